@@ -1,0 +1,146 @@
+//! The arrays that the default encodings fill, for any number of positions of one board size.
+
+use crate::game::{Game, Move};
+
+/// A small category that describes a move. The network learns one vector for each value.
+#[derive(Clone, Copy)]
+pub struct Fact {
+    value: usize,
+    values: usize,
+}
+
+/// One of `values` categories. Anything larger counts as the last.
+#[inline]
+pub fn fact(value: usize, values: usize) -> Fact {
+    Fact { value: value.min(values - 1), values }
+}
+
+#[inline]
+pub fn flag(value: bool) -> Fact {
+    fact(value.into(), 2)
+}
+
+/// Which of the ranges between rising `steps` holds `amount`. A step opens its range.
+#[inline]
+pub fn band<const N: usize>(amount: i32, steps: [i32; N]) -> Fact {
+    fact(steps.iter().filter(|&&step| amount >= step).count(), N + 1)
+}
+
+impl Fact {
+    /// Every pairing of two facts, as one fact.
+    #[inline]
+    pub fn by(self, other: Fact) -> Fact {
+        Fact { value: self.value * other.values + other.value, values: self.values * other.values }
+    }
+}
+
+const MAX_PLANES: usize = u128::BITS as usize;
+
+#[derive(Default)]
+pub struct Features {
+    pub size: usize,
+    /// `[position, row, column, plane]`, 0 or 1. Empty planes pad their number to a multiple of 8.
+    pub planes: Vec<u8>,
+    /// `[position, feature]`: what belongs to no square.
+    pub globals: Vec<f32>,
+    /// Where each position's moves end in the per-move arrays.
+    pub move_ends: Vec<i32>,
+    pub moves: Vec<Move>,
+    /// Each move's squares, counted through the whole batch.
+    pub origins: Vec<i32>,
+    pub destinations: Vec<i32>,
+    /// `[move, fact]`: rows of one table of `fact_rows` embeddings.
+    pub facts: Vec<i32>,
+    pub fact_rows: usize,
+    /// The position being written: a bit for each plane, by square.
+    squares: Vec<u128>,
+    planes_written: usize,
+}
+
+impl Features {
+    /// Appends the current position of `game` and returns its legal moves.
+    pub fn add_position(&mut self, game: &mut dyn Game) -> &[Move] {
+        self.size = game.size();
+        self.squares.clear();
+        self.squares.resize(self.size * self.size, 0);
+        self.planes_written = 0;
+
+        let moves = game.legal_moves();
+        game.encode(&moves, self);
+        self.spread_planes();
+
+        let first = self.moves.len();
+        self.moves.extend(moves);
+        self.move_ends.push(self.moves.len() as i32);
+        &self.moves[first..]
+    }
+
+    /// Adds a plane that is 1 on `squares`.
+    #[inline]
+    pub fn plane(&mut self, squares: impl IntoIterator<Item = usize>) {
+        let bit = 1 << self.reserve_planes(1);
+        for square in squares {
+            self.squares[square] |= bit;
+        }
+    }
+
+    /// Adds `count` planes at once. Bit i of `bits(square)` is the i-th of them.
+    #[inline]
+    pub fn planes(&mut self, count: usize, bits: impl Fn(usize) -> u64) {
+        let first = self.reserve_planes(count);
+        for (square, planes) in self.squares.iter_mut().enumerate() {
+            *planes |= u128::from(bits(square)) << first;
+        }
+    }
+
+    #[inline]
+    pub fn global(&mut self, value: impl Into<f32>) {
+        self.globals.push(value.into());
+    }
+
+    /// Describes the next legal move.
+    #[inline]
+    pub fn add_move<const N: usize>(
+        &mut self,
+        origin: usize,
+        destination: usize,
+        facts: [Fact; N],
+    ) {
+        let first_square = self.move_ends.len() * self.squares.len();
+        self.origins.push((first_square + origin) as i32);
+        self.destinations.push((first_square + destination) as i32);
+        let mut first_row = 0;
+        self.facts.extend(facts.map(|fact| {
+            let row = first_row + fact.value;
+            first_row += fact.values;
+            row as i32
+        }));
+        self.fact_rows = first_row;
+    }
+
+    fn reserve_planes(&mut self, count: usize) -> usize {
+        let first = self.planes_written;
+        self.planes_written += count;
+        assert!(self.planes_written <= MAX_PLANES);
+        first
+    }
+
+    fn spread_planes(&mut self) {
+        const BITS_AS_BYTES: [[u8; 8]; 256] = {
+            let mut table = [[0; 8]; 256];
+            let mut i = 0;
+            while i < 256 * 8 {
+                table[i / 8][i % 8] = ((i / 8) >> (i % 8)) as u8 & 1;
+                i += 1;
+            }
+            table
+        };
+        let bytes = self.planes_written.div_ceil(8);
+        self.planes.reserve(self.squares.len() * bytes * 8);
+        for planes in &self.squares {
+            for &byte in &planes.to_le_bytes()[..bytes] {
+                self.planes.extend_from_slice(&BITS_AS_BYTES[usize::from(byte)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! What kibitz runs once per position: rules, bulk record parsing and features.
+
+mod batch;
+mod chess;
+mod features;
+mod game;
+mod gomoku;
+mod py;
+mod record;
+mod shogi;
+
+use game::{Game, Setup};
+
+/// Starts a game. This is the only place that lists the games.
+fn new_game(name: &str, setup: &Setup) -> Result<Box<dyn Game>, String> {
+    Ok(match name {
+        "chess" => Box::new(chess::Chess::new(setup)?),
+        "shogi" => Box::new(shogi::Shogi::new(setup)?),
+        "gomoku" => Box::new(gomoku::Gomoku::new(setup)?),
+        _ => return Err(format!("unknown game {name:?}")),
+    })
+}

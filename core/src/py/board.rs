@@ -1,0 +1,148 @@
+use pyo3::prelude::*;
+
+use super::{MoveError, value_error};
+use crate::game::{self, Game, Move, Setup};
+use crate::new_game;
+use crate::record::{MAX_PLIES, quote, too_long};
+
+#[pyclass(module = "kibitz._core", name = "Outcome", frozen, get_all)]
+pub struct PyOutcome {
+    winner: &'static str,
+    ending: &'static str,
+    automatic: bool,
+}
+
+#[pyclass(module = "kibitz._core")]
+pub struct Board {
+    pub game: Box<dyn Game>,
+}
+
+impl Board {
+    fn allowed(&self, code: Move) -> PyResult<Move> {
+        if self.game.allows(code) {
+            Ok(code)
+        } else {
+            Err(MoveError::new_err(format!("illegal move code {code}")))
+        }
+    }
+}
+
+#[pymethods]
+impl Board {
+    #[new]
+    #[pyo3(signature = (game, start=None, rules=None, size=None))]
+    fn new(
+        game: &str,
+        start: Option<String>,
+        rules: Option<String>,
+        size: Option<&Bound<PyAny>>,
+    ) -> PyResult<Self> {
+        let size = size.map(|size| {
+            size.extract().map_err(|_| value_error(format!("no board has size {size}")))
+        });
+        let setup = Setup { start, rules, size: size.transpose()? };
+        Ok(Self { game: new_game(game, &setup).map_err(value_error)? })
+    }
+
+    #[getter(game)]
+    fn name(&self) -> &'static str {
+        self.game.name()
+    }
+
+    #[getter]
+    fn start(&self) -> Option<&str> {
+        self.game.setup().start.as_deref()
+    }
+
+    #[getter]
+    fn rules(&self) -> Option<&str> {
+        self.game.setup().rules.as_deref()
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.game.size()
+    }
+
+    #[getter]
+    fn turn(&self) -> &'static str {
+        self.game.turn().name()
+    }
+
+    #[getter]
+    fn ply(&self) -> usize {
+        self.game.history().len()
+    }
+
+    #[getter]
+    fn history(&self) -> Vec<Move> {
+        self.game.history().to_vec()
+    }
+
+    #[getter]
+    fn symmetries(&self) -> u8 {
+        self.game.symmetries()
+    }
+
+    fn position(&self) -> String {
+        self.game.position()
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        self.game.legal_moves()
+    }
+
+    fn allows(&self, code: Move) -> bool {
+        self.game.allows(code)
+    }
+
+    fn outcome(&self) -> Option<PyOutcome> {
+        self.game.outcome().map(|outcome| PyOutcome {
+            winner: outcome.winner_name(),
+            ending: outcome.ending,
+            automatic: outcome.automatic,
+        })
+    }
+
+    fn parse(&self, text: &str) -> PyResult<Move> {
+        let parsed = self.game.parse_move(text);
+        parsed.map_err(|error| MoveError::new_err(format!("{} move {}", error.name(), quote(text))))
+    }
+
+    fn text(&self, code: Move) -> PyResult<String> {
+        Ok(self.game.move_text(self.allowed(code)?))
+    }
+
+    fn notation(&self, code: Move) -> PyResult<String> {
+        Ok(self.game.notation(self.allowed(code)?))
+    }
+
+    fn piece_at(&self, column: usize, row: usize) -> Option<String> {
+        let size = self.game.size();
+        (column < size && row < size).then(|| self.game.piece_at(column, row)).flatten()
+    }
+
+    fn play(&mut self, code: Move) -> PyResult<()> {
+        if self.ply() == MAX_PLIES {
+            return Err(value_error(too_long()));
+        }
+        self.game.play(self.allowed(code)?);
+        Ok(())
+    }
+
+    fn play_all(&mut self, codes: Vec<Move>) -> PyResult<Vec<String>> {
+        let play = |code| {
+            let text = self.text(code)?;
+            self.play(code).map(|()| text)
+        };
+        codes.into_iter().map(play).collect()
+    }
+
+    fn undo(&mut self) {
+        self.game.undo();
+    }
+
+    fn perft(&mut self, py: Python, depth: u32) -> u64 {
+        py.detach(|| game::perft(self.game.as_mut(), depth))
+    }
+}

@@ -1,0 +1,30 @@
+//! `kibitz._core`: converts types and errors, and nothing else. `_core.pyi` documents it.
+
+mod batch;
+mod board;
+mod records;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+pyo3::create_exception!(kibitz._core, MoveError, PyValueError);
+
+fn value_error(message: String) -> PyErr {
+    PyValueError::new_err(message)
+}
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::MoveError;
+    #[pymodule_export]
+    use super::batch::{PyPool, encode};
+    #[pymodule_export]
+    use super::board::{Board, PyOutcome};
+    #[pymodule_export]
+    use super::records::{Sheet, last_packed_game, shogi_verdict};
+    #[pymodule_export]
+    const MAX_PLIES: usize = crate::record::MAX_PLIES;
+    #[pymodule_export]
+    const MATE: f32 = crate::record::MATE;
+}

@@ -1,0 +1,160 @@
+use numpy::IntoPyArray;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyDict, PyList};
+
+use super::board::Board;
+use super::value_error;
+use crate::record::{Notes, PerMove, Reading, Record, headers};
+use crate::shogi::packed::{self, Packing};
+use crate::{chess, shogi};
+
+/// How many games a text held, and the faults among them: index of the game, line, reason.
+type Tally = (usize, Vec<(usize, usize, String)>);
+
+#[pyclass(module = "kibitz._core")]
+#[derive(Default)]
+pub struct Sheet {
+    records: Vec<(&'static str, Record)>,
+}
+
+/// `kibitz.records.draft.Draft`.
+#[derive(FromPyObject)]
+struct Draft<'py> {
+    board: PyRef<'py, Board>,
+    winner: Option<String>,
+    ending: Option<String>,
+    tags: std::collections::HashMap<String, String>,
+    clocks: Vec<Option<f32>>,
+    times: Vec<Option<f32>>,
+    evals: Vec<Option<f32>>,
+    comments: Vec<Option<String>>,
+}
+
+impl Sheet {
+    fn extend(&mut self, game: &'static str, readings: Vec<Reading>) -> Tally {
+        let mut tally = (readings.len(), Vec::new());
+        for (index, reading) in readings.into_iter().enumerate() {
+            match reading {
+                Ok(record) => self.records.push((game, record)),
+                Err(fault) => tally.1.push((index, fault.line, fault.reason)),
+            }
+        }
+        tally
+    }
+
+    fn column<'a, 'py, T: IntoPyObject<'py>>(
+        &'a self,
+        py: Python<'py>,
+        field: impl Fn(&'a Record) -> T,
+    ) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.records.iter().map(|(_, record)| field(record)))
+    }
+
+    /// All games' values in one array, and each game's count of them.
+    fn ragged<'py, T, U: numpy::Element>(
+        &self,
+        py: Python<'py>,
+        field: impl Fn(&Record) -> &Vec<T>,
+        convert: impl Fn(&T) -> U,
+    ) -> impl IntoPyObject<'py> {
+        let lists = || self.records.iter().map(|(_, record)| field(record));
+        let values: Vec<U> = lists().flatten().map(convert).collect();
+        let lengths: Vec<i32> = lists().map(|list| list.len() as i32).collect();
+        (values.into_pyarray(py), lengths.into_pyarray(py))
+    }
+}
+
+#[pymethods]
+impl Sheet {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn __len__(&self) -> usize {
+        self.records.len()
+    }
+
+    fn add(&mut self, draft: Draft) {
+        let text = |name: &str| draft.tags.get(name).and_then(|value| headers::text(value));
+        let rating = |name: &str| draft.tags.get(name).and_then(|value| headers::rating(value));
+        let notes = Notes {
+            winner: draft.winner,
+            ending: draft.ending,
+            players: ["black", "white"].map(text),
+            ratings: ["black_rating", "white_rating"].map(rating),
+            date: draft.tags.get("date").and_then(|value| headers::date(value)),
+            time_control: text("time_control"),
+            event: text("event"),
+            site: text("site"),
+            clocks: PerMove(draft.clocks),
+            times: PerMove(draft.times),
+            evals: PerMove(draft.evals),
+            comments: PerMove(draft.comments),
+        };
+        self.records.push((draft.board.game.name(), Record::new(draft.board.game.as_ref(), notes)));
+    }
+
+    fn read(
+        &mut self,
+        py: Python,
+        format: &str,
+        chunks: Vec<PyBackedBytes>,
+    ) -> PyResult<Vec<Tally>> {
+        let mut read = |chunk: &PyBackedBytes| {
+            let text = || std::str::from_utf8(chunk).map_err(|cause| cause.to_string());
+            Ok(match format {
+                "pgn" => self.extend("chess", chess::pgn::read(text()?)),
+                "csa" => self.extend("shogi", shogi::csa::read(text()?)),
+                _ => self.extend("shogi", packed::read(chunk, Packing::named(format)?)),
+            })
+        };
+        py.detach(|| chunks.iter().map(&mut read).collect::<Result<_, _>>()).map_err(value_error)
+    }
+
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let columns = PyDict::new(py);
+        let or_nan = |value: &Option<f32>| value.unwrap_or(f32::NAN);
+        columns.set_item("game", PyList::new(py, self.records.iter().map(|(game, _)| game))?)?;
+        columns.set_item("start", self.column(py, |record| &record.setup.start)?)?;
+        columns.set_item("rules", self.column(py, |record| &record.setup.rules)?)?;
+        columns.set_item("size", self.column(py, |record| record.setup.size)?)?;
+        columns.set_item("moves", self.ragged(py, |record| &record.moves, |&mv| mv))?;
+        columns.set_item("key", self.column(py, |record| record.key)?)?;
+        columns.set_item("winner", self.column(py, |record| &record.notes.winner)?)?;
+        columns.set_item("ending", self.column(py, |record| &record.notes.ending)?)?;
+        for (side, colour) in ["black", "white"].into_iter().enumerate() {
+            columns.set_item(colour, self.column(py, |record| &record.notes.players[side])?)?;
+            columns.set_item(
+                format!("{colour}_rating"),
+                self.column(py, |record| record.notes.ratings[side])?,
+            )?;
+        }
+        columns.set_item("date", self.column(py, |record| &record.notes.date)?)?;
+        columns.set_item("time_control", self.column(py, |record| &record.notes.time_control)?)?;
+        columns.set_item("event", self.column(py, |record| &record.notes.event)?)?;
+        columns.set_item("site", self.column(py, |record| &record.notes.site)?)?;
+        columns.set_item("clocks", self.ragged(py, |record| &record.notes.clocks.0, or_nan))?;
+        columns.set_item("times", self.ragged(py, |record| &record.notes.times.0, or_nan))?;
+        columns.set_item("evals", self.ragged(py, |record| &record.notes.evals.0, or_nan))?;
+        columns.set_item(
+            "comments",
+            self.column(py, |record| Some(&record.notes.comments.0).filter(|all| !all.is_empty()))?,
+        )?;
+        Ok(columns)
+    }
+}
+
+#[pyfunction]
+pub fn last_packed_game(format: &str, data: &[u8]) -> PyResult<usize> {
+    Ok(packed::last_game(data, Packing::named(format).map_err(value_error)?))
+}
+
+#[pyfunction]
+pub fn shogi_verdict(
+    word: &str,
+    board: PyRef<Board>,
+) -> (Option<&'static str>, Option<&'static str>) {
+    shogi::csa::verdict(word, board.game.as_ref())
+}

@@ -1,0 +1,71 @@
+//! Header values, from the many ways that files spell them to one. Unknown is `None`.
+
+pub fn text(value: &str) -> Option<String> {
+    let value = value.trim();
+    (!matches!(value, "" | "?" | "-")).then(|| value.into())
+}
+
+/// Reads "1500", "1500?" (provisional) and "3120.5".
+pub fn rating(value: &str) -> Option<u16> {
+    let value = value.trim().trim_end_matches(['?', 'P', 'p']);
+    // No rating has three decimals, so 1.850 and 1,850 both group thousands.
+    let number = match value.as_bytes() {
+        [_, b'.' | b',', _, _, _] => value.replace(['.', ','], "").parse::<f32>(),
+        _ => value.parse(),
+    };
+    number
+        .ok()
+        .filter(|rating| (1.0..10_000.0).contains(rating))
+        .map(|rating| rating.round() as u16)
+}
+
+/// As much of YYYY-MM-DD as is certain. From 01/02/2024 that is the year alone.
+pub fn date(value: &str) -> Option<String> {
+    let is_digit = |c: char| c.is_ascii_digit() || c == '?';
+    let fields: Vec<&str> =
+        value.split(|c| !is_digit(c)).filter(|field| !field.is_empty()).take(3).collect();
+    let number = |field: &str| field.parse::<u16>().ok();
+    let (year, month, day) = match fields[..] {
+        [packed, ..] if packed.len() == 8 => {
+            (&packed[..4], number(&packed[4..6]), number(&packed[6..]))
+        }
+        [year, ref rest @ ..] if year.len() == 4 => {
+            let field = |i: usize| rest.get(i).copied().and_then(number);
+            (year, field(0), field(1))
+        }
+        [a, b, year] if year.len() == 4 => match (number(a), number(b)) {
+            (a, b) if a > Some(12) || a == b => (year, b, a),
+            (a, b) if b > Some(12) => (year, a, b),
+            _ => (year, None, None),
+        },
+        [_, year, ..] if year.len() == 4 => (year, None, None),
+        _ => return None,
+    };
+    let year = number(year).filter(|&year| year >= 1000)?;
+    Some(match (month, day) {
+        (Some(month @ 1..=12), Some(day @ 1..=31)) => format!("{year}-{month:02}-{day:02}"),
+        (Some(month @ 1..=12), _) => format!("{year}-{month:02}"),
+        _ => year.to_string(),
+    })
+}
+
+/// In seconds, as PGN writes it, with the byoyomi after it if there is one.
+pub fn time_control(base: f32, increment: f32, byoyomi: f32) -> String {
+    if byoyomi > 0.0 {
+        format!("{base}+{increment} byoyomi {byoyomi}")
+    } else {
+        format!("{base}+{increment}")
+    }
+}
+
+pub fn number(value: &str) -> Option<f32> {
+    value.trim().parse().ok().filter(|number: &f32| number.is_finite())
+}
+
+/// Reads h:mm:ss, m:ss or plain seconds, with or without a fraction.
+pub fn seconds(value: &str) -> Option<f32> {
+    let field = |field: &str| field.parse::<u16>().map(f32::from).ok().or_else(|| number(field));
+    value.trim().as_bytes().split(|&byte| byte == b':').try_fold(0.0, |total, digits| {
+        Some(60.0 * total + field(std::str::from_utf8(digits).ok()?)?)
+    })
+}

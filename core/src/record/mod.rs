@@ -1,0 +1,124 @@
+//! A game as read from a file. Every reader, here or in Python, ends in `Record::new`.
+
+pub mod headers;
+
+use crate::game::{Game, Move, Setup};
+
+/// Above the longest chess game that the rules allow.
+pub const MAX_PLIES: usize = 20_000;
+/// An evaluation of mate in n moves is this less n, or the negative of that.
+pub const MATE: f32 = 100_000.0;
+
+/// What a file says besides the moves. Pairs are black's, then white's.
+#[derive(Default)]
+pub struct Notes {
+    pub winner: Option<String>,
+    pub ending: Option<String>,
+    pub players: [Option<String>; 2],
+    pub ratings: [Option<u16>; 2],
+    pub date: Option<String>,
+    pub time_control: Option<String>,
+    pub event: Option<String>,
+    pub site: Option<String>,
+    /// Seconds left after each move.
+    pub clocks: PerMove<f32>,
+    /// Seconds spent on each move.
+    pub times: PerMove<f32>,
+    /// Centipawns, for the side that moves first in the usual game.
+    pub evals: PerMove<f32>,
+    pub comments: PerMove<String>,
+}
+
+/// A value for some of a game's moves. It takes no room until it has one.
+#[derive(Default)]
+pub struct PerMove<T>(pub Vec<Option<T>>);
+
+impl<T> PerMove<T> {
+    /// Sets the value of the latest of `plies` moves. Before the first move there is none to set.
+    pub fn set(&mut self, plies: usize, value: Option<T>) {
+        if plies > 0 && value.is_some() {
+            self.0.resize_with(plies, || None);
+            self.0[plies - 1] = value;
+        }
+    }
+
+    fn fit(&mut self, plies: usize) {
+        self.0.truncate(plies);
+        let length = if self.0.iter().any(Option::is_some) { plies } else { 0 };
+        self.0.resize_with(length, || None);
+    }
+}
+
+impl PerMove<String> {
+    pub fn append(&mut self, plies: usize, text: &str) {
+        match self.0.get_mut(plies.wrapping_sub(1)) {
+            _ if text.is_empty() => {}
+            Some(Some(earlier)) => earlier.extend(["\n", text]),
+            _ => self.set(plies, Some(text.into())),
+        }
+    }
+}
+
+pub struct Record {
+    pub setup: Setup,
+    pub moves: Vec<Move>,
+    pub key: u64,
+    pub notes: Notes,
+}
+
+/// Why a game was skipped. `line` counts from 0 in the text that the reader was given.
+pub struct Fault {
+    pub line: usize,
+    pub reason: String,
+}
+
+pub type Reading = Result<Record, Fault>;
+
+impl Record {
+    /// The file's word on the result stands. The final position fills in what it leaves open.
+    pub fn new(game: &dyn Game, mut notes: Notes) -> Self {
+        if let Some(outcome) = game.outcome() {
+            let agrees = notes.winner.as_deref() == Some(outcome.winner_name());
+            if outcome.automatic && (agrees || notes.winner.is_none()) {
+                notes.winner = Some(outcome.winner_name().into());
+                notes.ending = Some(outcome.ending.into());
+            } else if agrees && notes.ending.is_none() {
+                notes.ending = Some(outcome.ending.into());
+            }
+        }
+        let moves = game.history().to_vec();
+        for values in [&mut notes.clocks, &mut notes.times, &mut notes.evals] {
+            values.fit(moves.len());
+        }
+        notes.comments.fit(moves.len());
+        Self { setup: game.setup().clone(), moves, key: key(game), notes }
+    }
+}
+
+pub fn too_long() -> String {
+    format!("the game is longer than the limit of {MAX_PLIES} plies")
+}
+
+/// Quotes a file's text in a message, shortened if it is long.
+pub fn quote(text: &str) -> String {
+    let shown: String = text.chars().take(40).collect();
+    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+}
+
+/// The same for every copy of a game, however its board is turned. Datasets store it: never change it.
+fn key(game: &dyn Game) -> u64 {
+    fn mix(hash: u64, value: impl Into<u64>) -> u64 {
+        let mixed = (hash ^ value.into()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mixed ^ mixed >> 29
+    }
+    let turned = |symmetry| {
+        let start = game.turned_setup(symmetry).start.unwrap_or_default();
+        let without_counters = start.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        let hash = without_counters.bytes().fold(mix(1, game.size() as u64), mix);
+        let moves = game.history().iter().map(|&mv| game.turned_move(mv, symmetry));
+        moves.fold(hash, mix)
+    };
+    // The least of several hashes leans towards zero, and shards are cut by the top bits.
+    let least = (0..game.symmetries()).map(turned).min().unwrap_or(0);
+    mix(mix(least, game.history().len() as u64), 0u64)
+}

@@ -1,0 +1,87 @@
+//! Start positions: checks them before `rsshogi` sees them, and spells each one way.
+
+use rsshogi::board::{Position, PositionState, STARTPOS_SFEN, hirate_position, parse_sfen};
+use rsshogi::types::{Color, HandPiece, PieceType, Square};
+
+/// How many of each unpromoted kind a set holds, by `PieceType` index.
+pub const SET: [u32; 9] = [0, 18, 4, 4, 4, 2, 2, 4, 2];
+/// A later move number would overflow the library's counter in the course of a game.
+const MAX_MOVE_NUMBER: u16 = 10_000;
+
+/// The position, and its SFEN unless it is the usual start.
+pub fn position(sfen: Option<&str>) -> Result<(Position, Option<String>), String> {
+    let Some(sfen) = sfen else {
+        return Ok((hirate_position(), None));
+    };
+    let bad = |cause: &dyn std::fmt::Display| format!("bad SFEN {sfen:?}: {cause}");
+    let state = parse_sfen(sfen).map_err(|cause| bad(&cause))?;
+    let position = from_state(state).map_err(|cause| bad(&cause))?;
+    let start = position.to_sfen(None);
+    Ok((position, Some(start).filter(|start| start != STARTPOS_SFEN)))
+}
+
+fn from_state(mut state: PositionState) -> Result<Position, String> {
+    check_pieces(&state)?;
+    if state.ply > MAX_MOVE_NUMBER {
+        return Err(format!("its move number is over {MAX_MOVE_NUMBER}"));
+    }
+    state.ply = state.ply.max(1);
+    let mut position = Position::empty();
+    position.try_set_position_state(&state).map_err(|cause| cause.to_string())?;
+    let king = position.king_square(state.side_to_move.flip());
+    if !king.is_none() && position.attackers_to_color_current(state.side_to_move, king).any() {
+        return Err("the side that is not to move is in check".into());
+    }
+    Ok(position)
+}
+
+fn check_pieces(state: &PositionState) -> Result<(), &'static str> {
+    let mut counts = [0; 9];
+    let mut kings = [0; 2];
+    let mut pawns = [[0; 9]; 2];
+    for square in Square::iter() {
+        let piece = state.board.get(square);
+        if piece.is_empty() {
+            continue;
+        }
+        let (kind, side) = (piece.piece_type(), piece.color().to_index());
+        counts[if kind == PieceType::KING { kind } else { kind.demote() }.to_index()] += 1;
+        kings[side] += u32::from(kind == PieceType::KING);
+        pawns[side][square.file().to_index()] += u32::from(kind == PieceType::PAWN);
+        let rank = square.rank().to_index();
+        let ranks_ahead = if piece.color() == Color::BLACK { rank } else { 8 - rank };
+        let needs = match kind {
+            PieceType::PAWN | PieceType::LANCE => 1,
+            PieceType::KNIGHT => 2,
+            _ => 0,
+        };
+        if ranks_ahead < needs {
+            return Err("a piece stands where it could never move");
+        }
+    }
+    for kind in HandPiece::iter() {
+        counts[kind.to_piece_type().to_index()] +=
+            state.hands.iter().map(|hand| hand.count(kind)).sum::<u32>();
+    }
+    if kings.iter().any(|&kings| kings > 1) {
+        Err("a side has two kings")
+    } else if pawns.as_flattened().iter().any(|&pawns| pawns > 1) {
+        Err("a side has two pawns on one file")
+    } else if counts.iter().zip(SET).any(|(&count, most)| count > most) {
+        Err("it has more pieces of a kind than a set holds")
+    } else {
+        Ok(())
+    }
+}
+
+/// A start that `position` returned, with left and right swapped.
+pub fn mirrored(start: Option<&str>) -> Option<String> {
+    let (board, rest) = start.unwrap_or(STARTPOS_SFEN).split_once(' ')?;
+    let mut mirrored = String::new();
+    for row in board.split('/') {
+        mirrored.extend(row.split_inclusive(|c| c != '+').rev());
+        mirrored.push('/');
+    }
+    mirrored.pop();
+    Some(format!("{mirrored} {rest}")).filter(|start| start != STARTPOS_SFEN)
+}

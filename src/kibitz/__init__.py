@@ -1,0 +1,86 @@
+"""kibitz learns a board game by watching.
+
+These names are the whole public API. Each is imported on first use, so that `import kibitz` is
+quick and only `train` brings in PyTorch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_HOMES = {
+    "arena.match": ["MatchResult", "match"],
+    "data.filters": ["Filters"],
+    "data.games": ["convert", "read"],
+    "data.overview": ["describe"],
+    "data.positions": ["Batch"],
+    "data.preparing": ["Prepared", "prepare"],
+    "data.training_set": ["batches"],
+    "errors": ["KibitzError"],
+    "model.evaluating": ["evaluate"],
+    "model.model": ["Model", "Prediction", "load"],
+    "model.scores": ["Evaluation"],
+    "records.record": ["Record"],
+    "records.report": ["Problem", "Report"],
+    "records.writing": ["write"],
+    "training.loop": ["Progress"],
+    "training.result": ["TrainedModel", "TrainingReport"],
+    "training.run": ["train"],
+}
+
+__all__ = [
+    "Batch",
+    "Evaluation",
+    "Filters",
+    "KibitzError",
+    "MatchResult",
+    "Model",
+    "Prediction",
+    "Prepared",
+    "Problem",
+    "Progress",
+    "Record",
+    "Report",
+    "TrainedModel",
+    "TrainingReport",
+    "batches",
+    "convert",
+    "describe",
+    "evaluate",
+    "load",
+    "match",
+    "prepare",
+    "read",
+    "train",
+    "write",
+]
+
+if TYPE_CHECKING:
+    from kibitz.arena.match import MatchResult, match
+    from kibitz.data.filters import Filters
+    from kibitz.data.games import convert, read
+    from kibitz.data.overview import describe
+    from kibitz.data.positions import Batch
+    from kibitz.data.preparing import Prepared, prepare
+    from kibitz.data.training_set import batches
+    from kibitz.errors import KibitzError
+    from kibitz.model.evaluating import evaluate
+    from kibitz.model.model import Model, Prediction, load
+    from kibitz.model.scores import Evaluation
+    from kibitz.records.record import Record
+    from kibitz.records.report import Problem, Report
+    from kibitz.records.writing import write
+    from kibitz.training.loop import Progress
+    from kibitz.training.result import TrainedModel, TrainingReport
+    from kibitz.training.run import train
+else:
+
+    def __getattr__(name):
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"kibitz.{module}"), name)
+        if name == "__version__":
+            return import_module("importlib.metadata").version("kibitz")
+        raise AttributeError(f"module 'kibitz' has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,108 @@
+"""The Rust core. Moves are 16-bit codes, described in docs/formats.md."""
+
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.records.items import Draft
+
+MAX_PLIES: int
+MATE: float
+
+class MoveError(ValueError):
+    """A move is unreadable, illegal or ambiguous; the message begins with that word."""
+
+@final
+class Outcome:
+    @property
+    def winner(self) -> str:
+        """ "black", "white" or "draw"."""
+    @property
+    def ending(self) -> str: ...
+    @property
+    def automatic(self) -> bool:
+        """False if a player has to claim it, so that the game may go on."""
+
+@final
+class Board:
+    """A game in progress. A start, rules or size that the game lacks is a ValueError."""
+
+    def __new__(
+        cls, game: str, start: str | None = None, rules: str | None = None, size: int | None = None
+    ) -> Board: ...
+    @property
+    def game(self) -> str: ...
+    @property
+    def start(self) -> str | None: ...
+    @property
+    def rules(self) -> str | None: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def turn(self) -> str: ...
+    @property
+    def ply(self) -> int: ...
+    @property
+    def history(self) -> list[int]: ...
+    @property
+    def symmetries(self) -> int: ...
+    def position(self) -> str:
+        """FEN, SFEN, or rows of stones from the top."""
+    def piece_at(self, column: int, row: int) -> str | None:
+        """In the letters of `position`. Column 0, row 0 is the top left."""
+    def legal_moves(self) -> list[int]: ...
+    def allows(self, code: int) -> bool:
+        """Whether a record may go on so: a legal move, or a stone on a forbidden point."""
+    def outcome(self) -> Outcome | None: ...
+    def parse(self, text: str) -> int: ...
+    def text(self, code: int) -> str:
+        """As engines write it: UCI, USI or a point."""
+    def notation(self, code: int) -> str:
+        """As people write it."""
+    def play(self, code: int) -> None: ...
+    def play_all(self, codes: list[int]) -> list[str]:
+        """Plays the moves and returns their `text`."""
+    def undo(self) -> None: ...
+    def perft(self, depth: int) -> int: ...
+
+def encode(boards: list[Board]) -> dict[str, Any]:
+    """The default encoding's flat arrays; `kibitz.games.inputs` gives them their shapes."""
+
+@final
+class Pool:
+    """Games of one board size, given as (start, rules, size) and joined moves. All are replayed."""
+
+    def __new__(
+        cls,
+        game: str,
+        setups: list[tuple[str | None, str | None, int | None]],
+        moves: NDArray[np.uint16],
+        lengths: list[int],
+    ) -> Pool: ...
+    def plies(self) -> NDArray[np.int64]:
+        """Each game's number of moves, less a last one that lost by foul."""
+    def black_opens(self) -> NDArray[np.bool_]: ...
+    def encode(
+        self, games: list[int], plies: list[int], symmetries: list[int]
+    ) -> tuple[dict[str, Any], list[int]]:
+        """The positions' arrays, and where each move played stands among the legal ones."""
+
+@final
+class Sheet:
+    """Collects games and hands them over as the columns of `kibitz.records.table`."""
+
+    def __new__(cls) -> Sheet: ...
+    def __len__(self) -> int: ...
+    def add(self, draft: Draft) -> None: ...
+    def read(
+        self, format: str, chunks: list[bytes]
+    ) -> list[tuple[int, list[tuple[int, int, str]]]]:
+        """For each chunk, its number of games and its faults: (game, line, reason), from 0."""
+    def columns(self) -> dict[str, Any]: ...
+
+def last_packed_game(format: str, data: bytes) -> int:
+    """The offset of the last game in hcpe or packed-sfen data."""
+
+def shogi_verdict(word: str, board: Board) -> tuple[str | None, str | None]:
+    """The winner and the ending that a CSA ending word gives."""

@@ -1,0 +1,21 @@
+"""One description per game. Code outside this package asks a description, not a game's name."""
+
+from kibitz.errors import KibitzError
+from kibitz.games.chess import CHESS
+from kibitz.games.description import Game
+from kibitz.games.gomoku import GOMOKU
+from kibitz.games.shogi import SHOGI
+
+__all__ = ["GAMES", "Game", "game_named", "opponent"]
+
+GAMES = {game.name: game for game in (CHESS, SHOGI, GOMOKU)}
+
+
+def game_named(name: str) -> Game:
+    if name not in GAMES:
+        raise KibitzError(f"There is no game called {name!r}. Choose from {', '.join(GAMES)}.")
+    return GAMES[name]
+
+
+def opponent(colour: str) -> str:
+    return "white" if colour == "black" else "black"

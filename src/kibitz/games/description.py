@@ -1,0 +1,63 @@
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from kibitz._core import Board
+from kibitz.errors import KibitzError
+
+_MOVE_NUMBER = re.compile(r"(?<!\S)\d+[.…]+")
+
+
+def split_at_spaces(text: str) -> list[str]:
+    return _MOVE_NUMBER.sub(" ", text.replace(",", " ")).split()
+
+
+@dataclass(frozen=True)
+class Game:
+    """What Python needs to know about a game. Its rules are in the core."""
+
+    name: str
+    #: The colour that moves first from the usual start.
+    first: str
+    #: The name and version of the default network's input.
+    encoding: tuple[str, int]
+    rules: tuple[str, ...]
+    #: The rules of a record that names none, if that can be assumed.
+    usual_rules: str | None
+    #: How many of the board's symmetries training draws from.
+    augmentations: int
+    #: A match game that reaches this many plies is a draw.
+    move_limit: int
+    #: Whether moves are points on a board whose size can vary.
+    places_stones: bool = False
+    #: Reads a move in any notation that a person might type.
+    parse_move: Callable[[Board, str], int] = Board.parse
+    split_moves: Callable[[str], list[str]] = split_at_spaces
+
+    def board(
+        self,
+        moves: str | Iterable[str] = (),
+        start: str | None = None,
+        rules: str | None = None,
+        size: int | None = None,
+    ) -> Board:
+        """The position that a user describes."""
+        if rules is not None and rules not in self.rules:
+            choices = ", ".join(self.rules)
+            raise KibitzError(f"{self.name} has no rules called {rules!r}. Choose from {choices}.")
+        try:
+            board = Board(self.name, None if start == "startpos" else start, rules, size)
+        except ValueError as cause:
+            raise KibitzError(f"Cannot set up the {self.name} board: {cause}.") from cause
+        for move in self.split_moves(moves) if isinstance(moves, str) else moves:
+            try:
+                board.play(self.parse_move(board, move))
+            except ValueError as cause:
+                raise KibitzError(
+                    f"At ply {board.ply + 1} of the {self.name} game: {cause}."
+                ) from cause
+        return board
+
+    def size_of(self, board: Board) -> int | None:
+        """The size as records and models state it: only where it can vary."""
+        return board.size if self.places_stones else None

@@ -1,0 +1,142 @@
+"""Japanese move notation, with origins as in KIF (７六歩(77)) or without as in KI2 (▲５八金右)."""
+
+import re
+import unicodedata
+
+from kibitz._core import Board, MoveError
+from kibitz.games.shogi_board import (
+    DROPS,
+    FoulError,
+    Move,
+    Square,
+    checked,
+    mover_holds,
+    movers_piece,
+)
+
+BLACK_MARKS, WHITE_MARKS = "▲▼☗⛊", "△▽☖⛉"
+SIDE_MARKS = BLACK_MARKS + WHITE_MARKS
+NUMERALS = "一二三四五六七八九"
+#: Every spelling of each piece. Moves are written with the first, diagrams with the second.
+SPELLINGS = {
+    "P": ("歩", "歩", "步", "歩兵"),
+    "L": ("香", "香", "香車"),
+    "N": ("桂", "桂", "桂馬"),
+    "S": ("銀", "銀", "銀将"),
+    "G": ("金", "金", "金将"),
+    "B": ("角", "角"),
+    "R": ("飛", "飛", "飛車"),
+    "K": ("玉", "玉", "王", "玉将", "王将"),
+    "+P": ("と", "と", "と金", "个", "成歩"),
+    "+L": ("成香", "杏"),
+    "+N": ("成桂", "圭"),
+    "+S": ("成銀", "全"),
+    "+B": ("馬", "馬", "龍馬", "竜馬", "成角"),
+    "+R": ("龍", "龍", "竜", "龍王", "竜王", "成飛"),
+}
+PIECES = {name: kind for kind, names in SPELLINGS.items() for name in names}
+
+#: One move, in NFKC form.
+MOVE = re.compile(
+    rf"(?P<side>[{SIDE_MARKS}])?\s*"
+    rf"(?:(?P<file>[1-9{NUMERALS}])(?P<rank>[1-9{NUMERALS}])\s*[同仝]?|[同仝])\s*"
+    rf"(?P<piece>{'|'.join(sorted(PIECES, key=len, reverse=True))})"
+    r"(?P<hints>[右左直上引寄行入下]{0,3})(?P<manner>不成|成らず|成り?|生|打|合)?"
+    r"(?:\s*\((?P<origin>\d\d)\))?"
+)
+
+
+def normal(text: str) -> str:
+    """Full-width digits, brackets and spaces become plain ones."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def digit(character: str) -> int:
+    return NUMERALS.find(character) + 1 or int(character)
+
+
+def parse(board: Board, text: str) -> int:
+    found = MOVE.fullmatch(normal(text).strip())
+    if not found:
+        raise MoveError(f"unreadable move {text[:40]!r}")
+    return resolve(board, found)
+
+
+def resolve(board: Board, found: re.Match[str], *, names_origins: bool = False) -> int:
+    """The move that a match of MOVE means. If the record `names_origins`, none means a drop."""
+    text, kind, manner = found[0].strip(), PIECES[found["piece"]], found["manner"]
+    if found["side"] and (found["side"] in BLACK_MARKS) != (board.turn == "black"):
+        raise MoveError(f"out-of-turn move {text!r}")
+    if found["file"]:
+        to = digit(found["file"]), digit(found["rank"])
+    elif board.ply:
+        to = Move.of(board.history[-1]).destination
+    else:
+        raise MoveError(f"impossible move {text!r}")
+    promotes = manner in ("成", "成り")
+
+    if found["origin"] and "0" not in found["origin"]:
+        origin = int(found["origin"][0]), int(found["origin"][1])
+        if movers_piece(board, origin) != kind or manner in ("打", "合"):
+            raise MoveError(f"impossible move {text!r}")
+        return checked(board, Move(origin, to, promotes), text)
+
+    is_drop = manner in ("打", "合") or found["origin"] or names_origins
+    arrivals = [] if is_drop else _arrivals(board, kind, to)
+    if not arrivals and (is_drop or (not manner and mover_holds(board, kind))):
+        if kind not in DROPS or promotes:
+            raise MoveError(f"impossible move {text!r}")
+        return checked(board, Move(kind, to), text)
+    origins = _narrow(board, arrivals, to, kind, found["hints"])
+    if len(origins) > 1:
+        raise MoveError(f"ambiguous move {text!r}")
+    if not origins:
+        raise (MoveError if arrivals else FoulError)(f"illegal move {text!r}")
+    return checked(board, Move(origins[0], to, promotes), text)
+
+
+def _arrivals(board: Board, kind: str, to: Square) -> list[Square]:
+    """Where the pieces of this kind stand that can legally move to `to`."""
+    target = Move(to, to).code & 127
+    origins = {Move.of(code).origin for code in board.legal_moves() if code & 127 == target}
+    return [at for at in origins if not isinstance(at, str) and movers_piece(board, at) == kind]
+
+
+def _narrow(board: Board, origins: list[Square], to: Square, kind: str, hints: str) -> list[Square]:
+    """Applies the words for direction, then those for side, all as the mover sees them."""
+    sign = 1 if board.turn == "black" else -1
+
+    def advance(origin: Square) -> int:
+        return sign * (origin[1] - to[1])
+
+    def leftness(origin: Square) -> int:
+        return sign * (origin[0] - to[0])
+
+    # 角行 is the bishop's full name as well as "bishop forwards".
+    if set(hints) & set("上入直") or ("行" in hints and len(origins) > 1):
+        origins = [at for at in origins if advance(at) > 0]
+    if set(hints) & set("引下"):
+        origins = [at for at in origins if advance(at) < 0]
+    if "寄" in hints:
+        origins = [at for at in origins if advance(at) == 0]
+    if "直" in hints:
+        origins = [at for at in origins if leftness(at) == 0]
+    for word, side in (("左", 1), ("右", -1)):
+        if word in hints and origins:
+            furthest = max(side * leftness(at) for at in origins)
+            # Two horses or dragons are left and right of each other; other pieces, of the square.
+            if furthest < 0 and kind not in ("+B", "+R", "B", "R"):
+                return []
+            origins = [at for at in origins if side * leftness(at) == furthest]
+    return origins
+
+
+def with_origin(board: Board, code: int) -> str:
+    """A legal move as KIF writes it."""
+    origin, to, promotes = Move.of(code)
+    again = board.ply and Move.of(board.history[-1]).destination == to
+    square = "同\u3000" if again else chr(ord("０") + to[0]) + NUMERALS[to[1] - 1]
+    if isinstance(origin, str):
+        return f"{square}{SPELLINGS[origin][0]}打"
+    name = SPELLINGS[movers_piece(board, origin) or ""][0]
+    return f"{square}{name}{'成' * promotes}({origin[0]}{origin[1]})"
