@@ -1,0 +1,1 @@
+"""Datasets: choosing games, removing repeats, splitting, and drawing batches."""

@@ -1,0 +1,86 @@
+"""Facts about games and plies that are worked out from a table's columns."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kibitz.games import GAMES
+from kibitz.records.table import lengths, numbers, per_ply, replace
+from kibitz.records.time_control import SPEEDS, TimeControl
+
+
+def mapped(column: pa.ChunkedArray, function: Callable[[Any], Any]) -> NDArray[Any]:
+    """`function` of every value, null included, called once for each distinct one."""
+    distinct = pc.unique(column)
+    results = np.array([function(value) for value in distinct.to_pylist()])
+    return results[numbers(pc.index_in(column, distinct, skip_nulls=False))]
+
+
+def tally(table: pa.Table, *names: str) -> Counter[Any]:
+    """How many rows have each value, or each tuple of values."""
+    counts = table.group_by(names, use_threads=False).aggregate([([], "count_all")]).to_pydict()
+    values = zip(*map(counts.get, names), strict=True) if len(names) > 1 else counts[names[0]]
+    return Counter(dict(zip(values, counts["count_all"], strict=True)))
+
+
+def plain_name(name: str | None) -> str:
+    """So that "Karpov, Anatoly" is "KARPOV,Anatoly"."""
+    return re.sub(r"[\s,.]+", "", unicodedata.normalize("NFKC", name or "").casefold())
+
+
+def speeds(table: pa.Table) -> NDArray[np.str_]:
+    """From the time control, or else the event's name; "" if neither says."""
+
+    def of_control(text: str | None) -> str:
+        control = TimeControl.parse(text)
+        return control.speed if control else ""
+
+    def of_event(event: str | None) -> str:
+        return next((speed for speed in SPEEDS if speed in (event or "").lower()), "")
+
+    by_control = mapped(table["time_control"], of_control)
+    return np.where(by_control != "", by_control, mapped(table["event"], of_event))
+
+
+def ply_numbers(table: pa.Table) -> NDArray[np.int64]:
+    """For every ply of every game, how many came before it."""
+    plies = lengths(table["moves"])
+    return np.arange(plies.sum()) - np.repeat(np.cumsum(plies) - plies, plies)
+
+
+def black_moves(table: pa.Table) -> NDArray[np.bool_]:
+    """For every ply of every game, whether black plays it."""
+    usual = mapped(table["game"], lambda game: GAMES[game].first == "black")
+    # FEN and SFEN both give the side to move second.
+    stated = mapped(table["start"], lambda start: "".join((start or "").split()[1:2]))
+    opens = np.where(stated != "", stated == "b", usual)
+    return np.asarray(np.repeat(opens, lengths(table["moves"])) ^ (ply_numbers(table) % 2 == 1))
+
+
+def clocks(table: pa.Table) -> NDArray[np.float64]:
+    """For every ply, the seconds left after it: as recorded, or from the times spent, or NaN."""
+    plies, ply = lengths(table["moves"]), ply_numbers(table)
+    controls = mapped(table["time_control"], lambda text: TimeControl.parse(text) or [np.nan] * 3)
+    base, increment, byoyomi = np.repeat(controls.reshape(-1, 3), plies, axis=0).T
+    times = per_ply(table, "times", np.nan).astype(np.float64)
+    spent = np.zeros(len(ply))
+    for parity in (0, 1):
+        own = np.where(ply % 2 == parity, np.nan_to_num(times), 0)
+        total = np.cumsum(own)
+        before_game = (total - own)[np.arange(len(ply)) - ply]
+        spent += np.where(ply % 2 == parity, total - before_game, 0)
+    derived = np.maximum(base + increment * (ply // 2 + 1) - spent, 0) + byoyomi
+    recorded = per_ply(table, "clocks", np.nan)
+    return np.where(np.isnan(recorded) & ~np.isnan(times), derived, recorded)
+
+
+def with_rules(table: pa.Table, rules: str) -> pa.Table:
+    """Gives `rules` to the games that name none."""
+    return replace(table, "rules", pc.fill_null(table["rules"], rules))

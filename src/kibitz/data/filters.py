@@ -1,0 +1,109 @@
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Literal, NoReturn
+
+from kibitz.errors import KibitzError, flag
+from kibitz.games import GAMES, game_named
+from kibitz.records.items import Assumptions
+from kibitz.records.time_control import SPEEDS
+
+ENDINGS = (
+    "resignation", "checkmate", "five", "time", "foul", "abandoned", "adjudication", "declaration",
+    "perpetual-check", "agreement", "repetition", "stalemate", "insufficient-material",
+    "fifty-moves", "impasse", "full-board", "move-limit", "interrupted", "unknown",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """Which games count, and which of their plies. Every condition that is given must hold."""
+
+    game: str | None = None
+    """chess, shogi or gomoku. By default, the one that most of the records are."""
+    rules: str | None = None
+    """freestyle, standard, renju or chess960. Gomoku records that name none are taken for these."""
+    size: int | None = None
+    """The gomoku board's size. Move text, which names none, is taken for this."""
+    ratings: str | tuple[int, int] | None = None
+    """LO-HI: games with both players in the range. Either end may be left out."""
+    player: Sequence[str] = ()
+    """Only this player's moves, whatever the case. Repeat it for other spellings."""
+    side: Literal["first", "second"] | None = None
+    """Only one side's moves. First is White in chess, and Black in shogi and gomoku."""
+    min_ply: int = 0
+    """Leave out each game's first plies."""
+    min_clock: float | None = None
+    """Leave out moves made with fewer seconds left, where the clock is known."""
+    min_length: int | None = None
+    """Games of at least this many plies."""
+    max_length: int | None = None
+    """Games of at most this many plies."""
+    since: str | None = None
+    """Games played in or after YYYY, YYYY-MM or YYYY-MM-DD."""
+    until: str | None = None
+    """Games played in or before YYYY, YYYY-MM or YYYY-MM-DD."""
+    speed: Sequence[str] = ()
+    """bullet, blitz, rapid, classical or correspondence. Repeat it for several."""
+    no_bullet: bool = False
+    """Leave out bullet games."""
+    ending: Sequence[str] = ()
+    """Only games that ended so, such as checkmate. Repeat it for several."""
+    no_ending: Sequence[str] = ()
+    """Leave out games that ended so, such as time. Repeat it for several."""
+
+    def __post_init__(self) -> None:
+        for name in ("player", "speed", "ending", "no_ending"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        for name in ("since", "until"):
+            object.__setattr__(self, name, _date(name, getattr(self, name)))
+        games = [game_named(self.game)] if self.game else GAMES.values()
+        _check_choices("rules", [self.rules], [rules for game in games for rules in game.rules])
+        _check_choices("side", [self.side], ["first", "second"])
+        _check_choices("speed", self.speed, SPEEDS)
+        _check_choices("ending", self.ending, ENDINGS)
+        _check_choices("no_ending", self.no_ending, ENDINGS)
+        for name in ("min_ply", "min_clock", "min_length", "max_length"):
+            if not (getattr(self, name) or 0) >= 0:
+                _refuse(name, getattr(self, name), "it cannot be negative")
+        if self.size is not None:
+            game_named("gomoku").board(size=self.size)
+        self.rating_range()
+
+    def rating_range(self) -> tuple[int, int] | None:
+        if not isinstance(self.ratings, str):
+            return self.ratings
+        found = re.fullmatch(r"\s*([0-9]{0,5})\s*[-–]\s*([0-9]{0,5})\s*", self.ratings)
+        low, high = (int(found[1] or 0), int(found[2] or 99_999)) if found else (1, 0)
+        if low > high:
+            _refuse("ratings", self.ratings, "give a range such as 1400-1699")
+        return low, high
+
+    def assumptions(self) -> Assumptions:
+        return Assumptions(self.game, self.rules, self.size)
+
+    def given(self) -> dict[str, object]:
+        """The conditions that differ from their defaults."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return {each.name: value for each, value in values if value != each.default}
+
+
+def _refuse(name: str, value: object, advice: str) -> NoReturn:
+    raise KibitzError(f"{flag(name)} {value}: {advice}.")
+
+
+def _check_choices(name: str, values: Sequence[str | None], choices: Sequence[str]) -> None:
+    for value in values:
+        if value is not None and value not in choices:
+            _refuse(name, value, f"choose from {', '.join(dict.fromkeys(choices))}")
+
+
+def _date(name: str, text: str | None) -> str | None:
+    if text is None:
+        return None
+    month, day = "0?[1-9]|1[0-2]", "0?[1-9]|[12][0-9]|3[01]"
+    found = re.fullmatch(rf"([0-9]{{4}})(?:[-./]({month})(?:[-./]({day}))?)?", str(text).strip())
+    if not found:
+        _refuse(name, text, "give YYYY, YYYY-MM or YYYY-MM-DD")
+    return "-".join(part.zfill(2) for part in found.groups() if part)

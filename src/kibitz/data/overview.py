@@ -1,0 +1,96 @@
+"""What a set of records holds."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kibitz.data import columns
+from kibitz.data.filters import Filters
+from kibitz.data.selection import Selection
+from kibitz.data.sorting import distinct_by_key
+from kibitz.records.record import COLOURS
+from kibitz.records.report import Report
+from kibitz.records.sources import Paths
+from kibitz.records.table import chosen_counts, numbers, without_comments
+
+#: With more names than this, the rarest half are forgotten, so the top counts can be a little low.
+_MOST_NAMES = 500_000
+_TOP_PLAYERS = 10
+
+
+def describe(records: Paths, *, filters: Filters | None = None) -> dict[str, Any]:
+    """The document that `kibitz info RECORDS --json` prints."""
+    report, overview = Report(), _Overview()
+
+    def tables() -> Iterator[pa.Table]:
+        for table in Selection(filters or Filters()).read(records, report):
+            overview.add(table)
+            yield without_comments(table)
+
+    with tempfile.TemporaryDirectory(prefix="kibitz-") as scratch:
+        distinct = sum(table.num_rows for table in distinct_by_key(tables(), Path(scratch)))
+    return {**overview.as_dict(distinct), **report.as_dict()}
+
+
+class _Overview:
+    def __init__(self) -> None:
+        self.games = self.positions = 0
+        self.counts: dict[str, Counter[Any]] = {
+            name: Counter() for name in ("game", "rules", "size", "winner", "ending", "date")
+        }
+        self.speeds: Counter[str] = Counter()
+        self.players: Counter[str] = Counter()
+        self.ratings = np.zeros(1 << 16, np.int64)
+        self.rated_games = 0
+
+    def add(self, table: pa.Table) -> None:
+        self.games += table.num_rows
+        self.positions += int(chosen_counts(table).sum())
+        for name, counts in self.counts.items():
+            counts.update(columns.tally(table, name))
+        self.speeds.update(columns.speeds(table).tolist())
+        ratings = np.array([numbers(table[f"{colour}_rating"]) for colour in COLOURS])
+        self.rated_games += int(ratings.all(axis=0).sum())
+        self.ratings += np.bincount(ratings[ratings > 0], minlength=len(self.ratings))
+        for colour in COLOURS:
+            self.players.update(pc.drop_null(table[colour]).to_pylist())
+        if len(self.players) > _MOST_NAMES:
+            self.players = Counter(dict(self.players.most_common(_MOST_NAMES // 2)))
+
+    def as_dict(self, distinct: int) -> dict[str, Any]:
+        def named(counts: Counter[Any]) -> dict[str, int]:
+            return {str(value or "unknown"): count for value, count in counts.most_common()}
+
+        seen, below = np.flatnonzero(self.ratings), np.cumsum(self.ratings)
+        dates = sorted(filter(None, self.counts["date"]))
+        ratings = None
+        if len(seen):
+            median = int(np.searchsorted(below, below[-1] / 2))
+            ratings = {
+                "games": self.rated_games,
+                "low": int(seen[0]),
+                "median": median,
+                "high": int(seen[-1]),
+            }
+        return {
+            "games": self.games,
+            "repeats": self.games - distinct,
+            "positions": self.positions,
+            "kinds": named(self.counts["game"]),
+            "rules": named(self.counts["rules"]),
+            "sizes": {
+                str(size): count for size, count in self.counts["size"].most_common() if size
+            },
+            "results": named(self.counts["winner"]),
+            "endings": named(self.counts["ending"]),
+            "speeds": named(self.speeds),
+            "ratings": ratings,
+            "dates": {"first": dates[0], "last": dates[-1]} if dates else None,
+            "players": dict(self.players.most_common(_TOP_PLAYERS)),
+        }

@@ -1,0 +1,89 @@
+"""The chosen plies of a table of games, numbered from 0, and batches made of any of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kibitz._core import Pool
+from kibitz.data.columns import mapped
+from kibitz.errors import KibitzError
+from kibitz.games.inputs import Inputs
+from kibitz.records.table import lengths, numbers, per_ply
+
+WIN, DRAW, LOSS, NO_RESULT = 0, 1, 2, -1
+#: All that `Positions` reads.
+COLUMNS = [
+    "game",
+    "start",
+    "rules",
+    "size",
+    "moves",
+    "winner",
+    "black_rating",
+    "white_rating",
+    "chosen",
+]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """B positions, and what followed each."""
+
+    inputs: Inputs
+    #: [B] The move played, as an index into the per-move arrays of `inputs`.
+    played: NDArray[np.int64]
+    #: [B] For the mover: 0 win, 1 draw, 2 loss, or -1 if the game has no result.
+    results: NDArray[np.int64]
+    #: [B] Whether the mover is black.
+    black: NDArray[np.bool_]
+    #: [B] Which of the games in memory the position is from, and after how many plies.
+    games: NDArray[np.int64]
+    plies: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.played)
+
+
+class Positions:
+    def __init__(self, table: pa.Table) -> None:
+        """`table` holds games of one kind and board size, at least one."""
+        plies = lengths(table["moves"])
+        setups = zip(*(table[name].to_pylist() for name in ("start", "rules", "size")), strict=True)
+        moves = numbers(pc.list_flatten(table["moves"]))
+        try:
+            self._pool = Pool(table["game"][0].as_py(), list(setups), moves, plies.tolist())
+        except ValueError as cause:
+            raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
+        self._ends = np.cumsum(plies)
+        self._starts = self._ends - plies
+        chosen = per_ply(table, "chosen", True)
+        chosen[self._ends[self._pool.plies() < plies] - 1] = False
+        self._chosen = np.arange(len(chosen), dtype=np.int32)[chosen]
+        self._black_opens = self._pool.black_opens()
+        self._ratings = np.array([numbers(table["white_rating"]), numbers(table["black_rating"])])
+        for_white = {"white": WIN, "draw": DRAW, "black": LOSS}
+        self._results = mapped(table["winner"], lambda winner: for_white.get(winner, NO_RESULT))
+
+    def __len__(self) -> int:
+        return len(self._chosen)
+
+    def batch(self, indices: NDArray[Any], symmetries: NDArray[Any] | None = None) -> Batch:
+        flat = self._chosen[indices]
+        games = np.searchsorted(self._ends, flat, side="right")
+        plies = flat - self._starts[games]
+        turns = [0] * len(flat) if symmetries is None else symmetries.tolist()
+        arrays, played = self._pool.encode(games.tolist(), plies.tolist(), turns)
+        black = self._black_opens[games] ^ (plies % 2 == 1)
+        inputs = Inputs.from_core(arrays, self._ratings[black.astype(int), games])
+        results = self._results[games]
+        results = np.where(black & (results != NO_RESULT), LOSS - results, results)
+        return Batch(inputs, inputs.offsets[:-1] + played, results, black, games, plies)
+
+    def in_order(self, batch_size: int = 256) -> Iterator[Batch]:
+        for start in range(0, len(self), batch_size):
+            yield self.batch(np.arange(start, min(start + batch_size, len(self))))

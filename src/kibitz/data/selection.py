@@ -1,0 +1,161 @@
+"""Applies filters to tables of games, and can say which filter left nothing."""
+
+import difflib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kibitz.data import columns
+from kibitz.data.columns import mapped, plain_name
+from kibitz.data.filters import Filters
+from kibitz.errors import KibitzError, flag
+from kibitz.games import GAMES
+from kibitz.records import table as tables
+from kibitz.records.items import Assumptions
+from kibitz.records.reading import read_tables
+from kibitz.records.record import COLOURS
+from kibitz.records.report import Report, counted
+from kibitz.records.sources import Paths
+from kibitz.records.table import lengths, numbers
+
+_Mask = NDArray[np.bool_]
+_MOST_NAMES = 50_000
+
+
+def _rules(table: pa.Table, wanted: str) -> _Mask:
+    # Only gomoku has records that leave their rules open; elsewhere none means the usual ones.
+    fits_unnamed = mapped(table["game"], lambda name: _is_assumed(name, wanted))
+    return np.where(
+        numbers(pc.is_null(table["rules"])),
+        fits_unnamed,
+        mapped(table["rules"], lambda rules: rules == wanted),
+    )
+
+
+def _is_assumed(game: str, rules: str) -> bool:
+    return rules in GAMES[game].rules and GAMES[game].usual_rules in (rules, None)
+
+
+def _ratings(table: pa.Table, low: int, high: int) -> _Mask:
+    ratings = np.array([numbers(table[f"{colour}_rating"]) for colour in COLOURS], np.int64)
+    return np.asarray(((ratings >= max(low, 1)) & (ratings <= high)).all(axis=0))
+
+
+def _endings(table: pa.Table, wanted: tuple[str, ...]) -> _Mask:
+    return mapped(table["ending"], lambda ending: (ending or "unknown") in wanted)
+
+
+def _player(table: pa.Table, names: tuple[str, ...]) -> _Mask:
+    wanted, plies = set(map(plain_name, names)), lengths(table["moves"])
+    black, white = (
+        np.repeat(
+            mapped(table[colour], lambda name: bool(name) and plain_name(name) in wanted), plies
+        )
+        for colour in COLOURS
+    )
+    return np.where(columns.black_moves(table), black, white)
+
+
+def _side(table: pa.Table, side: str) -> _Mask:
+    is_black = mapped(
+        table["game"], lambda game: (GAMES[game].first == "black") == (side == "first")
+    )
+    return np.asarray(columns.black_moves(table) == np.repeat(is_black, lengths(table["moves"])))
+
+
+# "~" sorts after every digit and dash, so it stands for the end of a year or month.
+_GAME_TESTS: dict[str, Callable[[pa.Table, Any], _Mask]] = {
+    "game": lambda table, game: mapped(table["game"], lambda name: name == game),
+    "rules": _rules,
+    "size": lambda table, size: numbers(table["size"]) == size,
+    "ratings": lambda table, limits: _ratings(table, *limits),
+    "min_length": lambda table, plies: lengths(table["moves"]) >= plies,
+    "max_length": lambda table, plies: lengths(table["moves"]) <= plies,
+    "since": lambda table, since: mapped(table["date"], lambda date: (date or "") >= since),
+    "until": lambda table, until: mapped(
+        table["date"], lambda date: f"{date or '~'}~" <= f"{until}~"
+    ),
+    "speed": lambda table, speeds: np.isin(columns.speeds(table), speeds),
+    "no_bullet": lambda table, _: columns.speeds(table) != "bullet",
+    "ending": _endings,
+    "no_ending": lambda table, endings: ~_endings(table, endings),
+}
+_PLY_TESTS: dict[str, Callable[[pa.Table, Any], _Mask]] = {
+    "player": _player,
+    "side": _side,
+    "min_ply": lambda table, plies: columns.ply_numbers(table) >= plies,
+    "min_clock": lambda table, seconds: ~(columns.clocks(table) < seconds),
+}
+
+
+class Selection:
+    def __init__(self, filters: Filters) -> None:
+        self.filters = filters
+        self._values = replace(filters, ratings=filters.rating_range()).given()
+        self._steps = [name for name in _GAME_TESTS | _PLY_TESTS if name in self._values]
+        self._offered: Counter[str] = Counter()
+        self._games: Counter[str] = Counter()
+        self._names: set[str] = set()
+        self.kept = 0
+
+    def apply(self, table: pa.Table) -> pa.Table:
+        """The games that pass and still have a ply, with those plies marked in `chosen`."""
+        self._games += columns.tally(table, "game")
+        for name in self._steps:
+            if table.num_rows:
+                self._offered[name] += table.num_rows
+                table = self._narrow(table, name)
+        self.kept += table.num_rows
+        return table
+
+    def _narrow(self, table: pa.Table, name: str) -> pa.Table:
+        if name in _GAME_TESTS:
+            return table.filter(_GAME_TESTS[name](table, self._values[name]))
+        if name == "player" and len(self._names) < _MOST_NAMES:
+            self._names.update(
+                *(pc.unique(table[colour]).drop_null().to_pylist() for colour in COLOURS)
+            )
+        plies = lengths(table["moves"])
+        chosen = tables.per_ply(table, "chosen", True) & _PLY_TESTS[name](table, self._values[name])
+        table = tables.replace(table, "chosen", tables.ragged(chosen, plies))
+        return table.filter(tables.chosen_counts(table) > 0)
+
+    def read(
+        self, paths: Paths, report: Report, assumptions: Assumptions | None = None
+    ) -> Iterator[pa.Table]:
+        """The chosen games of `paths`. Having none is an error."""
+        for table in read_tables(paths, report, assumptions or self.filters.assumptions()):
+            if (table := self.apply(table)).num_rows:
+                yield table
+        if not report.read:
+            raise KibitzError(f"No games were found. {report.summary()}")
+        self.check_something_is_left()
+
+    def check_something_is_left(self) -> None:
+        if self.kept or not self._offered:
+            return
+        name = [name for name in self._steps if self._offered[name]][-1]
+        value = self.filters.given()[name]
+        values = [None] if value is True else value if isinstance(value, tuple) else [value]
+        shown = " ".join(f"{flag(name)} {'' if each is None else each}".strip() for each in values)
+        reached = counted(self._offered[name], "game")
+        if name == "game":
+            raise KibitzError(f"There are no {value} games here, only {' and '.join(self._games)}.")
+        earlier = "" if name == self._steps[0] else " that the other filters kept"
+        raise KibitzError(f"{shown} leaves none of the {reached}{earlier}.{self._advice(name)}")
+
+    def _advice(self, name: str) -> str:
+        if name != "player":
+            return " `kibitz info RECORDS` shows what is there."
+        spellings = {plain_name(name): name for name in sorted(self._names)}
+        wanted = plain_name(self.filters.player[0])
+        near = [plain for plain in spellings if plain.startswith(wanted)]
+        near += difflib.get_close_matches(wanted, spellings, 5, 0.5)
+        nearest = ", ".join(repr(spellings[plain]) for plain in list(dict.fromkeys(near))[:5])
+        return f" The nearest names are {nearest}." if near else " No name is like it."

@@ -1,0 +1,181 @@
+"""A dataset split by game into training and validation, and the shuffled stream of its batches."""
+
+import hashlib
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from kibitz.data import columns
+from kibitz.data.dataset import Dataset
+from kibitz.data.filters import Filters
+from kibitz.data.positions import COLUMNS, Batch, Positions
+from kibitz.data.preparing import as_dataset
+from kibitz.data.selection import Selection
+from kibitz.errors import KibitzError
+from kibitz.games import game_named
+from kibitz.records.sources import Paths
+from kibitz.records.table import SCHEMA, chosen_counts, lengths, numbers
+
+#: One game in this many, by key, is for validation: the same games in every dataset and run.
+VALIDATION_ONE_IN = 20
+_VALIDATION_POSITIONS = 20_000
+#: The plies that are in memory, and shuffled together, at one time.
+_WINDOW_PLIES = 2_000_000
+
+
+class Cursor(NamedTuple):
+    """Where a stream of batches goes on from."""
+
+    epoch: int = 0
+    window: int = 0
+    batch: int = 0
+
+
+class TrainingSet:
+    def __init__(
+        self, dataset: Dataset, filters: Filters, test_keys: NDArray[np.uint64] | None = None
+    ) -> None:
+        self._dataset, self._filters = dataset, filters
+        self._test_keys = np.unique(np.empty(0, np.uint64) if test_keys is None else test_keys)
+        #: Counts of the training side of the split.
+        self.games = self.positions = self.games_with_result = self.games_with_ratings = 0
+        self.rules: Counter[str | None] = Counter()
+        self.dropped_as_test = 0
+        self._validation = SCHEMA.empty_table()
+        self._group_plies: list[int] = []
+        self._survey()
+
+    def _survey(self) -> None:
+        selection, digest = Selection(self._filters), hashlib.sha256()
+        for table in self._dataset.read(range(len(self._dataset.groups))):
+            self.game, self.size = game_named(table["game"][0].as_py()), table["size"][0].as_py()
+            table = selection.apply(table)
+            training, validation = self._split(table)
+            self.dropped_as_test += table.num_rows - training.num_rows - validation.num_rows
+            if chosen_counts(self._validation).sum() < _VALIDATION_POSITIONS:
+                self._validation = pa.concat_tables([self._validation, validation])
+            self.games += training.num_rows
+            self.positions += int(chosen_counts(training).sum())
+            self.games_with_result += training.num_rows - training["winner"].null_count
+            self.games_with_ratings += int(
+                (numbers(training["black_rating"]) | numbers(training["white_rating"]) > 0).sum()
+            )
+            self.rules += columns.tally(training, "rules")
+            self._group_plies.append(int(lengths(training["moves"]).sum()))
+            digest.update(numbers(training["key"]).tobytes() + chosen_counts(training).tobytes())
+        #: Differs if the games or the plies chosen from them do.
+        self.fingerprint = digest.hexdigest()
+        selection.check_something_is_left()
+        if not self.games:
+            cause = "test games" if self.dropped_as_test else "held out for validation"
+            raise KibitzError(
+                f"No games are left to train on: they are all {cause}. Add more records."
+            )
+
+    @property
+    def commonest_rules(self) -> str | None:
+        return self.rules.most_common(1)[0][0]
+
+    def validation(self, positions: int = _VALIDATION_POSITIONS) -> list[pa.Table]:
+        """Whole validation games, until they make up about so many positions."""
+        counts = chosen_counts(self._validation)
+        games = self._validation.filter(np.cumsum(counts) - counts < positions)
+        return [games] if games.num_rows else []
+
+    def _split(self, table: pa.Table) -> tuple[pa.Table, pa.Table]:
+        keys = numbers(table["key"])
+        usable = np.ones(len(keys), bool)
+        if len(self._test_keys):
+            nearest = np.searchsorted(self._test_keys, keys).clip(max=len(self._test_keys) - 1)
+            usable = self._test_keys[nearest] != keys
+        held_out = keys % np.uint64(VALIDATION_ONE_IN) == 0
+        if self._filters.rules and not self.game.usual_rules:
+            table = columns.with_rules(table, self._filters.rules)
+        return table.filter(usable & ~held_out), table.filter(usable & held_out)
+
+    def batches(
+        self, batch_size: int, seed: int, start: Cursor | None = None, samples: float | None = None
+    ) -> Iterator[tuple[Batch, Cursor]]:
+        """Each with the cursor for the next, up to so many samples. An epoch has every position once."""
+        left = math.inf if samples is None else samples
+        for positions, order, symmetries, at in self._shuffled_windows(seed, start or Cursor()):
+            # Equal batches, since a short last one would take a full step on little evidence.
+            count = -(-len(order) // batch_size)
+            for number in range(at.batch, count):
+                first, end = number * len(order) // count, (number + 1) * len(order) // count
+                part = slice(first, int(min(end, first + left)))
+                yield positions.batch(order[part], symmetries[part]), at._replace(batch=number + 1)
+                if (left := left - (end - first)) <= 0:
+                    return
+            # One window is let go before the next is loaded.
+            del positions, order, symmetries
+
+    def _shuffled_windows(
+        self, seed: int, start: Cursor
+    ) -> Iterator[tuple[Positions, NDArray[np.int32], NDArray[np.uint8], Cursor]]:
+        positions, loaded = None, None
+        for epoch in itertools.count(start.epoch):
+            samples = 0
+            for window, groups in enumerate(self._windows(np.random.default_rng([seed, epoch]))):
+                if (epoch, window) < start[:2]:
+                    continue
+                if positions is None or groups != loaded:
+                    del positions
+                    positions, loaded = self._load(groups), groups
+                random = np.random.default_rng([seed, epoch, window, 1])
+                order = np.arange(len(positions), dtype=np.int32)
+                random.shuffle(order)
+                symmetries = random.integers(
+                    self.game.augmentations, size=len(order), dtype=np.uint8
+                )
+                samples += len(order)
+                yield positions, order, symmetries, max(start, Cursor(epoch, window))
+            if not samples:
+                raise KibitzError("No positions are left to train on. Add more records.")
+
+    def _load(self, groups: list[int]) -> Positions:
+        selection = Selection(self._filters)
+        tables = (self._split(selection.apply(table))[0] for table in self._dataset.read(groups))
+        return Positions(pa.concat_tables(table.select(COLUMNS) for table in tables))
+
+    def first_batch(self, batch_size: int) -> Batch:
+        """For timing a step."""
+        positions = self._load(np.flatnonzero(self._group_plies)[:1].tolist())
+        return positions.batch(np.linspace(0, len(positions) - 1, batch_size, dtype=int))
+
+    def _windows(self, random: np.random.Generator) -> Iterator[list[int]]:
+        """Random sets of row groups. Each group is a random sample of the games already."""
+        window: list[int] = []
+        plies = 0
+        for group in random.permutation(np.flatnonzero(self._group_plies)).tolist():
+            if window and plies + self._group_plies[group] > _WINDOW_PLIES:
+                yield sorted(window)
+                window, plies = [], 0
+            window.append(group)
+            plies += self._group_plies[group]
+        yield sorted(window)
+
+
+def batches(
+    records: Paths,
+    *,
+    batch_size: int = 256,
+    epochs: int = 1,
+    seed: int = 0,
+    filters: Filters | None = None,
+) -> Iterator[Batch]:
+    """The shuffled batches that training would see. Validation games are left out."""
+    if batch_size < 1:
+        raise KibitzError("batch_size must be at least 1.")
+    filters = filters or Filters()
+    with as_dataset(records, filters) as dataset:
+        for batch, cursor in TrainingSet(dataset, filters).batches(batch_size, seed):
+            if cursor.epoch >= epochs:
+                return
+            yield batch

@@ -1,0 +1,87 @@
+"""Which encoding some bytes are in, judged by how likely the text is that each would give."""
+
+import codecs
+import re
+from functools import cache
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_DECLARED = re.compile(rb"""(?:\bCA\[|\bencoding\s*=\s*["']?)([\w-]{3,20})""")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_RUNS = re.compile(r"([A-Za-z]?)([^\x00-\x7f]+)(?=([a-z]?))")
+_SAMPLE = 1024
+
+LATIN = "cp1252"
+_GUESSES = ("cp932", "gb18030", "euc_jp", LATIN, "utf-8")
+# Names that programs declare without meaning them, or that the guesses cover and extend.
+_NOT_TRUSTED = {"utf-8", "ascii", "iso8859-1", "shift_jis", "gb2312", "gbk", *_GUESSES}
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, with or without a byte-order mark."""
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
+            return encoding
+    sample = head[:_SAMPLE]
+    if b"\x00" not in sample:
+        return None
+    # Every record has ASCII in it, if only line ends, and only the right byte order shows it.
+    texts = {name: sample.decode(name, "replace") for name in ("utf-16-le", "utf-16-be")}
+    plain = {name: len(re.findall("[\n\r -~]", text)) for name, text in texts.items()}
+    best = max(plain, key=plain.__getitem__)
+    return (
+        best if plain[best] >= max(2, len(sample) // 100) and not is_binary(texts[best]) else None
+    )
+
+
+def is_binary(text: str) -> bool:
+    sample = text[:_SAMPLE]
+    return len(_CONTROLS.findall(sample)) > max(4, len(sample) // 50)
+
+
+def legacy_encoding(data: bytes, foreign_lines: bytes) -> str:
+    """The encoding of `foreign_lines`, the part of `data` that is not UTF-8."""
+    if declared := _DECLARED.search(data, 0, _SAMPLE):
+        try:
+            name = codecs.lookup(declared[1].decode()).name
+            if name not in _NOT_TRUSTED and b"[a]\\u".decode(name) == "[a]\\u":
+                foreign_lines.decode(name)
+                return name
+        except (LookupError, ValueError):
+            pass
+    first = re.search(rb"[\x80-\xff]", foreign_lines)
+    sample = foreign_lines[max(0, first.start() - 1) if first else 0 :][:_SAMPLE]
+    return max(_GUESSES, key=lambda name: _likelihood(sample.decode(name, "replace"), name))
+
+
+def _likelihood(text: str, encoding: str) -> float:
+    """The share of the characters beyond ASCII that real text in this encoding would have."""
+    common = _common_characters(encoding)
+    likely = total = 0.0
+    for before, run, after in _RUNS.findall(text):
+        total += len(run)
+        if encoding == "utf-8":
+            likely += len(run) - run.count("\ufffd")
+        elif encoding == LATIN:
+            # Accents come singly or in pairs, and nearly always within a word.
+            weight = 0 if len(run) > 3 else 1 if before or after else 0.5
+            likely += weight * sum(map(common.__contains__, run))
+        elif len(run) > 1 or not (before or after):
+            likely += sum(map(common.__contains__, run))
+    return likely / max(total, 1)
+
+
+@cache
+def _common_characters(encoding: str) -> frozenset[str]:
+    """Punctuation, kana and the first tier of ideographs, which hold nearly all real text."""
+    if encoding in (LATIN, "utf-8"):
+        return frozenset(map(chr, range(0xC0, 0x100))) | set("ŠšŽžŒœ‘’“”„–—…½±°«»¡¿´·ºª\xa0")
+    chinese = encoding == "gb18030"
+    rows = [0xA1, 0xA3, *range(0xB0, 0xD8)] if chinese else [*range(0xA1, 0xA6), *range(0xB0, 0xD0)]
+    pairs = (bytes([row, cell]) for row in rows for cell in range(0xA1, 0xFF))
+    characters = {pair.decode("gb2312" if chinese else "euc_jp", "ignore") for pair in pairs}
+    return frozenset(characters)

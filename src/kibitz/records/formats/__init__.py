@@ -1,0 +1,60 @@
+"""The record formats, a module each, and how a file's content picks one."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+
+from kibitz.records.encodings import is_binary
+from kibitz.records.formats import (
+    csa,
+    jkf,
+    jsonl,
+    kif,
+    move_text,
+    packed,
+    parquet,
+    pgn,
+    psq,
+    rif,
+    sgf,
+    usi,
+)
+from kibitz.records.formats.format import Text, TextFormat
+from kibitz.records.items import Assumptions, Item
+from kibitz.records.stream import Stream
+from kibitz.records.text import blocks
+
+#: The signature that comes first in a file decides. On one line, the first of these does.
+TEXT_FORMATS = [each.FORMAT for each in (jkf, jsonl, rif, sgf, psq, csa, kif, usi, move_text, pgn)]
+WRITERS = {each.name: each for each in TEXT_FORMATS if each.write}
+
+#: How far into a file its first record may begin.
+_HEAD = 200_000
+
+
+def read(stream: Stream, assumptions: Assumptions) -> Iterator[Item] | None:
+    """The games in a plain file, or None if it holds no records."""
+    if parquet.recognises(stream):
+        return parquet.read(stream)
+    if packing := packed.recognise(stream):
+        return packed.read(stream, packing)
+    text = blocks(stream)
+    head = next(text, "")
+    if is_binary(head):
+        return None
+    found = _recognise(head, assumptions.game)
+    return found.read(Text(stream.name, chain([head], text), assumptions)) if found else None
+
+
+def _recognise(head: str, game: str | None) -> TextFormat | None:
+    found = _signatures(game).search(head, 0, _HEAD)
+    return TEXT_FORMATS[int(found.lastgroup[1:])] if found and found.lastgroup else None
+
+
+@cache
+def _signatures(game: str | None) -> re.Pattern[str]:
+    """A bare "e4 e5 d4" is chess or gomoku, so the game that the user named has first claim."""
+    ranked = sorted(enumerate(TEXT_FORMATS), key=lambda each: each[1].game not in (game, None))
+    choices = "|".join(f"(?P<f{index}>{each.signature})" for index, each in ranked)
+    return re.compile(rf"^[^\S\n]*+(?:{choices})", re.MULTILINE)

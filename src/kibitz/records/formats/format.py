@@ -1,0 +1,79 @@
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from kibitz._core import Board
+from kibitz.records.items import Assumptions, Chunk, Draft, Item, Skip
+from kibitz.records.record import Record
+from kibitz.records.text import pieces
+
+
+@dataclass(frozen=True)
+class Text:
+    """A decoded file, to be read once."""
+
+    name: str
+    blocks: Iterable[str]
+    assumptions: Assumptions
+
+
+@dataclass(frozen=True)
+class TextFormat:
+    name: str
+    #: None if it can hold any game.
+    game: str | None
+    #: A pattern for the start of a line that only this format has.
+    signature: str
+    read: Callable[[Text], Iterator[Item]]
+    write: Callable[[Record], str] | None = None
+    #: What goes between two games of one file.
+    separator: str = ""
+
+
+def chunks(format_name: str, text: Text, last_cut: Callable[[str], int]) -> Iterator[Item]:
+    """Leaves the reading to the core."""
+    for piece in pieces(text.blocks, last_cut):
+        yield piece if isinstance(piece, Skip) else Chunk(format_name, piece[1].encode(), piece[0])
+
+
+def by_line(
+    entries: Iterable[tuple[int, str] | Skip], read_game: Callable[[str], Draft | None]
+) -> Iterator[Item]:
+    """For a game a line. `read_game` gives None for prose and raises ValueError for a bad game."""
+    for entry in entries:
+        if isinstance(entry, Skip):
+            yield entry
+            continue
+        try:
+            if draft := read_game(entry[1]):
+                yield draft
+        except ValueError as cause:
+            yield Skip(entry[0], str(cause))
+
+
+def play_moves(board: Board, moves: Iterable[str]) -> None:
+    for move in moves:
+        try:
+            board.play(board.parse(move))
+        except ValueError as cause:
+            raise ValueError(f"{cause} at ply {board.ply + 1}") from cause
+
+
+def after_last(pattern: str) -> Callable[[str], int]:
+    """A `last_cut` for games that end, or begin, where `pattern` ends."""
+    last = re.compile(f"(?s:.*)(?:{pattern})")
+    return lambda text: found.end() if (found := last.match(text)) else 0
+
+
+def one_line(text: str) -> str:
+    """A name or comment that cannot break out of its line."""
+    return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]+", " ", text)
+
+
+def at_ply(values: list[float | None], ply: int) -> float | None:
+    return values[ply] if ply < len(values) else None
+
+
+def comment_lines(record: Record, ply: int) -> list[str]:
+    comment = record.comments[ply] if ply < len(record.comments) else None
+    return [one_line(line) for line in (comment or "").splitlines()]

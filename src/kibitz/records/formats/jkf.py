@@ -1,0 +1,116 @@
+"""JSON Kifu Format. Forks are left out."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from kibitz._core import Board
+from kibitz.games import japanese, shogi_board
+from kibitz.games.shogi_board import CSA_NAMES, HANDICAPS, Square
+from kibitz.records.formats.format import Text, TextFormat, after_last
+from kibitz.records.formats.json_values import get, load, required
+from kibitz.records.formats.kif.header import Header
+from kibitz.records.formats.shogi_replay import Replay
+from kibitz.records.items import Draft, Item, Skip
+from kibitz.records.text import pieces
+
+_KEYS = r'"(?:header|initial)"\s*:|"moves"\s*:\s*\[\s*\{'
+_OPENING = re.compile(rf"\{{\s*(?:{_KEYS})")
+_PIECES = {name: letters for letters, name in CSA_NAMES.items()}
+_PRESETS = {preset: start for _, preset, start in HANDICAPS}
+_HINTS = str.maketrans("LCRUMDH", "左直右上寄引打")
+
+
+def _read(text: Text) -> Iterator[Item]:
+    for piece in pieces(text.blocks, after_last(rf"\n(?={_OPENING.pattern})")):
+        if isinstance(piece, Skip):
+            yield piece
+            continue
+        (line, held), at, counted = piece, 0, 0
+        while opening := _OPENING.search(held, at):
+            line += held.count("\n", counted, opening.start())
+            counted, at = opening.span()
+            try:
+                values, at = load(held, opening.start())
+                yield _game(values)
+            except ValueError as cause:
+                yield Skip(line, str(cause))
+
+
+def _game(values: dict[str, Any]) -> Draft:
+    replay = Replay(_start(get(values, "initial", dict) or {}))
+    draft = replay.draft
+    # In a record that names origins, a move without one is a drop. Others may name none, as KI2.
+    names_origins = False
+    for entry in required(values.get("moves"), list, "'moves'"):
+        entry = required(entry, dict, "each of 'moves'")
+        if (move := get(entry, "move", dict)) is not None:
+            replay.play(partial(_move, move=move, names_origins=names_origins))
+            names_origins |= "from" in move
+        elif special := get(entry, "special", str):
+            replay.end(special)
+        elif draft.board.ply and replay.is_running:
+            raise ValueError(f"the entry after ply {draft.board.ply} holds no move")
+        if replay.is_running:
+            if now := get(get(entry, "time", dict) or {}, "now", dict):
+                hours, minutes, seconds = (get(now, unit, float) or 0 for unit in "hms")
+                draft.note(draft.times, 3600 * hours + 60 * minutes + seconds)
+            for comment in get(entry, "comments", list) or ():
+                draft.comment(required(comment, str, "a comment"))
+    header = Header()
+    for key, value in (get(values, "header", dict) or {}).items():
+        header.values[key] = required(str(value or ""), str, key)
+    draft.tags = header.tags()
+    return replay.finish()
+
+
+def _move(board: Board, move: dict[str, Any], names_origins: bool) -> int:
+    """Spells the move in Japanese, so that one reader settles which piece it means."""
+    to, origin = get(move, "to", dict), get(move, "from", dict)
+    if not (to or move.get("same")):
+        raise ValueError("a move has no destination")
+    text = {0: "▲", 1: "△", None: ""}.get(get(move, "color", int), "?")
+    text += "{}{}".format(*_square(to)) if to else "同"
+    text += japanese.SPELLINGS[_letters(move.get("piece"))][0]
+    hints = (get(move, "relative", str) or "").translate(_HINTS)
+    text += hints + "成" * (move.get("promote") is True)
+    if origin:
+        text += "({}{})".format(*_square(origin))
+    return japanese.parse(board, text + "打" * (names_origins and not origin and "打" not in hints))
+
+
+def _square(place: dict[str, Any]) -> Square:
+    return required(place.get("x"), int, "'x'"), required(place.get("y"), int, "'y'")
+
+
+def _letters(name: Any, *, white: bool = False) -> str:
+    if not isinstance(name, str) or name not in _PIECES:
+        raise ValueError(f"unknown piece {str(name)[:40]!r}")
+    return _PIECES[name].lower() if white else _PIECES[name]
+
+
+def _start(initial: dict[str, Any]) -> str | None:
+    data, preset = get(initial, "data", dict), get(initial, "preset", str) or "HIRATE"
+    if not data:
+        if preset not in _PRESETS:
+            raise ValueError(f"the start {preset[:40]!r} is unknown and has no board")
+        return _PRESETS[preset]
+    columns = [required(column, list, "a file") for column in get(data, "board", list) or ()]
+    if len(columns) != 9 or any(len(column) != 9 for column in columns):
+        raise ValueError("the board is not nine by nine")
+    on_board = {
+        (file, rank): _letters(cell.get("kind"), white=cell.get("color") == 1)
+        for file, column in enumerate(columns, 1)
+        for rank, cell in enumerate(column, 1)
+        if cell and required(cell, dict, "a square")
+    }
+    held = {
+        _letters(name, white=side == 1): required(count, int, "a count in hand")
+        for side, hand in enumerate(get(data, "hands", list) or ())
+        for name, count in required(hand, dict, "a hand").items()
+    }
+    return shogi_board.sfen(on_board, held, "white" if data.get("color") == 1 else "black")
+
+
+FORMAT = TextFormat("jkf", "shogi", rf"(?:\[\s*)?{_OPENING.pattern}", _read)

@@ -1,0 +1,66 @@
+"""kibitz's own format: `Record.as_dict`, a game a line."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+
+from kibitz._core import Board
+from kibitz.records.formats.format import Text, TextFormat, by_line, play_moves
+from kibitz.records.formats.json_values import get, load, optional, required
+from kibitz.records.items import Assumptions, Draft, Item
+from kibitz.records.record import COLOURS, Record
+from kibitz.records.text import lines
+
+_SIGNATURE = r"""\{\s*"(?:game|start|size|rules|moves|winner)"\s*:|\{(?=[^\n\[]*"game"\s*:\s*")"""
+
+
+def _read(text: Text) -> Iterator[Item]:
+    return by_line(lines(text.blocks), partial(_game, assumptions=text.assumptions))
+
+
+def _game(line: str, assumptions: Assumptions) -> Draft | None:
+    if "{" not in line and '"' not in line:
+        return None
+    values, end = load(line)
+    if line[end:].strip(" ,"):
+        raise ValueError("a line holds more than one game")
+    game = get(values, "game", str) or assumptions.game
+    if game is None:
+        raise ValueError("the line does not name its 'game'")
+    rules, size = get(values, "rules", str), get(values, "size", int)
+    if game == "gomoku":
+        rules, size = rules or assumptions.gomoku_rules, size or assumptions.size
+    draft = Draft(Board(game, get(values, "start", str), rules, size))
+    play_moves(
+        draft.board,
+        (required(move, str, "a move") for move in required(values.get("moves"), list, "'moves'")),
+    )
+
+    draft.winner, draft.ending = get(values, "winner", str), get(values, "ending", str)
+    if draft.winner not in (*COLOURS, "draw", None):
+        raise ValueError("'winner' must be black, white, draw or null")
+    tags = {key: get(values, key, str) for key in ("date", "time_control", "event", "site")}
+    for colour in COLOURS:
+        tags[colour] = get(get(values, "players", dict) or {}, colour, str)
+        rating = get(get(values, "ratings", dict) or {}, colour, float)
+        tags[f"{colour}_rating"] = f"{rating or 0:.0f}"
+    draft.tags = {name: value for name, value in tags.items() if value}
+    draft.clocks, draft.times, draft.evals = (
+        [optional(value, float, f"each of {key!r}") for value in get(values, key, list) or ()]
+        for key in ("clocks", "times", "evals")
+    )
+    draft.comments = [
+        optional(text, str, "a comment") for text in get(values, "comments", list) or ()
+    ]
+    return draft
+
+
+def _write(record: Record) -> str:
+    line = json.dumps(record.as_dict(), ensure_ascii=False)
+    # Some readers of lines take these for line ends.
+    for character in "\x85\u2028\u2029\ufeff":
+        line = line.replace(character, f"\\u{ord(character):04x}")
+    return line + "\n"
+
+
+FORMAT = TextFormat("jsonl", None, _SIGNATURE, _read, _write)

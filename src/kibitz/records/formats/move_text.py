@@ -1,0 +1,68 @@
+"""A gomoku game a line: the winner if it is known, then points."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from kibitz.games.gomoku import GOMOKU
+from kibitz.records.formats import stones
+from kibitz.records.formats.format import Text, TextFormat, by_line
+from kibitz.records.items import Assumptions, Draft, Item, Skip
+from kibitz.records.text import lines
+
+_POINT = r"[a-zA-Z][12]?\d"
+_WINNER = r"(?i:(black|white|draw|unknown))\b[\s:,;]*"
+_RESULTS = {"1-0": "black", "0-1": "white", "1/2-1/2": "draw", "*": None}
+# Chess can open with points too: such a line is gomoku only if it holds nothing else, not even numbers.
+_NOT_CHESS = r"(?![a-h][34]\b|[a-h][12]-?[a-h][34]\s)"
+_SIGNATURE = (
+    rf"(?i:black|white|draw|unknown)\b[\s:,;]*{_POINT}[\s,]*(?:{_POINT}|$)"
+    rf"|(?:1\.\s*)?{_NOT_CHESS}{_POINT}(?:[ \t,]*(?:\d+\.[ \t]*)?{_POINT}){{2}}"
+    rf"|1\.\s*{_NOT_CHESS}{_POINT}\b"
+    rf"|(?:{_POINT}[ \t,]+)++{_POINT}[ \t]*$"
+)
+_TWO_POINTS = re.compile(rf"\b{_POINT}[\s,]*(?:\d+\.\s*)?{_POINT}")
+
+
+def _read(text: Text) -> Iterator[Item]:
+    return by_line(_unwrapped(lines(text.blocks)), partial(_game, assumptions=text.assumptions))
+
+
+def _unwrapped(entries: Iterable[tuple[int, str] | Skip]) -> Iterator[tuple[int, str] | Skip]:
+    """A line that opens with a move number past 1 goes on from the numbered line above it."""
+    first, held = 0, list[str]()
+    for entry in entries:
+        numbered = not isinstance(entry, Skip) and re.match(r"(?:[a-zA-Z]+\W+)?(\d+)\.", entry[1])
+        if held and not (numbered and numbered[1] != "1" and len(held) < 500):
+            yield first, " ".join(held)
+            held = []
+        if numbered and not isinstance(entry, Skip):
+            first = first if held else entry[0]
+            held.append(entry[1])
+        else:
+            yield entry
+    if held:
+        yield first, " ".join(held)
+
+
+def _game(line: str, assumptions: Assumptions) -> Draft | None:
+    named = re.match(_WINNER, line)
+    text = line[named.end() :] if named else line
+    moves = GOMOKU.split_moves(text.replace(";", " "))
+    if line.startswith("#") or not (
+        _TWO_POINTS.search(text) or re.fullmatch(_POINT, "".join(moves))
+    ):
+        return None
+    if (number := re.match(r"(\d+)\.", text)) and number[1] != "1":
+        raise ValueError("these moves do not begin with move 1")
+    winner = named[1].lower() if named else None
+    if moves[-1] in _RESULTS:
+        winner = _RESULTS[moves.pop()] or winner
+    if len(moves) == 1 and not named:
+        raise ValueError("a line holds one move, but each game must be on a line of its own")
+    draft = stones.replay(moves, None, None, assumptions)
+    draft.winner = None if winner == "unknown" else winner
+    return draft
+
+
+FORMAT = TextFormat("move text", "gomoku", _SIGNATURE, _read)

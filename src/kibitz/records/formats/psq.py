@@ -1,0 +1,77 @@
+"""Piskvork's and Gomocup's records: a size, a move a line, then names and the league."""
+
+import re
+from collections.abc import Iterator
+
+from kibitz.records.formats import stones
+from kibitz.records.formats.format import Text, TextFormat
+from kibitz.records.items import Draft, Item, Skip
+from kibitz.records.text import LOST, lines
+
+_HEADER = re.compile(r"Piskvorky\s+(\d{1,3})\s*x\s*(\d{1,3})", re.IGNORECASE)
+_MOVE = re.compile(r"(\d{1,3})\s*,\s*(\d{1,3})\s*,\s*(-?\d{1,12})")
+_LEAGUE = re.compile(r"-?\d+\s*,\s*([A-Za-z].*)")
+#: Gomocup's file names end in the result.
+_FILE_NAME = re.compile(r"(?:^|[/\\])\d+_\d+_\d+_([012])\.psq(?:\.\w+)?$", re.IGNORECASE)
+_MOST_LINES = 1000
+
+
+def _read(text: Text) -> Iterator[Item]:
+    held: list[tuple[int, str]] = []
+    is_only_game = True
+    for entry in lines(text.blocks):
+        if isinstance(entry, Skip):
+            yield entry
+            held = []
+        elif "piskvorky" in entry[1][:9].lower():
+            if held:
+                is_only_game = False
+                yield _game(held, text, named_by_file=False)
+            held = [entry]
+        elif 0 < len(held) < _MOST_LINES:
+            held.append(entry)
+    if held:
+        yield _game(held, text, named_by_file=is_only_game)
+
+
+def _game(entries: list[tuple[int, str]], text: Text, *, named_by_file: bool) -> Draft | Skip:
+    line, first = entries[0]
+    header = _HEADER.match(first)
+    if not header or header[1] != header[2]:
+        return Skip(line, f"the board in {first[:40]!r} is not a square one")
+    size = int(header[1])
+    found = [_MOVE.fullmatch(content) for _, content in entries[1:]]
+    count = found.index(None) if None in found else len(found)
+    footer = [content for _, content in entries[1 + count :]]
+    if any(found[count:]) or (footer and re.fullmatch(rf"\d+,[\d,]*|.*{LOST}", footer[0])):
+        return Skip(entries[1 + count][0], f"unreadable move {footer[0][:40]!r}")
+    moves = [move for move in found if move]
+
+    def points() -> Iterator[str]:
+        nonlocal line
+        for (line, _), move in zip(entries[1:], moves, strict=False):  # noqa: B007
+            yield stones.point(int(move[1]) - 1, size - int(move[2]))
+
+    league = next(filter(None, map(_LEAGUE.fullmatch, footer)), None)
+    try:
+        draft = stones.replay(
+            points(), league and stones.rules_named(league[1]), size, text.assumptions
+        )
+    except ValueError as cause:
+        return Skip(line, str(cause))
+    draft.times = [max(0, int(move[3])) / 1000 for move in moves]
+    if league:
+        draft.tags["event"] = league[1]
+    names = [name.removesuffix(".zip") for name in footer[:2] if not re.match(r"-?\d+(,|$)", name)]
+    if len(names) == 2:
+        draft.tags["black"], draft.tags["white"] = names
+    outcome, by_name = draft.board.outcome(), _FILE_NAME.search(text.name)
+    if named_by_file and by_name and not (outcome and outcome.automatic):
+        draft.winner = ("draw", "black", "white")[int(by_name[1])]
+    elif outcome and outcome.ending == "five":
+        # Piskvork stops at a win, so an overline that ends the record was one.
+        draft.winner = outcome.winner
+    return draft
+
+
+FORMAT = TextFormat("psq", "gomoku", r"(?i:Piskvorky)\s+\d", _read)

@@ -1,0 +1,18 @@
+"""Chooses the CSA ending word under which a shogi record's result is written."""
+
+from kibitz._core import Board, shogi_verdict
+from kibitz.records.record import Record
+
+# Each winner's plainest word comes first: it is written when the record names no ending.
+_WORDS = (
+    "TORYO", "HIKIWAKE", "CHUDAN", "TSUMI", "TIME_UP", "SENNICHITE", "ILLEGAL_MOVE",
+    "+ILLEGAL_ACTION", "-ILLEGAL_ACTION", "KACHI", "JISHOGI", "MAX_MOVES",
+)  # fmt: skip
+
+
+def ending_word(record: Record, board: Board) -> str | None:
+    """`board` is the final position."""
+    verdicts = {word: shogi_verdict(word, board) for word in _WORDS}
+    exact = [word for word in _WORDS if verdicts[word] == (record.winner, record.ending)]
+    same_winner = [word for word in _WORDS if record.winner and verdicts[word][0] == record.winner]
+    return next(iter(exact + same_winner), None)

@@ -1,0 +1,66 @@
+"""A shogi game a line, as USI's `position` command gives it: a start, then moves."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from kibitz._core import Board, MoveError
+from kibitz.games.shogi_board import Move, checked
+from kibitz.records.formats.format import Text, TextFormat, by_line
+from kibitz.records.formats.shogi_replay import Replay
+from kibitz.records.items import Draft, Item
+from kibitz.records.text import lines
+
+_BOARD = r"[1-9+a-zA-Z]+(?:/[1-9+a-zA-Z]+){8}"
+_MOVE = r"(?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]"
+_SIGNATURE = (
+    rf"(?:position\s+)?(?:startpos\b(?!\s+moves\s+[a-h])|(?:sfen\s+)?{_BOARD}\s)|{_MOVE}\s+{_MOVE}"
+)
+_LINE = re.compile(
+    rf"(?:position\s+)?(?:startpos|(?:sfen\s+)?({_BOARD}\s+\S+\s+\S+(?:\s+\d+)?)|(?={_MOVE}))"
+    r"(?:\s+moves)?(?:\s+|$|^)(.*)"
+)
+_LOOKS_LIKE_A_GAME = re.compile(rf"^(?:position|sfen|startp)|\b{_MOVE}\+?\s+{_MOVE}")
+_ENDINGS = {
+    "resign": "TORYO",
+    "win": "KACHI",
+    "timeout": "TIME_UP",
+    "time_up": "TIME_UP",
+    "rep_draw": "SENNICHITE",
+    "sennichite": "SENNICHITE",
+    "draw": "HIKIWAKE",
+    "break": "CHUDAN",
+}
+
+
+def _read(text: Text) -> Iterator[Item]:
+    return by_line(lines(text.blocks), _game)
+
+
+def _game(line: str) -> Draft | None:
+    found = _LINE.fullmatch(line)
+    if not found:
+        if not line.startswith("#") and _LOOKS_LIKE_A_GAME.search(line):
+            raise ValueError(f"unreadable start {line[:40]!r}")
+        return None
+    replay = Replay(found[1])
+    for word in found[2].partition("#")[0].replace(",", " ").split():
+        if word in _ENDINGS:
+            replay.end(_ENDINGS[word])
+        else:
+            replay.play(partial(_move, text=word))
+    return replay.finish()
+
+
+def _move(board: Board, text: str) -> int:
+    try:
+        return board.parse(text)
+    except MoveError:
+        if not re.fullmatch(rf"{_MOVE}\+?", text) or re.fullmatch(r".\*..\+", text):
+            raise
+    origin = text[0] if text[1] == "*" else (int(text[0]), ord(text[1]) - ord("a") + 1)
+    to = int(text[2]), ord(text[3]) - ord("a") + 1
+    return checked(board, Move(origin, to, text.endswith("+")), text)
+
+
+FORMAT = TextFormat("usi", "shogi", _SIGNATURE, _read)

@@ -1,0 +1,82 @@
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import pyarrow as pa
+
+from kibitz._core import Board
+from kibitz.errors import KibitzError
+
+COLOURS = ("black", "white")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """One game. What its file does not say is None or empty."""
+
+    game: str
+    #: FEN or SFEN; None for the usual start.
+    start: str | None = None
+    size: int | None = None
+    rules: str | None = None
+    #: UCI, USI, or points such as "h8".
+    moves: list[str]
+    #: "black", "white" or "draw".
+    winner: str | None = None
+    ending: str | None = None
+    #: By colour.
+    players: dict[str, str] = field(default_factory=dict)
+    ratings: dict[str, int] = field(default_factory=dict)
+    #: As much of YYYY-MM-DD as is known.
+    date: str | None = None
+    time_control: str | None = None
+    event: str | None = None
+    site: str | None = None
+    #: Seconds left after each move.
+    clocks: list[float | None] = field(default_factory=list)
+    #: Seconds spent on each move.
+    times: list[float | None] = field(default_factory=list)
+    #: Centipawns, for White in chess and for Black in shogi.
+    evals: list[float | None] = field(default_factory=list)
+    comments: list[str | None] = field(default_factory=list)
+
+    def as_dict(self) -> dict[str, Any]:
+        """A line of `convert --to jsonl`."""
+        always = ("moves", "winner", "size" if self.size else "start")
+        values = ((each.name, getattr(self, each.name)) for each in fields(self))
+        return {name: value for name, value in values if value or name in always}
+
+
+def start_board(record: Record) -> Board:
+    return Board(record.game, record.start, record.rules, record.size)
+
+
+def records_of(table: pa.Table) -> Iterator[Record]:
+    for batch in table.drop_columns(["key", "chosen"]).to_batches(256):
+        yield from map(_record, batch.to_pylist())
+
+
+def _record(row: dict[str, Any]) -> Record:
+    try:
+        board = Board(row["game"], row["start"], row["rules"], row["size"])
+        row["moves"] = board.play_all(row["moves"])
+    except ValueError as cause:
+        raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
+    players = {colour: row.pop(colour) for colour in COLOURS}
+    ratings = {colour: row.pop(f"{colour}_rating") for colour in COLOURS}
+    for name in ("clocks", "times", "evals"):
+        row[name] = [_rounded(value) for value in row[name] or ()]
+    row["comments"] = row["comments"] or []
+    return Record(
+        players={colour: name for colour, name in players.items() if name},
+        ratings={colour: rating for colour, rating in ratings.items() if rating},
+        **row,
+    )
+
+
+def _rounded(value: float) -> float | None:
+    """Undoes the noise that 32 bits leave in a decimal."""
+    if not math.isfinite(value):
+        return None
+    return int(value) if value.is_integer() else float(f"{value:.7g}")

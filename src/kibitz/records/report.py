@@ -1,0 +1,59 @@
+import logging
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+#: Past this many, problems are counted but not listed, so that memory stays bounded.
+MAX_PROBLEMS = 10_000
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A game that was skipped, or damage to a file (then `game` is None). Numbers are from 1."""
+
+    file: str
+    game: int | None
+    line: int | None
+    reason: str
+
+    def __str__(self) -> str:
+        places = [f"{name} {at}" for name, at in (("game", self.game), ("line", self.line)) if at]
+        return f"{', '.join([self.file, *places])}: {self.reason}"
+
+
+@dataclass
+class Report:
+    """What reading found. Pass one to `kibitz.read` to have it filled in."""
+
+    read: int = 0
+    skipped: int = 0
+    #: Files that hold no game records.
+    passed_over: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+    def add(self, problem: Problem) -> None:
+        self.skipped += problem.game is not None
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(problem)
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def log(self, logger: logging.Logger, prefix: str = "") -> None:
+        logger.log(logging.WARNING if self.problems else logging.INFO, prefix + self.summary())
+
+    def summary(self, shown: int = 3) -> str:
+        parts = [f"Read {counted(self.read, 'game')}"]
+        if self.skipped:
+            parts.append(f"skipped {self.skipped:,}")
+        if self.passed_over:
+            parts.append(f"passed over {counted(self.passed_over, 'file')} with no records")
+        # Damage to a file can hide any number of games, so it comes first.
+        problems = sorted(self.problems, key=lambda problem: problem.game is not None)
+        lines = [", ".join(parts) + ".", *(f"  {problem}" for problem in problems[:shown])]
+        if len(problems) > shown:
+            lines.append("  ... `kibitz info RECORDS --json` lists the rest.")
+        return "\n".join(lines)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,107 @@
+"""From the paths that a user names to the plain files within them."""
+
+import glob
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeAlias
+
+from kibitz.errors import KibitzError
+from kibitz.files import StrPath
+from kibitz.records import archives
+from kibitz.records.limits import MAX_NESTING
+from kibitz.records.report import Problem, Report
+from kibitz.records.stream import Stream, describe_damage
+from kibitz.records.text import decode
+
+#: Files, folders, archives, datasets or glob patterns. "-" is standard input.
+Paths: TypeAlias = StrPath | Iterable[StrPath]
+STDIN = Path("-")
+
+
+def expand(paths: Paths) -> list[Path]:
+    """Checks that every path exists, before any is read."""
+    found: list[Path] = []
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        text = os.path.expanduser(given)  # noqa: PTH111 (Path's raises on an unknown user)
+        exists = text == "-" or os.path.exists(text)  # noqa: PTH110 (Path's can raise)
+        matches = [text] if exists else sorted(glob.glob(text, recursive=True))  # noqa: PTH207
+        if not matches:
+            raise KibitzError(f"There is no file or folder {text!r}.")
+        found += map(Path, matches)
+    if not found:
+        raise KibitzError("Name at least one file or folder of game records.")
+    return found
+
+
+def refuse_to_overwrite(paths: Paths, output: StrPath) -> None:
+    """A conversion drops variations and broken games, so it must never replace what it reads."""
+    target = Path(output).resolve()
+    if target.is_file() and any(path.resolve() == target for path in expand(paths)):
+        raise KibitzError(f"{output} is one of the records being read. Name another output.")
+
+
+def streams(paths: Iterable[Path], report: Report) -> Iterator[Stream]:
+    """Each stream must be read before the next is asked for."""
+    for path in paths:
+        if path == STDIN:
+            yield from _unpack(Stream("standard input", sys.stdin.buffer.read), report)
+            continue
+        for file in _walk(path, report, set()) if path.is_dir() else [path]:
+            try:
+                opened = file.open("rb", buffering=0)
+            except OSError as cause:
+                report.add(Problem(_name(file), None, None, describe_damage(cause)))
+                continue
+            with opened:
+                on_disk = file if opened.seekable() else None
+                yield from _unpack(Stream(_name(file), opened.read, on_disk), report)
+
+
+def _name(path: Path) -> str:
+    name = str(path)
+    return name if name.isprintable() else decode(os.fsencode(name))
+
+
+def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[Path]:
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as cause:
+        report.add(Problem(_name(folder), None, None, describe_damage(cause)))
+        return
+    for entry in entries:
+        if entry.name.startswith("."):
+            report.passed_over += entry.is_file()
+        elif entry.is_dir():
+            yield from _walk(Path(entry), report, visited)
+        elif entry.is_file():
+            yield Path(entry)
+
+
+def _unpack(stream: Stream, report: Report, depth: int = 0) -> Iterator[Stream]:
+    members = archives.members(stream)
+    if "__MACOSX" in stream.name.replace("\\", "/").split("/"):
+        report.passed_over += 1
+    elif members is None:
+        yield stream
+    elif depth == MAX_NESTING:
+        stream.damage = f"archives nest deeper than the limit of {MAX_NESTING}"
+    else:
+        while True:
+            try:
+                member = next(members, None)
+            except Exception as cause:  # Each unpacker has errors of its own.
+                stream.damage = stream.damage or describe_damage(cause)
+                break
+            if member is None:
+                break
+            yield from _unpack(member, report, depth + 1)
+    if stream.damage:
+        problem = Problem(stream.name, None, None, stream.damage)
+        if problem not in report.problems[-1:]:
+            report.add(problem)

@@ -1,0 +1,86 @@
+"""Games in bulk are Arrow tables, a row a game. Datasets store the same columns."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kibitz._core import Sheet
+
+SCHEMA = pa.schema(
+    {
+        "game": pa.string(),
+        "start": pa.string(),
+        "rules": pa.string(),
+        "size": pa.uint8(),
+        "moves": pa.list_(pa.uint16()),
+        "key": pa.uint64(),
+        "winner": pa.string(),
+        "ending": pa.string(),
+        "black": pa.string(),
+        "white": pa.string(),
+        "black_rating": pa.uint16(),
+        "white_rating": pa.uint16(),
+        "date": pa.string(),
+        "time_control": pa.string(),
+        "event": pa.string(),
+        "site": pa.string(),
+        # One for each move, NaN where unknown, or none at all.
+        "clocks": pa.list_(pa.float32()),
+        "times": pa.list_(pa.float32()),
+        "evals": pa.list_(pa.float32()),
+        "comments": pa.list_(pa.string()),
+        # The plies that filters have chosen. Null means all.
+        "chosen": pa.list_(pa.bool_()),
+    }
+)
+
+
+def from_sheet(sheet: Sheet) -> pa.Table:
+    columns = sheet.columns()
+    for name, column in columns.items():
+        if isinstance(column, tuple):
+            columns[name] = ragged(*column)
+    return pa.table({**columns, "chosen": [None] * len(sheet)}, SCHEMA)
+
+
+def ragged(values: NDArray[Any], counts: NDArray[Any]) -> pa.ListArray:
+    offsets = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+    return pa.ListArray.from_arrays(offsets, values)
+
+
+def numbers(column: pa.ChunkedArray) -> NDArray[Any]:
+    """Null becomes 0."""
+    return np.asarray((pc.fill_null(column, 0) if column.null_count else column).to_numpy())
+
+
+def lengths(column: pa.ChunkedArray) -> NDArray[np.int64]:
+    return numbers(pc.list_value_length(column)).astype(np.int64)
+
+
+def per_ply(table: pa.Table, name: str, missing: bool | float) -> NDArray[Any]:
+    """A list column as one value for every ply of every game."""
+    plies, given = lengths(table["moves"]), lengths(table[name])
+    values = pc.list_flatten(table[name].filter(given == plies)).to_numpy()
+    filled = np.full(plies.sum(), missing, values.dtype)
+    filled[np.repeat(given == plies, plies)] = values
+    return filled
+
+
+def replace(table: pa.Table, name: str, column: pa.Array) -> pa.Table:
+    return table.set_column(table.schema.get_field_index(name), SCHEMA.field(name), column)
+
+
+def without_comments(table: pa.Table) -> pa.Table:
+    return replace(table, "comments", pa.nulls(table.num_rows, SCHEMA.field("comments").type))
+
+
+def chosen_counts(table: pa.Table) -> NDArray[np.int64]:
+    """Each game's number of chosen plies."""
+    plies = lengths(table["moves"])
+    if table["chosen"].null_count == table.num_rows:
+        return plies
+    games = np.repeat(np.arange(len(plies)), plies)
+    return np.bincount(games[per_ply(table, "chosen", True)], minlength=len(plies))

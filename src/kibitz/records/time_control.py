@@ -1,0 +1,30 @@
+import re
+from typing import NamedTuple
+
+SPEEDS = ("bullet", "blitz", "rapid", "classical", "correspondence")
+
+_NUMBER = r"(\d{1,9}(?:\.\d+)?)"
+_TIME_CONTROL = re.compile(rf"(?:\d+/)?{_NUMBER}(?:\+{_NUMBER})?(?: byoyomi {_NUMBER})?(?::.*)?")
+
+
+class TimeControl(NamedTuple):
+    """In seconds. Records spell it "600+5", or "900+0 byoyomi 60"."""
+
+    base: float = 0
+    increment: float = 0
+    byoyomi: float = 0
+
+    @classmethod
+    def parse(cls, text: str | None) -> "TimeControl | None":
+        found = _TIME_CONTROL.fullmatch(text or "")
+        return cls(*(float(part or 0) for part in found.groups())) if found else None
+
+    def __str__(self) -> str:
+        byoyomi = f" byoyomi {self.byoyomi:g}" if self.byoyomi else ""
+        return f"{self.base:g}+{self.increment:g}{byoyomi}"
+
+    @property
+    def speed(self) -> str:
+        """By the time for forty moves, at Lichess's thresholds."""
+        seconds = self.base + 40 * (self.increment + self.byoyomi)
+        return SPEEDS[sum(seconds >= limit for limit in (180, 480, 1500, 86_400))]
