@@ -1,0 +1,53 @@
+import io
+import os
+import signal
+import sys
+from importlib.metadata import version
+
+from cyclopts import App, Parameter
+
+from kibitz.cli import demo, models, records, terminal, training
+from kibitz.errors import KibitzError
+
+app = App(
+    name="kibitz",
+    help="Learns shogi, chess or gomoku by watching. New here? Run: kibitz demo",
+    version=lambda: version("kibitz"),
+    help_format="plaintext",
+    default_parameter=Parameter(negative=(), json_dict=False, json_list=False),
+    result_action="return_none",
+)
+_COMMANDS = {
+    "demo": demo.demo,
+    "train": training.train,
+    "predict": models.predict,
+    "eval": models.evaluate,
+    "match": models.match,
+    "info": records.info,
+    "prepare": records.prepare,
+    "convert": records.convert,
+}
+for order, (name, command) in enumerate(_COMMANDS.items()):
+    app.command(command, name=name, sort_key=order)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Leaving by an exception removes temporary files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with terminal.showing_messages():
+            app(arguments)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Whatever read our output has had enough. Python would complain of it again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (KibitzError, OSError) as error:
+        sys.exit(terminal.printable(f"kibitz: {error}"))
+    except MemoryError:
+        sys.exit("kibitz: out of memory. Try a smaller --batch-size or network.")
+    except KeyboardInterrupt:
+        sys.exit(terminal.INTERRUPTED)

@@ -1,0 +1,119 @@
+"""Commands that use a trained model."""
+
+from pathlib import Path
+from typing import Annotated
+
+import kibitz
+from kibitz.cli import terminal, views
+from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Rules, Seed, Size
+from kibitz.games import GAMES, opponent
+
+
+def predict(
+    model: Path,
+    /,
+    *,
+    moves: str = "",
+    start: str | None = None,
+    rating: int | None = None,
+    rules: Rules = None,
+    size: Size = None,
+    top: int = 5,
+    json: Json = False,
+) -> None:
+    """Show the likeliest moves in a position, and who is likely to win.
+
+    Example: kibitz predict my.kibitz --moves "1. e4 c5"
+
+    Args:
+        model: A .kibitz file.
+        moves: The moves so far, as UCI, USI or points, or in the game's usual notation.
+        start: A FEN or SFEN that the moves start from.
+        rating: Predict a player of this rating.
+        top: How many moves to show. JSON has them all.
+    """
+    loaded = kibitz.load(model)
+    prediction = loaded.predict(moves, start=start, rating=rating, rules=rules, size=size)
+    if json:
+        return terminal.show_json(prediction.as_dict())
+    info = loaded.info
+    board = GAMES[loaded.game].board(moves, start, rules or info["rules"], size or info["size"])
+    if not prediction.moves:
+        winner = board.turn if prediction.win else opponent(board.turn)
+        return terminal.show(
+            f"The game is over: {'a draw' if prediction.draw else f'{winner} has won'}."
+        )
+    rows = []
+    for move, probability in prediction.moves[: max(top, 1)]:
+        usual = board.notation(board.parse(move))
+        rows.append(
+            [
+                f"  {usual}",
+                move * (move != usual),
+                f"{probability:.1%}",
+                "#" * round(40 * probability),
+            ]
+        )
+    chances = f": win {prediction.win:.0%}, draw {prediction.draw:.0%}, loss {prediction.loss:.0%}"
+    terminal.show(
+        f"{board.turn.title()} to move" + chances * bool(info["data"]["games_with_result"])
+    )
+    return terminal.show(terminal.aligned(rows, right=[2]))
+
+
+def evaluate(
+    model: Path,
+    /,
+    *records: Records,
+    per_position: Path | None = None,
+    json: Json = False,
+    filters: FilterFlags = None,
+) -> None:
+    """Score a model's predictions on game records.
+
+    Example: kibitz eval my.kibitz test.pgn --min-ply 10 --ratings 1400-1699 --no-bullet
+
+    Args:
+        model: A .kibitz file.
+        per_position: Write a CSV file with a row for each position.
+    """
+    scores = kibitz.evaluate(model, records, filters=filters, per_position=per_position).as_dict()
+    if json:
+        terminal.show_json(scores)
+    else:
+        terminal.show(views.evaluation("Scored", scores))
+
+
+def match(
+    first: str,
+    second: str,
+    /,
+    *,
+    games: int = 100,
+    game: str | None = None,
+    rules: Rules = None,
+    size: Size = None,
+    seed: Seed = 0,
+    output: Annotated[Path | None, OUTPUT] = None,
+    json: Json = False,
+) -> None:
+    """Play two players against each other.
+
+    Example: kibitz match my.kibitz,temperature=0.5 random --games 100
+
+    Args:
+        first: random, or MODEL[,temperature=T][,rating=R]. The result is this player's.
+        second: The opponent, likewise.
+        games: How many games. Colours swap after each.
+        game: chess, shogi or gomoku, if neither player is a model.
+        output: Save the games as .jsonl, .pgn, .kif, .csa or .sgf.
+    """
+    with terminal.progress_bar() as update:
+        result = kibitz.match(
+            first, second, games=games, game=game, rules=rules, size=size, seed=seed, output=output,
+            on_progress=lambda so_far: update(so_far.games / games, views.tally(so_far)),
+        )  # fmt: skip
+    if json:
+        terminal.show_json(result.as_dict())
+    else:
+        terminal.show(f"{first} {views.match(result)}")

@@ -1,0 +1,35 @@
+"""Arguments that several commands share."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from cyclopts import Group, Parameter
+
+from kibitz.data.filters import Filters
+
+
+@dataclass(frozen=True, kw_only=True)
+class _FilterFlags(Filters):
+    ratings: str | None = None
+    """LO-HI: games with both players in the range. Either end may be left out."""
+
+
+Records = Annotated[
+    str,
+    Parameter(
+        help="Files, folders, archives, datasets or patterns. - is standard input.", required=True
+    ),
+]
+FilterFlags = Annotated[
+    _FilterFlags | None,
+    Parameter(name="*", group=Group("Choosing games", sort_key=1), show_default=False),
+]
+Json = Annotated[
+    bool, Parameter(help="Print one JSON document and nothing else.", show_default=False)
+]
+Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
+Rules = Annotated[
+    str | None, Parameter(help="freestyle, standard, renju or chess960. By default, the model's.")
+]
+Size = Annotated[int | None, Parameter(help="The gomoku board's size. By default, the model's.")]
+OUTPUT = Parameter(name=["--output", "-o"])

@@ -1,0 +1,81 @@
+"""Commands that read game records."""
+
+import json as json_module
+from pathlib import Path
+from typing import Annotated
+
+import kibitz
+from kibitz.cli import terminal, views
+from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records
+from kibitz.files import check_writable, replacing
+from kibitz.model.file import is_model
+from kibitz.records.report import Problem, Report, counted
+from kibitz.records.sources import refuse_to_overwrite
+
+_PROBLEMS_SHOWN = 20
+
+
+def info(*paths: Records, json: Json = False, filters: FilterFlags = None) -> None:
+    """Describe a model, or what some game records hold.
+
+    Example: kibitz info games/
+    """
+    if len(paths) == 1 and is_model(Path(paths[0])):
+        card = kibitz.load(paths[0]).info
+        return terminal.show_json(card) if json else terminal.show(views.model_card(card))
+    found = kibitz.describe(paths, filters=filters)
+    if json:
+        return terminal.show_json(found)
+    problems = [Problem(**problem) for problem in found["problems"]]
+    report = Report(found["read"], found["skipped"], found["passed_over"], problems)
+    return terminal.show(f"{views.overview(found)}\n\n{report.summary(_PROBLEMS_SHOWN)}")
+
+
+def prepare(
+    *records: Records,
+    output: Annotated[Path, OUTPUT],
+    json: Json = False,
+    filters: FilterFlags = None,
+) -> None:
+    """Read records once into a dataset, which train and eval then open at once.
+
+    Example: kibitz prepare lichess.pgn.zst -o club --ratings 1400-1699
+
+    Args:
+        output: The folder to write. An earlier dataset there is replaced.
+    """
+    prepared = kibitz.prepare(records, output, filters=filters)
+    if json:
+        terminal.show_json(prepared.as_dict())
+    else:
+        games = counted(prepared.games, f"{prepared.game} game")
+        terminal.show(f"Wrote {games}, {prepared.positions:,} positions, to {output}.")
+
+
+def convert(
+    *records: Records,
+    to: str | None = None,
+    output: Annotated[str | None, OUTPUT] = None,
+    report: Path | None = None,
+    filters: FilterFlags = None,
+) -> None:
+    """Write records in another format.
+
+    Example: kibitz convert kifu/ --to csa -o all.csa
+
+    Args:
+        to: jsonl, pgn, kif, csa or sgf. By default the output's suffix decides, or else jsonl.
+        output: A file, or a folder for a file a game. By default, standard output.
+        report: Write what was read and skipped to this JSON file.
+    """
+    found = Report()
+    if report:
+        check_writable(report)
+        refuse_to_overwrite(records, report)
+    try:
+        kibitz.convert(records, output, to=to, filters=filters, report=found)
+    finally:
+        # It is wanted most when nothing could be read.
+        if report:
+            with replacing(report) as file:
+                file.write(json_module.dumps(found.as_dict(), indent=2).encode())

@@ -1,0 +1,92 @@
+"""Results go to standard output. Messages and progress go to standard error."""
+
+import json
+import logging
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+INTERRUPTED = 130
+#: Without a terminal, progress is a line this often.
+_LOG_SECONDS = 10
+
+_stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def printable(text: str) -> str:
+    """A name from a file must not be able to steer the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def show(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def show_json(document: Any) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> str:
+    """Rows as columns, those numbered in `right` aligned to the right."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - cell_len(cell))
+        return padding + cell if column in right else cell + padding
+
+    return "\n".join("  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _stderr.print(
+            printable(record.getMessage()), style="yellow" if record.levelno > logging.INFO else ""
+        )
+
+
+@contextmanager
+def showing_messages() -> Iterator[None]:
+    logger, handler = logging.getLogger("kibitz"), _Messages()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """Gives a function that takes the share done and a line of detail."""
+    live = Live(console=_stderr, auto_refresh=False, transient=True, redirect_stdout=False)
+    shown_at = time.monotonic()
+
+    def update(done: float, detail: str) -> None:
+        nonlocal shown_at
+        interval = 0.2 if _stderr.is_interactive else _LOG_SECONDS
+        if done < 1 and time.monotonic() - shown_at < interval:
+            return
+        shown_at = time.monotonic()
+        if done == 1 or not _stderr.is_interactive:
+            live.stop()
+            print(f"{done:4.0%}  {detail}", file=sys.stderr, flush=True)
+            return
+        row = Table.grid(padding=(0, 1))
+        row.add_row(ProgressBar(1, done, width=14), Text(f"{done:4.0%}  {detail}", no_wrap=True))
+        live.start()
+        live.update(row, refresh=True)
+
+    try:
+        yield update
+    finally:
+        live.stop()

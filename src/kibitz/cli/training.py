@@ -1,0 +1,79 @@
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import kibitz
+from kibitz.cli import terminal, views
+from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Seed
+from kibitz.files import check_writable
+from kibitz.records.sources import expand
+
+
+@contextmanager
+def showing_progress() -> Iterator[Callable[["kibitz.Progress"], None]]:
+    with terminal.progress_bar() as update:
+        yield lambda step: update(step.spent, views.progress(step))
+
+
+def train(
+    *records: Records,
+    output: Annotated[Path, OUTPUT],
+    minutes: float | None = None,
+    samples: int | None = None,
+    epochs: float | None = None,
+    test: list[str] | None = None,
+    arch: str = "default",
+    blocks: int | None = None,
+    channels: int | None = None,
+    batch_size: int = 256,
+    learning_rate: float = 1,
+    seed: Seed = 0,
+    threads: int | None = None,
+    device: str = "auto",
+    json: Json = False,
+    filters: FilterFlags = None,
+) -> None:
+    """Train a model on game records.
+
+    Ctrl-C stops early and saves a usable model. The same command resumes a run that was stopped.
+
+    Example: kibitz train games/ -o my.kibitz --minutes 5
+
+    Args:
+        output: The model file to write.
+        minutes: Train for this long. The default is 5 minutes, or less on a small corpus.
+        samples: Train on this many positions.
+        epochs: Train for this many passes through the games.
+        test: Records to score at the end, and never to train on. Repeat it for more.
+        arch: The network's architecture.
+        blocks: The network's depth. By default it suits the budget and the corpus.
+        channels: The network's width, likewise.
+        batch_size: Positions in each step.
+        learning_rate: A multiple of the default rates.
+        threads: CPU threads. By default, one for each core.
+        device: auto, cpu, cuda or mps.
+    """
+    # A slip in a path is reported before the seconds that importing PyTorch takes.
+    check_writable(output)
+    expand([*records, *(test or ())])
+    with showing_progress() as on_progress:
+        report = kibitz.train(
+            records, output, minutes=minutes, samples=samples, epochs=epochs, test=test,
+            filters=filters, arch=arch, blocks=blocks, channels=channels, batch_size=batch_size,
+            learning_rate=learning_rate, seed=seed, threads=threads, device=device,
+            on_progress=on_progress,
+        ).report  # fmt: skip
+    if json:
+        terminal.show_json(report.as_dict())
+    else:
+        for title, scores in (("Validation", report.validation), ("Test", report.test)):
+            if scores:
+                terminal.show("\n" + views.evaluation(title, scores.as_dict()))
+        terminal.show(
+            f"\nSaved {output}: {report.parameters:,} parameters, {report.samples:,} samples in {report.seconds:.0f} s."
+        )
+    if report.interrupted:
+        print("Stopped early. The same command goes on from here.", file=sys.stderr)
+        sys.exit(terminal.INTERRUPTED)

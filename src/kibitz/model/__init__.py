@@ -1,0 +1,1 @@
+"""The .kibitz file, inference and evaluation. None of it needs PyTorch."""

@@ -1,0 +1,87 @@
+import csv
+import io
+import logging
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from kibitz._core import Board
+from kibitz.data.filters import Filters
+from kibitz.data.selection import Selection
+from kibitz.errors import KibitzError
+from kibitz.files import StrPath, replacing
+from kibitz.games import GAMES
+from kibitz.model.model import Model, load, softmax
+from kibitz.model.scores import Evaluation, Scored, score
+from kibitz.records.report import Report
+from kibitz.records.sources import Paths, expand, refuse_to_overwrite
+
+log = logging.getLogger(__name__)
+
+_CSV_HEADER = b"game,ply,move,best,rank,probability,result,win,draw,loss\n"
+_RESULTS = {0: "win", 1: "draw", 2: "loss"}
+
+
+def evaluate(
+    model: Model | StrPath,
+    records: Paths,
+    *,
+    filters: Filters | None = None,
+    per_position: StrPath | None = None,
+) -> Evaluation:
+    """Scores a model on every chosen ply, repeated games included, at the mover's true rating.
+
+    `per_position` names a CSV file to receive a row for each.
+    """
+    model = model if isinstance(model, Model) else load(model)
+    filters, report = filters or Filters(), Report()
+    if filters.game not in (None, model.game):
+        raise KibitzError(
+            f"{model.name} is a {model.game} model, so it cannot score {filters.game}."
+        )
+    with ExitStack() as stack:
+        on_batch = None
+        if per_position is not None:
+            refuse_to_overwrite(records := expand(records), per_position)
+            file = stack.enter_context(replacing(Path(per_position)))
+            file.write(_CSV_HEADER)
+            on_batch = partial(_write_rows, file)
+        tables = Selection(replace(filters, game=model.game)).read(records, report)
+        evaluation = score(model.outputs, GAMES[model.game], tables, on_batch)
+        report.log(log)
+        if evaluation is None:
+            raise KibitzError("None of the games has any moves.")
+    return evaluation
+
+
+def _write_rows(file: BinaryIO, table: pa.Table, games_before: int, scored: Scored) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(_rows(table, games_before, scored))
+    file.write(text.getvalue().encode())
+
+
+def _rows(table: pa.Table, games_before: int, scored: Scored) -> Iterator[list[object]]:
+    batch, chances, current = scored.batch, softmax(scored.value_logits), None
+    for i, (game, ply) in enumerate(zip(batch.games.tolist(), batch.plies.tolist(), strict=True)):
+        if game != current:
+            board = Board(
+                *(table[name][game].as_py() for name in ("game", "start", "rules", "size"))
+            )
+            moves, current = table["moves"][game].as_py(), game
+        board.play_all(moves[board.ply : ply])
+        yield [
+            games_before + game + 1,
+            ply + 1,
+            board.text(moves[ply]),
+            board.text(int(batch.inputs.moves[scored.best[i]])),
+            scored.ranks[i] + 1,
+            f"{math.exp(scored.log_probabilities[i]):.6g}",
+            _RESULTS.get(batch.results[i], ""),
+            *(f"{chance:.4f}" for chance in chances[i]),
+        ]

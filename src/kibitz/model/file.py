@@ -1,0 +1,103 @@
+"""A .kibitz file is a zip of a JSON manifest, safetensors weights and an ONNX graph. No pickle."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from kibitz.errors import KibitzError
+from kibitz.files import replacing
+from kibitz.games import GAMES
+
+FORMAT_VERSION = 1
+MAX_UNPACKED_BYTES = 2 << 30
+_MANIFEST, _WEIGHTS, _GRAPH = "manifest.json", "weights.safetensors", "graph.onnx"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    game: str
+    #: What most of the training games had, and so what the model plays unless told otherwise.
+    rules: str | None
+    size: int | None
+    #: name, version.
+    encoding: dict[str, Any]
+    #: name, arguments, parameters.
+    architecture: dict[str, Any]
+    data: dict[str, Any]
+    training: dict[str, Any]
+    #: validation and test, each as `eval --json` prints it, or null.
+    metrics: dict[str, Any]
+    #: Default player options.
+    play: dict[str, Any]
+    kibitz_version: str
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    manifest: Manifest
+    weights: bytes
+    graph: bytes
+
+    def write(self, path: Path) -> None:
+        manifest = json.dumps(asdict(self.manifest), indent=2).encode()
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            for name, data in {
+                _MANIFEST: manifest,
+                _WEIGHTS: self.weights,
+                _GRAPH: self.graph,
+            }.items():
+                # A bare ZipInfo has a fixed date, so the same model is always the same bytes.
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+    @classmethod
+    def read(cls, path: Path) -> "ModelFile":
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                    raise KibitzError(f"{path} unpacks to more than a model's limit of 2 GB.")
+                manifest = _manifest(json.loads(archive.read(_MANIFEST)), path)
+                return cls(manifest, archive.read(_WEIGHTS), archive.read(_GRAPH))
+        except FileNotFoundError:
+            raise KibitzError(
+                f"There is no model file {str(path)!r}. `kibitz train` makes one."
+            ) from None
+        except OSError as cause:
+            raise KibitzError(f"Cannot read the model {path}: {cause.strerror}.") from cause
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            LookupError,
+            TypeError,
+            ValueError,
+            RuntimeError,
+        ) as cause:
+            raise damaged(path) from cause
+
+
+def damaged(name: object) -> KibitzError:
+    return KibitzError(f"{name} is not a kibitz model, or it is damaged. Copy or train it again.")
+
+
+def is_model(path: Path) -> bool:
+    """By name or by content, so that a damaged model is still called one."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {_MANIFEST, _GRAPH} <= set(archive.namelist())
+    except (OSError, ValueError, RuntimeError, zipfile.BadZipFile):
+        return path.suffix == ".kibitz"
+
+
+def _manifest(values: dict[str, Any], path: Path) -> Manifest:
+    newer = KibitzError(f"{path} was saved by a newer kibitz. Upgrade kibitz to use it.")
+    if values["format_version"] > FORMAT_VERSION or values["game"] not in GAMES:
+        raise newer
+    if (values["encoding"]["name"], values["encoding"]["version"]) != GAMES[
+        values["game"]
+    ].encoding:
+        raise newer
+    return Manifest(**{each.name: values[each.name] for each in fields(Manifest)})

@@ -1,0 +1,1 @@
+"""PLAYER text, and so whatever it can name."""

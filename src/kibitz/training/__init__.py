@@ -1,0 +1,1 @@
+"""The training loop, its optimiser and checkpoints, and export to a model file."""

@@ -1,0 +1,78 @@
+"""The state of an unfinished run, kept beside its output in one safetensors file."""
+
+import json
+import logging
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+from torch import Tensor
+
+from kibitz.data.training_set import Cursor
+from kibitz.files import replacing
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class RunState:
+    """Everything but tensors that training needs in order to go on."""
+
+    architecture: dict[str, int]
+    steps: int = 0
+    samples: int = 0
+    seconds: float = 0
+    batch_seconds: float = 0
+    cursor: Cursor = field(default_factory=Cursor)
+    checks: int = 0
+    #: The lowest validation loss at any check, and the samples seen by then.
+    best_loss: float | None = None
+    best_samples: int = 0
+
+
+@dataclass
+class Snapshot:
+    state: RunState
+    #: "weights", "optimiser" and "best".
+    tensors: dict[str, dict[str, Tensor]]
+
+
+class Checkpoint:
+    def __init__(self, output: Path, settings: dict[str, Any]) -> None:
+        """A run resumes only from a checkpoint with the same `settings`."""
+        self.path = output.with_name(f"{output.name}.checkpoint")
+        self._settings = json.dumps(settings, sort_keys=True)
+
+    def save(self, snapshot: Snapshot) -> None:
+        tensors = {
+            f"{part}:{name}": each
+            for part, named in snapshot.tensors.items()
+            for name, each in named.items()
+        }
+        metadata = {"settings": self._settings, "state": json.dumps(asdict(snapshot.state))}
+        with replacing(self.path) as file:
+            file.write(safetensors.torch.save(tensors, metadata))
+
+    def load(self) -> Snapshot | None:
+        if not self.path.exists():
+            return None
+        try:
+            with safetensors.safe_open(self.path, "pt") as file:
+                if file.metadata()["settings"] != self._settings:
+                    log.warning(f"{self.path} is from other records or settings. Starting afresh.")
+                    return None
+                state = RunState(**json.loads(file.metadata()["state"]))
+                state.cursor = Cursor(*state.cursor)
+                tensors: dict[str, dict[str, Tensor]] = {"weights": {}, "optimiser": {}, "best": {}}
+                for path in file.keys():  # noqa: SIM118 (it is no dict)
+                    part, name = path.split(":")
+                    tensors[part][name] = file.get_tensor(path).clone()
+        except (safetensors.SafetensorError, OSError, LookupError, TypeError, ValueError):
+            log.warning(f"{self.path} is damaged. Starting afresh.")
+            return None
+        return Snapshot(state, tensors)
+
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)
