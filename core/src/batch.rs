@@ -4,6 +4,8 @@ use crate::features::Features;
 use crate::game::{Colour, Game, Move, Setup};
 use crate::new_game;
 
+const ENOUGH_TO_JUDGE_BY: usize = 16;
+
 /// Games of one kind and board size, checked once so that they can be replayed unchecked.
 pub struct Pool {
     name: String,
@@ -66,16 +68,26 @@ impl Pool {
         self.games.iter().map(|entry| entry.opener)
     }
 
-    /// Appends a position to `out`, and returns where the move played stands among its legal moves.
-    pub fn encode(&self, sample: &Sample, out: &mut Features) -> Result<usize, String> {
+    /// The positions' features, and where each move played stands among its position's legal moves.
+    pub fn encode(&self, samples: &[Sample]) -> Result<(Features, Vec<usize>), String> {
+        let (mut features, mut played) = (Features::default(), Vec::new());
+        for sample in samples {
+            played.push(self.encode_one(sample, &mut features)?);
+            if played.len() == ENOUGH_TO_JUDGE_BY {
+                features.reserve(samples.len());
+            }
+        }
+        Ok((features, played))
+    }
+
+    fn encode_one(&self, sample: &Sample, out: &mut Features) -> Result<usize, String> {
         let entry = self.games.get(sample.game).filter(|entry| sample.ply < entry.plies);
         let entry = entry.ok_or("no such position")?;
         let mut game = self.start(entry, sample.symmetry)?;
-        let moves = &self.moves[entry.first_move..];
-        for &mv in &moves[..sample.ply] {
-            game.play(game.turned_move(mv, sample.symmetry));
-        }
-        let played = game.turned_move(moves[sample.ply], sample.symmetry);
+        let moves = self.moves[entry.first_move..][..=sample.ply].iter();
+        let moves: Vec<Move> = moves.map(|&mv| game.turned_move(mv, sample.symmetry)).collect();
+        game.fast_forward(&moves[..sample.ply]);
+        let played = moves[sample.ply];
         let legal = out.add_position(game.as_mut());
         Ok(legal.iter().position(|&mv| mv == played).ok_or("the move played is not legal")?)
     }

@@ -75,6 +75,14 @@ impl Features {
         &self.moves[first..]
     }
 
+    /// Makes room for `positions` in all, going by those so far. Growing would copy megabytes.
+    pub fn reserve(&mut self, positions: usize) {
+        let (done, more) =
+            (self.move_ends.len().max(1), positions.saturating_sub(self.move_ends.len()));
+        self.planes.reserve(self.planes.len() / done * more);
+        self.facts.reserve(self.facts.len() / done * more * 3 / 2);
+    }
+
     /// Adds a plane that is 1 on `squares`.
     #[inline]
     pub fn plane(&mut self, squares: impl IntoIterator<Item = usize>) {

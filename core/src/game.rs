@@ -108,6 +108,12 @@ pub trait Game: Send + Sync {
     /// Plays a move that `allows` accepts.
     fn play(&mut self, mv: Move);
 
+    /// Plays allowed moves only so that the position can be encoded, which a game may do faster.
+    /// They cannot be taken back.
+    fn fast_forward(&mut self, moves: &[Move]) {
+        moves.iter().for_each(|&mv| self.play(mv));
+    }
+
     /// Takes back the last move, if there is one.
     fn undo(&mut self);
 

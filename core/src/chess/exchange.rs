@@ -1,6 +1,6 @@
 //! What captures would win, in pawns, if both sides took with their cheapest piece. Pins are ignored.
 
-use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, Color, File, Role, Square, attacks};
 
 pub fn value(role: Role) -> i32 {
     match role {
@@ -19,6 +19,9 @@ pub fn gain(board: &Board, side: Color, square: Square) -> i32 {
 
 fn exchange(board: &Board, side: Color, square: Square, occupied: Bitboard, prey: Role) -> i32 {
     let attackers = board.attacks_to(square, side, occupied) & occupied;
+    if attackers.is_empty() {
+        return 0;
+    }
     let cheapest = |role| Some((role, (attackers & board.by_role(role)).first()?));
     Role::ALL.into_iter().find_map(cheapest).map_or(0, |(role, from)| {
         (value(prey) - exchange(board, !side, square, occupied.without(from), role)).max(0)
@@ -34,8 +37,20 @@ pub fn attacked_by(board: &Board, side: Color, role: Role) -> Bitboard {
 
 /// The pieces that `side` could win something by taking, and how much.
 pub fn threats(board: &Board, side: Color) -> impl Iterator<Item = (Square, i32)> {
-    let reach = Role::ALL.map(|role| attacked_by(board, side, role));
-    let reach = reach.into_iter().fold(Bitboard::EMPTY, |all, squares| all | squares);
+    let (own, occupied) = (board.by_color(side), board.occupied());
+    let mut reach = pawn_attacks(board, side);
+    let mut add = |pieces: Bitboard, attacks: &dyn Fn(Square) -> Bitboard| {
+        (pieces & own).for_each(|from| reach |= attacks(from));
+    };
+    add(board.knights(), &attacks::knight_attacks);
+    add(board.bishops_and_queens(), &|from| attacks::bishop_attacks(from, occupied));
+    add(board.rooks_and_queens(), &|from| attacks::rook_attacks(from, occupied));
+    add(board.kings(), &attacks::king_attacks);
     let prey = reach & board.by_color(!side) & !board.kings();
     prey.into_iter().map(move |at| (at, gain(board, side, at))).filter(|&(_, gain)| gain > 0)
+}
+
+fn pawn_attacks(board: &Board, side: Color) -> Bitboard {
+    let ahead = board.by_piece(Role::Pawn.of(side)).shift(side.fold_wb(8, -8));
+    (ahead & !Bitboard::from(File::A)).shift(-1) | (ahead & !Bitboard::from(File::H)).shift(1)
 }

@@ -83,11 +83,18 @@ fn parse_fen(text: &str, chess960: bool) -> Result<shakmaty::Chess, String> {
     } else {
         CastlingMode::Standard
     };
-    parsed
+    // Seven knights are fine. Much more than a set's worth could overflow the library's move list.
+    let board = &parsed.as_setup().board;
+    let fits_a_set = Color::ALL.into_iter().all(|side| {
+        let own = board.by_color(side);
+        own.count() <= 16 && (own & (board.pawns() | board.queens())).count() <= 9
+    });
+    let position = parsed
         .into_position(mode)
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
-        .or_else(PositionError::ignore_impossible_check)
+        .or_else(PositionError::ignore_impossible_check);
+    if fits_a_set { position.or_else(PositionError::ignore_too_much_material) } else { position }
         .map_err(|cause| bad(&cause))
 }
 

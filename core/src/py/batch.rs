@@ -82,12 +82,10 @@ impl PyPool {
         plies: Vec<usize>,
         symmetries: Vec<u8>,
     ) -> PyResult<(Bound<'py, PyDict>, Vec<usize>)> {
-        let mut features = Features::default();
         let samples = games.into_iter().zip(plies).zip(symmetries);
-        let encode =
-            |((game, ply), symmetry)| self.0.encode(&Sample { game, ply, symmetry }, &mut features);
-        let played =
-            py.detach(|| samples.map(encode).collect::<Result<_, _>>()).map_err(value_error)?;
+        let samples: Vec<_> =
+            samples.map(|((game, ply), symmetry)| Sample { game, ply, symmetry }).collect();
+        let (features, played) = py.detach(|| self.0.encode(&samples)).map_err(value_error)?;
         Ok((arrays(py, features)?, played))
     }
 }

@@ -5,13 +5,33 @@ use rsshogi::board::attack_tables::{bishop_attacks, lance_attacks, rook_attacks}
 use rsshogi::board::{
     GOLD_ATTACKS, KING_ATTACKS, KNIGHT_ATTACKS, PAWN_ATTACKS, Position, SILVER_ATTACKS,
 };
-use rsshogi::types::{Bitboard, Color, PieceType, Square};
+use rsshogi::types::{Bitboard, Color, Piece, PieceType, Square};
+
+const CHEAPEST_FIRST: [PieceType; 14] = [
+    PieceType::PAWN,
+    PieceType::LANCE,
+    PieceType::PRO_PAWN,
+    PieceType::KNIGHT,
+    PieceType::PRO_LANCE,
+    PieceType::SILVER,
+    PieceType::PRO_KNIGHT,
+    PieceType::GOLD,
+    PieceType::PRO_SILVER,
+    PieceType::BISHOP,
+    PieceType::ROOK,
+    PieceType::HORSE,
+    PieceType::DRAGON,
+    PieceType::KING,
+];
+const LINE_PIECES: [PieceType; 5] =
+    [PieceType::LANCE, PieceType::BISHOP, PieceType::ROOK, PieceType::HORSE, PieceType::DRAGON];
 
 /// In pawns. A promoted piece is cheaper than it looks, since its captor gets the plain one.
 pub fn value(kind: PieceType) -> i32 {
     [0, 1, 3, 4, 5, 8, 10, 6, 100, 3, 4, 5, 6, 10, 12, 0][kind.to_index()]
 }
 
+#[inline]
 pub fn attacks(kind: PieceType, side: Color, from: Square, occupied: Bitboard) -> Bitboard {
     let side_index = side.to_index();
     match kind {
@@ -33,39 +53,59 @@ pub fn attacks(kind: PieceType, side: Color, from: Square, occupied: Bitboard) -
 #[derive(Clone, Copy, Default)]
 pub struct Contest {
     values: [[i8; Self::MOST]; 2],
-    counts: [usize; 2],
+    counts: [u8; 2],
 }
 
 impl Contest {
     const MOST: usize = 6;
 
-    /// `occupied` leaves out a piece that has just left its square.
-    pub fn on(position: &Position, square: Square, mut occupied: Bitboard) -> Self {
-        let mut contest = Self::default();
-        for _in_the_open_then_behind in 0..2 {
-            let settled = contest.counts;
-            let attackers = position.attackers_to(square, occupied) & occupied;
-            for from in attackers.iter() {
+    /// The contest for every square.
+    pub fn all(position: &Position) -> [Self; 81] {
+        let (mut contests, occupied) = ([Self::default(); 81], position.pieces());
+        let mut reach = [Bitboard::EMPTY; 81];
+        let mut join = |piece: Piece, squares: Bitboard| {
+            for square in squares.iter() {
+                contests[square.to_index()].join(piece);
+            }
+        };
+        for kind in CHEAPEST_FIRST {
+            for from in position.pieces_by_type(kind).iter() {
                 let piece = position.piece_on(from);
-                let side = piece.color().to_index();
-                if let Some(slot) = contest.values[side].get_mut(contest.counts[side]) {
-                    *slot = value(piece.piece_type()) as i8;
-                    contest.counts[side] += 1;
-                }
+                reach[from.to_index()] = attacks(kind, piece.color(), from, occupied);
+                join(piece, reach[from.to_index()]);
             }
-            for side in 0..2 {
-                contest.values[side][settled[side]..contest.counts[side]].sort_unstable();
-            }
-            if attackers.is_empty() {
-                break;
-            }
-            occupied = occupied.and_not(attackers);
         }
-        contest
+        for from in LINE_PIECES.into_iter().flat_map(|kind| position.pieces_by_type(kind).iter()) {
+            let (piece, open) = (position.piece_on(from), reach[from.to_index()]);
+            for front in (open & occupied).iter() {
+                let without_front = occupied.and_not(Bitboard::from_square(front));
+                let behind = attacks(piece.piece_type(), piece.color(), from, without_front);
+                join(piece, behind.and_not(open) & reach[front.to_index()]);
+            }
+        }
+        contests
+    }
+
+    fn join(&mut self, piece: Piece) {
+        let side = piece.color().to_index();
+        if let Some(slot) = self.values[side].get_mut(usize::from(self.counts[side])) {
+            *slot = value(piece.piece_type()) as i8;
+            self.counts[side] += 1;
+        }
+    }
+
+    /// What is left once one of `side`'s attackers has moved onto the square.
+    pub fn without(mut self, side: Color, kind: PieceType) -> Self {
+        let values = &mut self.values[side.to_index()];
+        if let Some(at) = values.iter().position(|&each| i32::from(each) == value(kind)) {
+            *values = std::array::from_fn(|i| *values.get(i + usize::from(i >= at)).unwrap_or(&0));
+            self.counts[side.to_index()] -= 1;
+        }
+        self
     }
 
     pub fn count(&self, side: Color) -> usize {
-        self.counts[side.to_index()]
+        self.counts[side.to_index()].into()
     }
 
     /// The value of `side`'s cheapest attacker; 0 if it has none.

@@ -65,6 +65,7 @@ struct View<'a> {
     game: &'a Shogi,
     now: &'a Position,
     us: Color,
+    places: [(u8, u8); 81],
     reach: [Reach; 2],
     kings: [Option<Square>; 2],
     contests: [Contest; 81],
@@ -80,10 +81,7 @@ impl<'a> View<'a> {
         let (now, us) = (&game.now, game.now.turn());
         let sides = [us, us.flip()];
         let reach = sides.map(|side| Reach::of(now, side));
-        let mut contests = [Contest::default(); 81];
-        for square in (reach[0].times[0] | reach[1].times[0]).iter() {
-            contests[square.to_index()] = Contest::on(now, square, now.pieces());
-        }
+        let contests = Contest::all(now);
         let (mut hanging, mut our_hanging, mut best_threat) = ([0; 81], Bitboard::EMPTY, [0; 2]);
         for square in now.pieces().and_not(now.pieces_by_type(PieceType::KING)).iter() {
             let piece = now.piece_on(square);
@@ -97,27 +95,35 @@ impl<'a> View<'a> {
             }
         }
         let kings = sides.map(|side| Some(now.king_square(side)).filter(|king| !king.is_none()));
-        Self { game, now, us, reach, kings, contests, hanging, our_hanging, best_threat }
+        let places = std::array::from_fn(|index| {
+            let seen = if us == Color::BLACK { index } else { 80 - index } as u8;
+            (8 - seen / 9, seen % 9)
+        });
+        Self { game, now, us, places, reach, kings, contests, hanging, our_hanging, best_threat }
     }
 
-    /// 9 x row + column, counted from the far left corner as the mover sees it.
+    /// Column and row, counted from the far left corner as the mover sees it.
+    fn place(&self, square: Square) -> (i32, i32) {
+        let (column, row) = self.places[square.to_index()];
+        (column.into(), row.into())
+    }
+
     fn index(&self, square: Square) -> usize {
-        let seen = if self.us == Color::BLACK { square } else { square.flip() }.to_index();
-        9 * (seen % 9) + 8 - seen / 9
+        let (column, row) = self.place(square);
+        (9 * row + column) as usize
     }
 
     /// Columns to the right and rows back from `base` to `square`.
     fn offset(&self, base: Square, square: Square) -> (i32, i32) {
-        let (base, square) = (self.index(base) as i32, self.index(square) as i32);
-        (square % 9 - base % 9, square / 9 - base / 9)
+        let (base, square) = (self.place(base), self.place(square));
+        (square.0 - base.0, square.1 - base.1)
     }
 
     /// Where `square` lies from `base`, up to `far` squares, left and right alike.
     fn bearing(&self, base: Option<Square>, square: Square, far: i32) -> Fact {
         let (across, back) = base.map_or((far, far), |base| self.offset(base, square));
-        let far_index = far as usize;
-        fact(across.unsigned_abs() as usize, far_index + 1)
-            .by(fact((back + far).max(0) as usize, 2 * far_index + 1))
+        fact(across.unsigned_abs() as usize, far as usize + 1)
+            .by(fact((back + far).max(0) as usize, 2 * far as usize + 1))
     }
 
     fn recent(&self, back: usize) -> Option<Move> {
@@ -193,10 +199,8 @@ impl<'a> View<'a> {
         let captured = now.piece_on(to).piece_type();
         let left = from.map_or(Bitboard::EMPTY, Bitboard::from_square);
         let occupied = now.pieces().and_not(left);
-        let contest = match from {
-            Some(_) => Contest::on(now, to, occupied),
-            None => self.contests[to.to_index()],
-        };
+        let contest = self.contests[to.to_index()];
+        let contest = if from.is_some() { contest.without(us, kind) } else { contest };
         let exchange = value(captured) - contest.gain(them, value(kind));
 
         let reach = attacks(becomes, us, to, occupied);

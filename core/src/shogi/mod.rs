@@ -10,8 +10,10 @@ pub mod packed;
 mod setup;
 
 use rsshogi::board::zobrist::ZobristKey;
-use rsshogi::board::{LegalAll, MoveList, Position, generate_moves};
-use rsshogi::types::{self, Bitboard, Color, EnteringKingRule, PieceType, Square};
+use rsshogi::board::{LegalAll, MoveList, Position, generate_moves, generate_position_state};
+use rsshogi::types::{
+    self, Bitboard, Color, EnteringKingRule, HandPiece, Piece, PieceType, Square,
+};
 
 use crate::features::Features;
 use crate::game::{Colour, Game, Move, MoveError, Outcome, Setup};
@@ -152,6 +154,32 @@ impl Game for Shogi {
         self.now.apply_move(unpack(mv));
         self.history.push(mv);
         self.remember();
+    }
+
+    /// Shifts pieces on a plain board: the library would work out checks and pins at every move.
+    fn fast_forward(&mut self, moves: &[Move]) {
+        let mut state = generate_position_state(&self.now);
+        for mv in moves.iter().map(|&mv| unpack(mv)) {
+            let (us, to) = (state.side_to_move, mv.to_sq());
+            let hand = &mut state.hands[us.to_index()];
+            let in_hand =
+                |kind: PieceType| HandPiece::from_piece_type(kind.demote()).expect("no king");
+            let piece = if let Some(kind) = mv.dropped_piece() {
+                hand.sub(in_hand(kind), 1);
+                Piece::from_parts(us, kind)
+            } else {
+                let (piece, captured) = (state.board.get(mv.from_sq()), state.board.get(to));
+                if !captured.is_empty() {
+                    hand.add(in_hand(captured.piece_type()), 1);
+                }
+                state.board.set(mv.from_sq(), Piece::NONE);
+                if mv.is_promotion() { piece.promote() } else { piece }
+            };
+            state.board.set(to, piece);
+            (state.side_to_move, state.ply) = (us.flip(), state.ply + 1);
+        }
+        self.now.try_set_position_state(&state).expect("a position that allowed moves reach");
+        self.history.extend(moves);
     }
 
     fn undo(&mut self) {

@@ -11,7 +11,7 @@ def elo(score: float, games: int) -> float:
 
 
 def score_interval(wins: int, draws: int, losses: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays honest near a sweep, narrowed as draws narrow the spread."""
+    """Wilson's 95% interval, which holds near a sweep, narrowed as draws narrow the spread."""
     games = wins + draws + losses
     score = (wins + draws / 2) / games
     # One win and one loss more than were played keep an all-draw match from looking certain.

@@ -141,7 +141,7 @@ class _Arena:
             yield from map(self._record, range(len(boards)), boards)
 
     def _openings(self, count: int) -> list[Board]:
-        """Two players that never vary would repeat one game, so each pair gets a sampled opening."""
+        """Players that never vary would repeat one game, so each pair gets a sampled opening."""
         boards = [self.game.board(rules=self.rules, size=self.size) for _ in range(count)]
         first = self.players[0]
         if isinstance(first, PolicyPlayer) and all(

@@ -2,6 +2,7 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 
 from cyclopts import App, Parameter
@@ -17,7 +18,7 @@ app = App(
     default_parameter=Parameter(negative=(), json_dict=False, json_list=False),
     result_action="return_none",
 )
-_COMMANDS = {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "demo": demo.demo,
     "train": training.train,
     "predict": models.predict,

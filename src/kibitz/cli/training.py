@@ -71,9 +71,8 @@ def train(
         for title, scores in (("Validation", report.validation), ("Test", report.test)):
             if scores:
                 terminal.show("\n" + views.evaluation(title, scores.as_dict()))
-        terminal.show(
-            f"\nSaved {output}: {report.parameters:,} parameters, {report.samples:,} samples in {report.seconds:.0f} s."
-        )
+        effort = f"{report.samples:,} samples in {report.seconds:.0f} s"
+        terminal.show(f"\nSaved {output}: {report.parameters:,} parameters, {effort}.")
     if report.interrupted:
         print("Stopped early. The same command goes on from here.", file=sys.stderr)
         sys.exit(terminal.INTERRUPTED)

@@ -1,8 +1,10 @@
 """Results as text for people."""
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from kibitz.cli.terminal import aligned
+from kibitz.errors import flag
 from kibitz.records.report import counted
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ def evaluation(title: str, scores: dict[str, Any]) -> str:
     interval = f"top-1 is {scores['top1_low']:.1%} to {scores['top1_high']:.1%} with 95% confidence"
     return (
         f"{title}: {counts}"
-        + f"; {interval}" * (scores["games"] > 1)
+        + f"; {interval}" * bool(scores["games"] > 1)
         + f"\n{aligned(rows, right=[1, 2])}"
     )
 
@@ -43,7 +45,8 @@ def evaluation(title: str, scores: dict[str, Any]) -> str:
 def progress(step: "Progress") -> str:
     minutes, seconds = divmod(round(step.seconds_left), 60)
     speed = step.samples / max(step.seconds, 1e-9)
-    return f"loss {step.loss:.3f}  top-1 {step.top1:5.1%}  {speed:,.0f} samples/s  {minutes}:{seconds:02} left"
+    learning = f"loss {step.loss:.3f}  top-1 {step.top1:5.1%}"
+    return f"{learning}  {speed:,.0f} samples/s  {minutes}:{seconds:02} left"
 
 
 def tally(result: "MatchResult") -> str:
@@ -57,59 +60,63 @@ def match(result: "MatchResult") -> str:
 
 def model_card(info: dict[str, Any]) -> str:
     data, training, network = info["data"], info["training"], info["architecture"]
-    board = info["size"] and f"{info['size']}x{info['size']}"
-    shape = network["arguments"]
-    rows = [
-        ["Game", ", ".join(filter(None, [info["game"], info["rules"], board]))],
-        [
-            "Network",
-            f"{network['name']}, {counted(shape['blocks'], 'block')} of {shape['channels']} channels, {network['parameters']:,} parameters",
+    rows = {
+        "Game": [info["game"], info["rules"], info["size"] and f"{info['size']}x{info['size']}"],
+        "Network": [
+            network["name"],
+            counted(network["arguments"]["blocks"], "block"),
+            counted(network["arguments"]["channels"], "channel"),
+            counted(network["parameters"], "parameter"),
         ],
-        ["Encoding", f"{info['encoding']['name']}, version {info['encoding']['version']}"],
-        [
-            "Data",
-            f"{counted(data['games'], 'game')} ({data['games_with_result']:,} with a result, {data['games_with_ratings']:,} with ratings), {data['positions']:,} positions",
+        "Encoding": [info["encoding"]["name"], f"version {info['encoding']['version']}"],
+        "Data": [
+            counted(data["games"], "game"),
+            f"{data['games_with_result']:,} with a result",
+            f"{data['games_with_ratings']:,} with ratings",
+            counted(data["positions"], "position"),
         ],
-        [
-            "Filters",
-            ", ".join(f"{name} {value}" for name, value in data["filters"].items()) or "none",
+        "Filters": [f"{flag(name)} {value}" for name, value in data["filters"].items()],
+        "Training": [
+            counted(training["samples"], "sample"),
+            f"seed {training['seed']}",
+            None if training["finished"] else "stopped early",
         ],
-        [
-            "Training",
-            f"{training['samples']:,} samples, seed {training['seed']}"
-            + ", stopped early" * (not training["finished"]),
-        ],
-    ]
+    }
     scores = [evaluation(name.title(), each) for name, each in info["metrics"].items() if each]
-    return "\n\n".join([aligned(rows), *scores])
+    return "\n\n".join([aligned(_labelled(rows)), *scores])
 
 
 def overview(found: dict[str, Any]) -> str:
-    def counts(key: str) -> str:
-        known = set(found[key]) - {"unknown"}
-        return ", ".join(f"{name} {count:,}" for name, count in found[key].items()) if known else ""
+    def counts(key: str) -> list[str]:
+        is_known = found[key].keys() - {"unknown"}
+        return [f"{name} {count:,}" for name, count in found[key].items() if is_known]
 
     ratings, dates = found["ratings"], found["dates"]
-    rows = [
-        [
-            "Games",
-            f"{found['games']:,} ({counted(found['repeats'], 'repeat')}), {found['positions']:,} positions",
+    rows = {
+        "Games": [
+            f"{found['games']:,}",
+            counted(found["repeats"], "repeat"),
+            counted(found["positions"], "position"),
         ],
-        ["Kinds", counts("kinds")],
-        ["Rules", counts("rules")],
-        ["Sizes", ", ".join(f"{size}x{size} {count:,}" for size, count in found["sizes"].items())],
-        ["Results", counts("results")],
-        ["Endings", counts("endings")],
-        ["Speeds", counts("speeds")],
-        [
-            "Ratings",
-            ratings
-            and f"{ratings['low']} to {ratings['high']}, median {ratings['median']}; both sides rated in {counted(ratings['games'], 'game')}",
+        "Kinds": counts("kinds"),
+        "Rules": counts("rules"),
+        "Sizes": [f"{size}x{size} {count:,}" for size, count in found["sizes"].items()],
+        "Results": counts("results"),
+        "Endings": counts("endings"),
+        "Speeds": counts("speeds"),
+        "Ratings": [
+            ratings and f"{ratings['low']} to {ratings['high']}, median {ratings['median']}",
+            ratings and f"both sides rated in {counted(ratings['games'], 'game')}",
         ],
-        ["Dates", dates and f"{dates['first']} to {dates['last']}"],
-        *(
-            ["" if rank else "Players", f"{name} ({count:,})"]
-            for rank, (name, count) in enumerate(found["players"].items())
-        ),
+        "Dates": [dates and f"{dates['first']} to {dates['last']}"],
+    }
+    players = [
+        ["" if rank else "Players", f"{name} ({count:,})"]
+        for rank, (name, count) in enumerate(found["players"].items())
     ]
-    return aligned([row for row in rows if row[1]])
+    return aligned(_labelled(rows) + players)
+
+
+def _labelled(rows: Mapping[str, Sequence[str | None]]) -> list[list[str]]:
+    """Each label beside the parts that are known. A row with none is left out."""
+    return [[label, ", ".join(filter(None, parts))] for label, parts in rows.items() if any(parts)]

@@ -20,7 +20,7 @@ def mapped(column: pa.ChunkedArray, function: Callable[[Any], Any]) -> NDArray[A
     """`function` of every value, null included, called once for each distinct one."""
     distinct = pc.unique(column)
     results = np.array([function(value) for value in distinct.to_pylist()])
-    return results[numbers(pc.index_in(column, distinct, skip_nulls=False))]
+    return results.take(numbers(pc.index_in(column, distinct, skip_nulls=False)))
 
 
 def tally(table: pa.Table, *names: str) -> Counter[Any]:

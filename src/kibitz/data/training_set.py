@@ -102,7 +102,7 @@ class TrainingSet:
     def batches(
         self, batch_size: int, seed: int, start: Cursor | None = None, samples: float | None = None
     ) -> Iterator[tuple[Batch, Cursor]]:
-        """Each with the cursor for the next, up to so many samples. An epoch has every position once."""
+        """Up to so many samples, each batch with the cursor for the next."""
         left = math.inf if samples is None else samples
         for positions, order, symmetries, at in self._shuffled_windows(seed, start or Cursor()):
             # Equal batches, since a short last one would take a full step on little evidence.

@@ -2,8 +2,13 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kibitz._core import Board
 from kibitz.errors import KibitzError
+
+Codes = NDArray[np.uint16]
 
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+[.…]+")
 
@@ -28,8 +33,9 @@ class Game:
     augmentations: int
     #: A match game that reaches this many plies is a draw.
     move_limit: int
-    #: Whether moves are points on a board whose size can vary.
-    places_stones: bool = False
+    has_sizes: bool = False
+    #: Where moves are single points: which pairs of codes are at most one point apart.
+    are_neighbours: Callable[[Codes, Codes], NDArray[np.bool_]] | None = None
     #: Reads a move in any notation that a person might type.
     parse_move: Callable[[Board, str], int] = Board.parse
     split_moves: Callable[[str], list[str]] = split_at_spaces
@@ -60,4 +66,4 @@ class Game:
 
     def size_of(self, board: Board) -> int | None:
         """The size as records and models state it: only where it can vary."""
-        return board.size if self.places_stones else None
+        return board.size if self.has_sizes else None

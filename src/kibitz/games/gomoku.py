@@ -1,6 +1,9 @@
 import re
 
-from kibitz.games.description import Game, split_at_spaces
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.games.description import Codes, Game, split_at_spaces
 
 _JOINED_POINTS = re.compile(r"(?<=\d)(?=[A-Za-z]\d)")
 
@@ -18,6 +21,11 @@ def point_of(code: int) -> tuple[int, int]:
     return code % 32, code // 32
 
 
+def _are_neighbours(first: Codes, second: Codes) -> NDArray[np.bool_]:
+    gaps = np.subtract(np.divmod(first, 32), np.divmod(second, 32), dtype=np.int32)
+    return np.asarray((abs(gaps) <= 1).all(axis=0))
+
+
 GOMOKU = Game(
     name="gomoku",
     first="black",
@@ -26,6 +34,7 @@ GOMOKU = Game(
     usual_rules=None,
     augmentations=8,
     move_limit=22 * 22,
-    places_stones=True,
+    has_sizes=True,
+    are_neighbours=_are_neighbours,
     split_moves=_split_points,
 )

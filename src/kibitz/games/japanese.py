@@ -112,6 +112,11 @@ def _narrow(board: Board, origins: list[Square], to: Square, kind: str, hints: s
     def leftness(origin: Square) -> int:
         return sign * (origin[0] - to[0])
 
+    motions = [min(max(advance(at), -1), 1) for at in origins]
+    alone_in_its_motion = [
+        at for at, way in zip(origins, motions, strict=True) if motions.count(way) == 1
+    ]
+
     # 角行 is the bishop's full name as well as "bishop forwards".
     if set(hints) & set("上入直") or ("行" in hints and len(origins) > 1):
         origins = [at for at in origins if advance(at) > 0]
@@ -128,6 +133,9 @@ def _narrow(board: Board, origins: list[Square], to: Square, kind: str, hints: s
             if furthest < 0 and kind not in ("+B", "+R", "B", "R"):
                 return []
             origins = [at for at in origins if side * leftness(at) == furthest]
+    # A direction is named before a side, so a bare 右 never means a piece that 上 would single out.
+    if len(origins) > 1 and hints in ("左", "右"):
+        return [at for at in origins if at not in alone_in_its_motion] or origins
     return origins
 
 

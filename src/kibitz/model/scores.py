@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 
 from kibitz.data.positions import LOSS, WIN, Batch, Positions
 from kibitz.games import Game
-from kibitz.games.gomoku import point_of
 from kibitz.games.inputs import Inputs
 from kibitz.model.model import Outputs
 from kibitz.records.table import numbers
@@ -86,7 +86,7 @@ def score(
     for mixed in tables:
         sizes = numbers(mixed["size"])
         runs = np.flatnonzero(np.diff(sizes, prepend=-1, append=-1))
-        for start, end in zip(runs, runs[1:], strict=False):
+        for start, end in pairwise(runs):
             table = mixed.slice(start, end - start)
             for batch in Positions(table).in_order():
                 scored = Scored.of(batch, network(batch.inputs))
@@ -107,7 +107,7 @@ class _Totals:
     def add(self, scored: Scored, games_before: int) -> None:
         batch, inputs = scored.batch, scored.batch.inputs
         games = games_before + batch.games
-        self.games += np.count_nonzero(np.diff(games, prepend=self.latest_game))
+        self.games += int(np.count_nonzero(np.diff(games, prepend=self.latest_game)))
         self.latest_game = games[-1]
         self.hits += np.bincount(games % _GROUPS, scored.ranks == 0, _GROUPS)
         self.positions += np.bincount(games % _GROUPS, minlength=_GROUPS)
@@ -125,9 +125,8 @@ class _Totals:
             "result_right": decisive & (expects_win == (batch.results == WIN)),
             "black_won": decisive & (batch.black == (batch.results == WIN)),
         }
-        if self.game.places_stones:
-            points = np.array(point_of(inputs.moves.astype(np.int64)))
-            near = (abs(points - points[:, batch.played[inputs.owners]]) <= 1).all(axis=0)
+        if self.game.are_neighbours:
+            near = self.game.are_neighbours(inputs.moves, inputs.moves[batch.played[inputs.owners]])
             values["around1"] = near[scored.best]
             values["baseline_around1"] = near / choices[inputs.owners]
         self.sums.update(
@@ -144,10 +143,10 @@ class _Totals:
         low, high = np.quantile(
             [self.hits[draw].sum() / self.positions[draw].sum() for draw in draws], [0.025, 0.975]
         )
-        decisive, stones = sums["decisive"], self.game.places_stones
+        decisive, stones = sums["decisive"], self.game.are_neighbours
         likelier_colour = max(sums["black_won"], decisive - sums["black_won"])
         return Evaluation(
-            games=int(self.games),
+            games=self.games,
             positions=positions,
             top1=float(self.hits.sum() / positions),
             top1_low=float(low),

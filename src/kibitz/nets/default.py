@@ -25,17 +25,17 @@ class DefaultNet(nn.Module):
         blocks: int,
         channels: int,
         head: int,
-        stem: int = 1,
     ) -> None:
         super().__init__()
         self.register_buffer("anchors", torch.tensor(_RATING_ANCHORS).float(), persistent=False)
-        self.stem = nn.Conv2d(planes, channels, stem, padding=stem // 2, bias=False)
+        # The planes already describe each square's surroundings, so a 3x3 stem gains nothing.
+        self.stem = nn.Conv2d(planes, channels, 1, bias=False)
         self.context = nn.Linear(globals + len(_RATING_ANCHORS), channels)
         self.blocks = nn.Sequential(*(_Block(channels) for _ in range(blocks)))
         self.summary = nn.Linear(2 * channels, channels)
         self.policy = _PolicyHead(channels, head, fact_rows)
         self.value = nn.Linear(channels, 3)
-        nn.init.normal_(self.stem.weight, std=0.25 / stem)
+        nn.init.normal_(self.stem.weight, std=0.25)
         # Rules or ratings that training never shows then have no effect in play.
         nn.init.zeros_(self.context.weight)
         nn.init.zeros_(self.value.weight)

@@ -14,10 +14,9 @@ from torch.nn import functional as F  # noqa: N812
 
 def sum_rows(table: Tensor, indices: Tensor) -> Tensor:
     """For each row of `indices` [M, K], the sum of those K rows of `table` [N, C]."""
-    if torch.compiler.is_exporting():
-        return F.embedding(indices, table).sum(1)
-    if table.device.type == "cpu" and table.requires_grad and len(table) <= 1 << 16:
-        return _SumRows.apply(table.float(), indices)  # type: ignore[no-any-return, no-untyped-call]
+    is_training_on_cpu = table.device.type == "cpu" and not torch.compiler.is_exporting()
+    if is_training_on_cpu and len(table) <= 1 << 16:
+        return _SumRows.apply(table.float(), indices)  # type: ignore[no-any-return]
     return F.embedding(indices, table).sum(1)
 
 

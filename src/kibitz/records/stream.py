@@ -6,7 +6,7 @@ _PIECE = 16 * 1024
 
 
 class Stream:
-    """The bytes of a file or an archive's member. Damage ends them early and is noted, not raised."""
+    """The bytes of a file or archive member. Damage ends them early and is noted, not raised."""
 
     def __init__(self, name: str, read: Callable[[int], bytes], path: Path | None = None) -> None:
         self.name = name

@@ -25,7 +25,7 @@ def choose_device(name: str) -> torch.device:
 def has_native_bf16(device: torch.device) -> bool:
     """Emulated bf16 is several times slower than fp32, so only the hardware's own counts."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
 

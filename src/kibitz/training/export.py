@@ -3,6 +3,7 @@
 import copy
 import logging
 import warnings
+from typing import Any
 
 import numpy as np
 import torch
@@ -33,7 +34,7 @@ def onnx_graph(network: nn.Module, example: Inputs) -> bytes:
     finally:
         logging.disable(disabled)
     assert program is not None
-    model = program.model_proto
+    model: Any = program.model_proto
     # The exporter's notes hold stack traces, with the paths of the machine that trained.
     graph = model.graph
     for part in (

@@ -29,10 +29,10 @@ class Learner:
     def __init__(self, network: nn.Module, device: torch.device, learning_rate: float = 1) -> None:
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._device, self._bf16 = device, has_native_bf16(device)
-        hidden = getattr(network, "hidden_weights", list)()
+        hidden: list[Tensor] = getattr(network, "hidden_weights", list)()
         rest = [each for each in network.parameters() if all(each is not other for other in hidden)]
         self._optimisers = {
-            "muon": Muon(hidden, _MUON_RATE * learning_rate, weight_decay=0),
+            "muon": Muon(hidden, _MUON_RATE * learning_rate),
             "adam": torch.optim.AdamW(
                 rest, _ADAM_RATE * learning_rate, (0.9, 0.99), weight_decay=0, fused=True
             ),

@@ -143,7 +143,7 @@ class Loop:
             self.learner.network.load_state_dict(self.best_weights)
             log.warning(
                 f"The network began to learn these games by heart, so the weights after "
-                f"{state.best_samples:,} samples were kept. More games would help; more time would not."
+                f"{state.best_samples:,} samples were kept. More games would help."
             )
 
     def _save(self) -> None:

@@ -12,15 +12,13 @@ from torch import Tensor
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(
-        self, weights: Iterable[Tensor], lr: float, weight_decay: float, momentum: float = 0.95
-    ) -> None:
-        super().__init__(weights, {"lr": lr, "weight_decay": weight_decay, "momentum": momentum})
+    def __init__(self, weights: Iterable[Tensor], lr: float, momentum: float = 0.95) -> None:
+        super().__init__(weights, {"lr": lr, "momentum": momentum})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            # Matrices of one shape are orthogonalised together: alone they are too small to be quick.
+            # Matrices of one shape go together: alone they are too small to be quick.
             by_shape: dict[torch.Size, list[Tensor]] = defaultdict(list)
             for weight in group["params"]:
                 if weight.grad is not None:
@@ -30,7 +28,6 @@ class Muon(torch.optim.Optimizer):
                     [self._direction(weight, group["momentum"]) for weight in weights]
                 )
                 for weight, update in zip(weights, _orthogonal(directions.flatten(2)), strict=True):
-                    weight.mul_(1 - group["lr"] * group["weight_decay"])
                     weight.add_(update.view(weight.shape), alpha=-group["lr"])
 
     def _direction(self, weight: Tensor, momentum: float) -> Tensor:

@@ -63,8 +63,9 @@ def train(
     and a run with an `output` resumes when it is started again.
     """
     options = Options(
-        minutes=minutes, samples=samples, epochs=epochs, arch=arch, blocks=blocks, channels=channels,
-        batch_size=batch_size, learning_rate=learning_rate, seed=seed, threads=threads,
+        minutes=minutes, samples=samples, epochs=epochs, arch=arch, blocks=blocks,
+        channels=channels, batch_size=batch_size, learning_rate=learning_rate, seed=seed,
+        threads=threads,
     )  # fmt: skip
     path, filters = _checked_output(output), filters or Filters()
     chosen_device = choose_device(device)
@@ -77,7 +78,7 @@ def train(
         data = TrainingSet(dataset, filters, test_keys)
         _announce(data)
         settings = asdict(replace(options, threads=None)) | {"data": data.fingerprint}
-        loop = _loop(data, options, chosen_device, path and Checkpoint(path, settings))
+        loop = _loop(data, options, chosen_device, Checkpoint(path, settings) if path else None)
         with deferred_interrupt() as interrupt:
             loop.run(interrupt, on_progress)
             log.info("Saving the model ..." if path else "Exporting the model ...")
@@ -148,16 +149,15 @@ def _announce(data: TrainingSet) -> None:
         names = {rules: rules or data.game.usual_rules or "unnamed" for rules in data.rules}
         found = ", ".join(f"{count:,} {names[rules]}" for rules, count in data.rules.most_common())
         log.warning(
-            f"The rules differ ({found}). The model learns from them all and plays by the commonest; "
-            "--rules keeps one kind."
+            f"The rules differ ({found}). The model learns from them all "
+            "and plays by the commonest; --rules keeps one kind."
         )
     if not data.validation():
         log.warning("There are too few games to hold any out, so accuracy cannot be measured.")
     if not data.games_with_result:
         log.warning("No game has a result, so the model will predict moves but not who wins.")
-    log.info(
-        f"Training on {counted(data.games, f'{data.game.name} game')}, {data.positions:,} positions."
-    )
+    games = counted(data.games, f"{data.game.name} game")
+    log.info(f"Training on {games}, {data.positions:,} positions.")
 
 
 def _loop(
@@ -200,8 +200,6 @@ def _loop(
     )
     if resumed:
         loop.learner.restore(tensors["weights"], tensors["optimiser"])
-    shape = state.architecture
-    log.info(
-        f"Network: {counted(shape['blocks'], 'block')} of {shape['channels']} channels, on {describe_device(device)}."
-    )
+    depth, width = counted(state.architecture["blocks"], "block"), state.architecture["channels"]
+    log.info(f"Network: {depth} of {width} channels, on {describe_device(device)}.")
     return loop

@@ -32,7 +32,7 @@ _USEFUL_EPOCHS = 4
 def choose_size(
     budget: Budget, distinct_samples: int, seconds_a_sample: Callable[[Size], float]
 ) -> Size:
-    """A budget of samples alone never asks for a timing, so its model does not depend on the machine."""
+    """A budget of samples asks for no timing, so its model does not depend on the machine."""
     most = min(budget.samples or float("inf"), _USEFUL_EPOCHS * distinct_samples)
     chosen = _LADDER[0][0]
     for size, needed in _LADDER[1:]:

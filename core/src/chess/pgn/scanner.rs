@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr2, memmem};
 
+const SPACED_RESULTS: [&str; 4] = ["1 - 0", "0 - 1", "1/2 - 1/2", "½ - ½"];
+
 pub enum Token<'a> {
     Tag(&'a str, Cow<'a, str>),
     /// A line that opens like a tag and is not one.
@@ -78,11 +80,16 @@ impl<'a> Scanner<'a> {
                 digits + bytes[digits..].iter().take_while(|&&byte| byte == b'.').count()
             } else if digits > 0 && rest[digits..].starts_with('…') {
                 digits + '…'.len_utf8()
+            } else if !bytes[0].is_ascii_alphabetic()
+                && let Some(result) = SPACED_RESULTS.iter().find(|&result| rest.starts_with(result))
+            {
+                result.len()
             } else if rest.starts_with(['.', '…']) {
                 rest.len() - rest.trim_start_matches(['.', '…']).len()
             } else {
-                let ends =
-                    |c: char| matches!(c, '{' | '(' | ')' | '[' | ';' | '$' | ',') || is_space(c);
+                let ends = |c: char| {
+                    matches!(c, '{' | '(' | ')' | '[' | ';' | '$' | ',' | '\0') || is_space(c)
+                };
                 rest.char_indices().skip(1).find(|&(_, c)| ends(c)).map_or(rest.len(), |(at, _)| at)
             };
         if let [b'1' | b'8', b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] = bytes[length - 1..] {

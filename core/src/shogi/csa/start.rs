@@ -89,7 +89,7 @@ impl Start {
             None => &parse_sfen(STARTPOS_SFEN).map_err(|cause| cause.to_string())?,
             Some(state) => state,
         };
-        let state = PositionState { side_to_move: turn, ..state.clone() };
+        let state = PositionState { side_to_move: turn, ..*state };
         Ok(Some(generate_sfen_from_position_state(&state, true)))
     }
 }

@@ -10,6 +10,8 @@ from kibitz.records.archives.parts import seekable
 from kibitz.records.stream import Stream
 
 _PIECE = 1 << 20
+#: A name opens a member, bytes fill it, and None or an error ends the archive.
+_Event = str | bytes | Exception | None
 
 
 class _AbandonedError(Exception):
@@ -20,8 +22,7 @@ class _Pipe:
     """Serves py7zr as its factory of files, and as each of those files."""
 
     def __init__(self) -> None:
-        # A name opens a member, bytes fill it, and None or an error ends the archive.
-        self.events: queue.Queue[str | bytes | Exception | None] = queue.Queue(16)
+        self.events: queue.Queue[_Event] = queue.Queue(16)
         self.abandoned = False
 
     def create(self, filename: str) -> "_Pipe":
@@ -56,7 +57,7 @@ class _Pipe:
             else:
                 self._put(None)
 
-    def _put(self, event: str | bytes | Exception | None) -> None:
+    def _put(self, event: _Event) -> None:
         while not self.abandoned:
             with suppress(queue.Full):
                 return self.events.put(event, timeout=0.1)
@@ -65,6 +66,7 @@ class _Pipe:
 
 def members(stream: Stream) -> Iterator[Stream]:
     pipe = _Pipe()
+    event: _Event = None
 
     def read(_: int) -> bytes:
         nonlocal event

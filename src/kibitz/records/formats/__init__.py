@@ -26,7 +26,9 @@ from kibitz.records.stream import Stream
 from kibitz.records.text import blocks
 
 #: The signature that comes first in a file decides. On one line, the first of these does.
-TEXT_FORMATS = [each.FORMAT for each in (jkf, jsonl, rif, sgf, psq, csa, kif, usi, move_text, pgn)]
+TEXT_FORMATS: list[TextFormat] = [
+    each.FORMAT for each in (jkf, jsonl, rif, sgf, psq, csa, kif, usi, move_text, pgn)
+]
 WRITERS = {each.name: each for each in TEXT_FORMATS if each.write}
 
 #: How far into a file its first record may begin.

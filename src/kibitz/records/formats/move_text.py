@@ -13,7 +13,7 @@ from kibitz.records.text import lines
 _POINT = r"[a-zA-Z][12]?\d"
 _WINNER = r"(?i:(black|white|draw|unknown))\b[\s:,;]*"
 _RESULTS = {"1-0": "black", "0-1": "white", "1/2-1/2": "draw", "*": None}
-# Chess can open with points too: such a line is gomoku only if it holds nothing else, not even numbers.
+# Chess can open with points too: such a line is gomoku only if it holds nothing but points.
 _NOT_CHESS = r"(?![a-h][34]\b|[a-h][12]-?[a-h][34]\s)"
 _SIGNATURE = (
     rf"(?i:black|white|draw|unknown)\b[\s:,;]*{_POINT}[\s,]*(?:{_POINT}|$)"

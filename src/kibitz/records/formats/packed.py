@@ -1,4 +1,4 @@
-"""hcpe and packed-sfen files: shogi positions of fixed size, with no header. The core reads them."""
+"""hcpe and packed-sfen files: shogi positions of fixed size. The core reads them."""
 
 from collections.abc import Iterator
 

@@ -22,11 +22,12 @@ from kibitz.records.limits import MAX_VARIATION_DEPTH
 from kibitz.records.record import Record, start_board
 from kibitz.records.text import pieces
 
-_VALUE = r"\[((?:[^\\\]]++|\\.)*+)\]"
+# Sites leave brackets in names unescaped, as in PB[[club]name]: a pair with no ; ( ) in it is text.
+_VALUE = r"\[((?:[^\\\[\]]++|\\.|\[[^\[\]\\;()]*+\](?=[^\[\];()]*+\])|\[)*+)\]"
 _TOKEN = re.compile(rf"\s*+(?:([();])|(\w++)\s*+((?:{_VALUE}\s*+)++)|(.))", re.DOTALL)
 _TREE = re.compile(r"\(\s*;")
 #: A tree that opens so is a game, never a variation.
-_ROOT = re.compile(r"\(\s*;\s*(?:GM|FF|SZ|CA|AP|PB|PW|US|EV|DT|RE|GN)\s*\[")
+_ROOT = re.compile(r"\(\s*;\s*(?:GM|FF|SZ|CA|AP|PB|PW|US|EV|DT|RE|GN)\s*\[[^\\\]]{0,200}\]")
 _TAGS = {
     "PB": "black", "PW": "white", "BR": "black_rating", "WR": "white_rating",
     "DT": "date", "EV": "event", "PC": "site",
@@ -46,29 +47,29 @@ def _read(text: Text) -> Iterator[Item]:
         if isinstance(piece, Skip):
             yield piece
             continue
-        (line, held), at, counted = piece, 0, 0
+        (line, held), at, counted, limit = piece, 0, 0, 0
         while tree := _TREE.search(held, at):
             line += held.count("\n", counted, tree.start())
-            counted, at = tree.start(), -1
+            counted = tree.start()
+            # A bracket left open must not swallow the next game.
+            if limit <= tree.start():
+                following = _ROOT.search(held, tree.end())
+                limit = following.start() if following else len(held)
+            at = limit
             try:
-                nodes, at = _main_line(held, tree.start())
+                nodes, at = _main_line(held, tree.start(), limit)
                 yield _game(nodes, text.assumptions)
             except ValueError as cause:
                 yield Skip(line, str(cause))
-            if at < 0:
-                following = _ROOT.search(held, tree.end())
-                at = following.start() if following else len(held)
 
 
-def _main_line(text: str, start: int) -> tuple[list[_Node], int]:
+def _main_line(text: str, start: int, limit: int) -> tuple[list[_Node], int]:
     """The nodes down the first branch of the tree at `start`, and where that tree ends."""
     nodes: list[_Node] = []
     depth, on_main_line = 0, True
-    for token in _TOKEN.finditer(text, start):
+    for token in _TOKEN.finditer(text, start, limit):
         mark, name, values, _, stray = token.groups()
         if mark == "(":
-            if depth and _ROOT.match(text, token.start(1)):
-                break
             if (depth := depth + 1) > MAX_VARIATION_DEPTH:
                 raise ValueError(f"variations nest deeper than the limit of {MAX_VARIATION_DEPTH}")
         elif mark == ")":
@@ -76,7 +77,7 @@ def _main_line(text: str, start: int) -> tuple[list[_Node], int]:
             if depth == 0:
                 return nodes, token.end()
         elif stray and not stray.isspace():
-            raise ValueError(f"unreadable text {text[token.start(5) :][:20]!r}")
+            raise ValueError(f"unreadable text {text[token.start(5) : token.start(5) + 20]!r}")
         elif on_main_line and mark:
             nodes.append({})
         elif on_main_line and name:
@@ -169,7 +170,7 @@ def _write(record: Record) -> str:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"([\\\]])", r"\\\1", text)
+    return re.sub(r"([\\\[\]])", r"\\\1", text)
 
 
 FORMAT = TextFormat("sgf", "gomoku", r"\(\s*;\s*(?:\w+\s*\[|;)", _read, _write)

@@ -1,4 +1,4 @@
-"""A KIF header: names, dates, the time control, and the handicap or diagram. JKF shares its keys."""
+"""A KIF header: names, dates, time control, and handicap or diagram. JKF shares its keys."""
 
 import re
 
@@ -29,6 +29,10 @@ class Header:
         self.values: dict[str, str] = {}
         self._rows: list[str] = []
         self._turn: str | None = None
+
+    @property
+    def has_diagram(self) -> bool:
+        return bool(self._rows)
 
     def take_diagram_line(self, line: str) -> None:
         if line.startswith("|"):

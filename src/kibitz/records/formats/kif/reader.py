@@ -51,9 +51,17 @@ class _Game:
         self.number: int | None = None
 
     def is_followed_by(self, line: str) -> bool:
-        if not self.has_moves or line[0] in "*&":
+        if line[0] in "*&":
             return False
-        if key := _KEY.match(line):
+        key = _KEY.match(line)
+        if not self.has_moves:
+            # A header that was cut short ends where its first key comes again.
+            return bool(
+                key
+                and key[1] == next(iter(self.header.values), None)
+                and _OPENING_KEY.fullmatch(key[1])
+            )
+        if key:
             return bool(_OPENING_KEY.fullmatch(key[1]))
         over = self.replay and self.replay.ended and not self.in_variation
         restarts = over and re.match(rf"1\s+\S*\(\d\d\)|[{SIDE_MARKS}][1-9１-９]", line)
@@ -70,7 +78,7 @@ class _Game:
 
     def _take(self, line: str) -> None:
         if line[0] in "#&" or self.in_variation:
-            return
+            return None
         if line[0] == "*":
             return self._comment(line[1:])
         plain = japanese.normal(line)
@@ -83,7 +91,9 @@ class _Game:
         elif key := _KEY.match(line):
             self.in_variation = key[1] == "変化" and self.has_moves
             self.header.values[key[1]] = key[2]
-        elif self.skip or (self.replay and self.replay.ended and not MOVE.search(plain)):
+        elif self.skip:
+            self.has_moves |= bool(MOVE.search(plain))
+        elif self.replay and self.replay.ended and not MOVE.search(plain):
             pass
         elif numbered and (self.has_moves or _is_move_or_ending(plain[numbered.end() :])):
             self.has_moves = True
@@ -104,7 +114,7 @@ class _Game:
 
     def _numbered(self, number: int, text: str) -> None:
         replay = self._started()
-        if self.number is None and replay.board.start is None:
+        if self.number is None and not self.header.has_diagram:
             self.number = 0
         if self.number is not None and number != self.number + 1:
             raise ValueError(f"moves are missing or repeated: {number} follows {self.number}")
@@ -144,7 +154,11 @@ class _Game:
         replay = self._started()
         draft, (winner, ending) = replay.draft, summary_verdict(words)
         # Unnumbered moves have only this count to show that none was lost.
-        if self.number is None and not draft.board.start and not 0 <= plies - draft.board.ply <= 1:
+        if (
+            self.number is None
+            and not self.header.has_diagram
+            and not 0 <= plies - draft.board.ply <= 1
+        ):
             raise ValueError(
                 f"the closing line counts {plies} moves, but there are {draft.board.ply}"
             )

@@ -21,16 +21,14 @@ _KIF_WORDS = {csa: kif for kif, csa in reversed(WORDS.items())} | dict.fromkeys(
 
 def write(record: Record) -> str:
     board = start_board(record)
-    first = int(board.position().split()[-1])
     lines = [*_header(record, board), "手数----指手---------消費時間--"]
     spent = {"black": 0, "white": 0}
     for ply, text in enumerate(record.moves):
         code = board.parse(text)
-        line = f"{first + ply:4} {japanese.with_origin(board, code)}"
+        line = f"{ply + 1:4} {japanese.with_origin(board, code)}"
         if (seconds := at_ply(record.times, ply)) is not None and 0 <= seconds < 1e6:
-            now = round(seconds)
-            total = spent[board.turn] = spent[board.turn] + now
-            line += f"   ({now // 60:2}:{now % 60:02}/{total // 3600:02}:{total // 60 % 60:02}:{total % 60:02})"
+            spent[board.turn] += round(seconds)
+            line += _times(round(seconds), spent[board.turn])
         lines.append(line)
         if (score := at_ply(record.evals, ply)) is not None:
             lines.append(f"**評価値={score:.0f}")
@@ -39,7 +37,12 @@ def write(record: Record) -> str:
             f"*{' ' * line.startswith(('*', '#'))}{line}" for line in comment_lines(record, ply)
         ]
         board.play(code)
-    return "\n".join([*lines, *_ending(record, board, first + board.ply), ""])
+    return "\n".join([*lines, *_ending(record, board), ""])
+
+
+def _times(now: int, total: int) -> str:
+    hours, minutes = divmod(total // 60, 60)
+    return f"   ({now // 60:2}:{now % 60:02}/{hours:02}:{minutes:02}:{total % 60:02})"
 
 
 def _header(record: Record, board: Board) -> Iterator[str]:
@@ -91,7 +94,7 @@ def _diagram(board: Board) -> Iterator[str]:
     yield f"{_SIDES[board.turn]}番"
 
 
-def _ending(record: Record, board: Board, number: int) -> Iterator[str]:
+def _ending(record: Record, board: Board) -> Iterator[str]:
     word = ending_word(record, board) or "CHUDAN"
     if word.endswith("ILLEGAL_ACTION"):
         kif_word = "反則勝ち" if record.winner == board.turn else "反則負け"
@@ -99,7 +102,7 @@ def _ending(record: Record, board: Board, number: int) -> Iterator[str]:
         kif_word = "反則勝ち"
     else:
         kif_word = _KIF_WORDS[word]
-    yield f"{number:4} {kif_word}"
-    yield f"まで{number - 1}手で" + (
+    yield f"{board.ply + 1:4} {kif_word}"
+    yield f"まで{board.ply}手で" + (
         f"{_SIDES[record.winner]}の勝ち" if record.winner in _SIDES else kif_word
     )

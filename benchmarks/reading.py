@@ -1,0 +1,76 @@
+"""Games a CPU-second from records to a dataset, against python-chess and cshogi only reading them.
+
+    uv run benchmarks/reading.py CORPUS
+
+Both sides get the same unpacked files. python-chess reads each file's first games only.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import chess.pgn
+import cshogi.CSA
+from unpacked import plain_files
+
+import kibitz
+
+PYTHON_CHESS_GAMES = 2_000
+CSA_COPIES = 30
+PGN_FILES = {
+    "PGN with clocks": "lichess-player-amateur.pgn.zst",
+    "PGN, bare moves": "masters-1.tar.xz",
+}
+
+
+def best_rate(work: Callable[[], int]) -> tuple[float, float]:
+    """Games a CPU-second, and cores kept busy, in the best of three runs."""
+    runs = []
+    for _ in range(3):
+        processor, clock = time.process_time(), time.perf_counter()
+        games = work()
+        processor, clock = time.process_time() - processor, time.perf_counter() - clock
+        runs.append((games / processor, processor / clock))
+    return max(runs)
+
+
+def compare(name: str, path: Path, peer: str, read_by_peer: Callable[[Path], int]) -> None:
+    ours, cores = best_rate(lambda: kibitz.prepare(path, path.with_name("dataset")).read)
+    theirs, _ = best_rate(lambda: read_by_peer(path))
+    rates = f"{ours:,.0f} against {peer}'s {theirs:,.0f}"
+    print(f"{name}: {rates}, {ours / theirs:.1f}x, on {cores:.1f} cores", flush=True)
+
+
+def by_python_chess(path: Path) -> int:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return sum(chess.pgn.read_game(file) is not None for _ in range(PYTHON_CHESS_GAMES))
+
+
+def by_cshogi(path: Path) -> int:
+    files = path.iterdir() if path.is_dir() else [path]
+    return sum(len(cshogi.CSA.Parser.parse_file(str(file))) for file in files)
+
+
+def main(corpus: Path, scratch: Path) -> None:
+    for name, archive in PGN_FILES.items():
+        (scratch / "games.pgn").write_bytes(
+            b"\n".join(data for _, data in plain_files(corpus / "chess/train" / archive))
+        )
+        compare(name, scratch / "games.pgn", "python-chess", by_python_chess)
+
+    games = [data for _, data in plain_files(corpus / "shogi/train/pro-2007-csa.tar.xz")]
+    (scratch / "games.csa").write_bytes(b"/\n".join(games * CSA_COPIES))
+    compare("CSA, one file", scratch / "games.csa", "cshogi", by_cshogi)
+    (scratch / "csa").mkdir()
+    for number, data in enumerate(games * (CSA_COPIES // 3)):
+        (scratch / "csa" / f"{number}.csa").write_bytes(data)
+    compare("CSA, a file a game", scratch / "csa", "cshogi", by_cshogi)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    with tempfile.TemporaryDirectory() as folder:
+        main(parser.parse_args().corpus, Path(folder))

@@ -1,0 +1,180 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from importlib import resources
+
+import pytest
+from helpers import GAMES, write_games
+
+import kibitz
+from kibitz.cli.main import main
+
+EVAL_KEYS = {
+    "games",
+    "positions",
+    "top1",
+    "top1_low",
+    "top1_high",
+    "top3",
+    "log_loss",
+    "result_accuracy",
+    "around1",
+    "baseline",
+}
+KIBITZ = [sys.executable, "-m", "kibitz"]
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        main(list(map(str, arguments)))
+        output = capsys.readouterr().out
+        return json.loads(output) if "--json" in arguments else output
+
+    return run
+
+
+def test_the_whole_job(run, tmp_path):
+    write_games(tmp_path / "私の 棋譜.kif", "shogi", 60, players={"black": "\x1b[2J[red]青葉"})
+    write_games(tmp_path / "a.csa", "shogi", 3, 100)
+    write_games(tmp_path / "b.csa", "shogi", 2, 200)
+    assert "[red]青葉 (60)" in run("info", "私の 棋譜.kif")
+    assert (
+        run("prepare", "*.kif", "-o", "set", "--json").items() >= {"read": 60, "skipped": 0}.items()
+    )
+
+    trained = run(
+        "train",
+        "set",
+        "-o",
+        "m.kibitz",
+        "--samples",
+        200,
+        "--test",
+        "a.csa",
+        "--test",
+        "b.csa",
+        "--json",
+    )
+    assert trained.keys() >= {"games", "samples", "seconds", "parameters", "validation", "test"}
+    assert (trained["samples"], trained["test"]["games"]) == (200, 5)
+    assert run("eval", "m.kibitz", "a.csa", "b.csa", "--json") == pytest.approx(trained["test"])
+    assert trained["test"].keys() >= EVAL_KEYS
+    assert "39 positions" in run(
+        "eval", "m.kibitz", "a.csa", "--side", "second", "--min-ply", 4, "--no-bullet"
+    )
+
+    predicted = run("predict", "m.kibitz", "--moves", "7g7f", "--json")
+    assert (predicted.keys(), predicted["moves"][0].keys()) == (
+        {"moves", "win", "draw", "loss"},
+        {"move", "probability"},
+    )
+    assert run("predict", "m.kibitz", "--moves", "▲７六歩").startswith("White to move")
+    assert run("info", "m.kibitz", "--json")["metrics"]["test"] == trained["test"]
+    assert "200 samples" in run("info", "m.kibitz")
+    played = run("match", "m.kibitz", "random", "--games", 2, "--json")
+    assert played.keys() == {
+        "games",
+        "wins",
+        "draws",
+        "losses",
+        "score",
+        "elo",
+        "elo_low",
+        "elo_high",
+        "forfeits",
+    }
+
+
+def test_terminal_codes_in_names_are_not_passed_on(run, tmp_path):
+    write_games(tmp_path / "a.jsonl", "chess", 1, players={"black": "\x1b[2J"})
+    assert "\x1b" not in run("info", "a.jsonl")
+
+
+def test_convert_reports_even_when_nothing_is_read(run, tmp_path):
+    (tmp_path / "a.pgn").write_text('[Event "x"]\n\n1. e4 e4 *')
+    with pytest.raises(SystemExit, match="No games were found"):
+        run("convert", "a.pgn", "--to", "jsonl", "--report", "report.json")
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (report["read"], report["skipped"]) == (0, 1)
+    assert report["problems"] == [
+        {"file": "a.pgn", "game": 1, "line": 3, "reason": 'illegal move "e4" at move 1'}
+    ]
+
+
+def test_convert_takes_filters(run, tmp_path):
+    write_games(tmp_path / "a.jsonl", "chess", 2, players={"white": "A"})
+    write_games(tmp_path / "b.jsonl", "chess", 3, players={"white": "B, C"})
+    assert (
+        run("convert", ".", "--to", "pgn", "--player", "b, c", "--player", "z").count("[Event") == 3
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("train nowhere -o a.kibitz", "no file or folder 'nowhere'"),
+        ("train . -o nowhere/a.kibitz", "does not exist"),
+        ("info .", "No games were found"),
+        ("info . --ratings high", "such as 1400-1699"),
+        ("predict a.kibitz", "no model file"),
+        ("match random random", "--game"),
+        ("convert . --to docx", "Choose from"),
+        ("demo --game go", "no game called"),
+    ],
+)
+def test_a_mistake_gets_one_message(run, arguments, message):
+    with pytest.raises(SystemExit, match=f"^kibitz: .*{message}"):
+        run(*arguments.split())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_demo_games_are_small_and_sound(game):
+    path = resources.files("kibitz") / "demo_games" / f"{game}.jsonl.xz"
+    found = kibitz.describe(path)
+    assert len(path.read_bytes()) < 300_000
+    assert (found["kinds"].keys(), found["skipped"]) == ({game}, 0)
+    assert found["games"] > 1000
+
+
+def test_demo(run, tmp_path):
+    (tmp_path / "demo-chess.kibitz").write_text("mine")
+    output = run("demo", "--game", "chess", "--minutes", 0.01)
+    assert all(
+        words in output
+        for words in ("synthetic", "baseline", "random mover", "demo-chess-2.kibitz")
+    )
+    assert (tmp_path / "demo-chess.kibitz").read_text() == "mine"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send one process a Ctrl-C")
+def test_ctrl_c_leaves_a_model(tmp_path):
+    games = write_games(tmp_path / "a.jsonl", "chess", 30)
+    command = [*KIBITZ, "train", games, "-o", tmp_path / "m.kibitz", "--minutes", "9", "--json"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        next(line for line in process.stderr if "samples/s" in line)
+        process.send_signal(signal.SIGINT)
+        output, messages = process.communicate()
+    assert (process.returncode, json.loads(output)["interrupted"]) == (130, True)
+    assert "Traceback" not in messages
+    assert kibitz.load(tmp_path / "m.kibitz").predict().moves
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    games = write_games(tmp_path / "a.jsonl", "gomoku", 2000)
+    with subprocess.Popen(
+        [*KIBITZ, "convert", games], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_every_public_name_exists():
+    assert all(getattr(kibitz, name) for name in kibitz.__all__)

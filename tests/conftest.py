@@ -1,0 +1,61 @@
+from functools import cache
+
+import pytest
+from helpers import read_all, write_games
+from hypothesis import settings
+
+import kibitz
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """Gives the path of a barely trained model of a game."""
+
+    @cache
+    def trained(game):
+        folder = tmp_path_factory.mktemp(game)
+        games = write_games(folder / "games.jsonl", game, 80)
+        kibitz.train(games, folder / "tiny.kibitz", samples=600, batch_size=32, channels=8)
+        return folder / "tiny.kibitz"
+
+    return trained
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads text or bytes as a file whose name gives nothing away."""
+
+    def read(content, name="record", **filters):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_all(path, **filters)
+
+    return read
+
+
+@pytest.fixture
+def one(read):
+    """The only game of a sound file."""
+
+    def one(content, **options):
+        games, report = read(content, **options)
+        assert report.problems == []
+        (game,) = games
+        return game
+
+    return one
+
+
+@pytest.fixture
+def refusal(read):
+    """Why the only game of a file is skipped."""
+
+    def refusal(content, **options):
+        games, report = read(content, **options)
+        assert (games, report.skipped) == ([], 1)
+        return report.problems[0].reason
+
+    return refusal

@@ -1,0 +1,108 @@
+import pytest
+
+MOVES = ["h8", "j7", "i10"]
+SGF_MOVES = ";B[hh];W[ji];B[if])"
+PSQ = "Piskvorky 15x15, 11:11, 0\n8,8,0\n10,9,1500\n9,6,20\n"
+OVERLINE = "e8 a1 f8 c1 g8 e1 i8 g1 j8 i1 h8"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "h8 j7 i10",
+        "H8J7I10",
+        "h8,j7,i10",
+        "1. h8 j7 2. i10",
+        "1.h8 2.j7\n3.i10",
+        "# opening\nunknown: h8 j7 i10 -- a1",
+        "(;GM[4]" + SGF_MOVES,
+        "(;FF[1]Size[15]\n;Black[hh] W[ji]\n(;B[if];W[])(;B[aa]))",
+        "(;PB[[clan]name]PW[b]" + SGF_MOVES,
+        "(;C[a \\] and (;B[aa\\])]" + SGF_MOVES,
+        PSQ,
+        "<database><games><!-- <game><move>a1</move> --><game bresult='?'><move>h8 j7\ni10</move><info>a & b</info></game>",
+    ],
+)
+def test_ways_to_write_a_game(one, record):
+    game = one(record)
+    assert (game.moves, game.size, game.winner) == (MOVES, 15, None)
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        ("h8 j7 h8", "occupied"),
+        ("h8 j7 t19", "--size"),
+        ("h8 j7 i10 ?x k3", "unreadable"),
+        ("(;GM[4];B[hh];B[ii])", "wrong colour"),
+        ("(;GM[4]AB[aa]" + SGF_MOVES, "set up"),
+        ("(;SZ[19]KM[6.5]" + SGF_MOVES, "not gomoku"),
+        ("(;SZ[15:20]" + SGF_MOVES, "square"),
+        ("(;SZ[30]" + SGF_MOVES, "outside 9 to 22"),
+        ("(;GM[4]" + "(;C[x]" * 600 + ")" * 601, "limit of 500"),
+        (PSQ + "7,", "unreadable"),
+        (PSQ + "7;7;0\n1,1,0\n", "unreadable"),
+        (PSQ + "-1\n1,Caro\n", "not gomoku"),
+        (
+            '<?xml version="1.0"?>\n<!DOCTYPE database [<!ENTITY a "aaaa">]>\n<database>&a;',
+            "entities",
+        ),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_broken_records(refusal, record, cause):
+    assert cause in refusal(record)
+
+
+def test_a_broken_sgf_game_costs_only_itself(read):
+    good = "(;GM[4]" + SGF_MOVES + "\n"
+    games, report = read(good + "(;GM[4];B[hh];W[i\n" + good + "(;GM[4];B[hh]\n" + good)
+    assert [game.moves for game in games] == [MOVES] * 3
+    assert [(problem.game, problem.line) for problem in report.problems] == [(2, 2), (4, 4)]
+
+
+@pytest.mark.parametrize(
+    ("result", "winner"),
+    [("B+R", "black"), ("W+", "white"), ("0", "draw"), ("Draw", "draw"), ("和棋", "draw"), ("抓禁", "white"), ("?", None), ("Black resigns", None)],
+)  # fmt: skip
+def test_sgf_results(one, result, winner):
+    assert one(f"(;RE[{result}]{SGF_MOVES}").winner == winner
+
+
+def test_a_forbidden_last_move_is_a_loss_only_under_renju(one, refusal):
+    assert one(OVERLINE).winner is None
+    assert one(OVERLINE, rules="freestyle").winner == "black"
+    game = one(OVERLINE, rules="renju")
+    assert (game.moves, game.winner, game.ending) == (OVERLINE.split(), "white", "foul")
+    assert "forbidden" in refusal(OVERLINE + " a5", rules="renju")
+
+
+def test_size_applies_only_to_records_that_name_none(one):
+    assert one("h8 j7 t19", size=20).size == 20
+
+
+def test_points_that_could_be_chess(one):
+    assert one("e4 e5 d4 d5").game == "gomoku"
+    assert one("e4 e5 d4 d5", game="chess").moves == ["e2e4", "e7e5", "d2d4", "d7d5"]
+    assert one("1. e4 e5 2. d4 d5").game == "chess"
+
+
+def test_psq_keeps_names_times_and_rules(one):
+    game = one(PSQ + "ONE.zip\nTWO.zip\n-1\n2,Freestyle15_1\n", name="1_2_3_1.psq")
+    assert (game.players, game.rules, game.winner) == (
+        {"black": "ONE", "white": "TWO"},
+        "freestyle",
+        "black",
+    )
+    assert game.times == [0, 1.5, 0.02]
+
+
+def test_rif_looks_up_players_rules_and_tournaments(one):
+    game = one(
+        '<database><rules><rule id="1" name="Soosyrv-8"/></rules>'
+        '<players><player id="7" name="A&amp;B" surname="Velt"/></players>'
+        '<tournaments><tournament id="2" name="Cup" start="2019-05-01"/></tournaments><games>'
+        '<game tournament="2" rule="1" black="7" white="9" bresult="0"><move>h8 j7</move></game>'
+    )
+    assert (game.players, game.rules, game.winner) == ({"black": "A&B Velt"}, "renju", "white")
+    assert (game.event, game.date) == ("Cup", "2019-05-01")
