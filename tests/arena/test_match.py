@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
-from helpers import GAMES
 
 import kibitz
 from kibitz import KibitzError, MatchResult
 from kibitz.arena.elo import score_interval
 
 
-@pytest.mark.parametrize(("game", "suffix"), zip(GAMES, ["pgn", "csa", "sgf"], strict=True))
+@pytest.mark.parametrize(
+    ("game", "suffix"), [("chess", "pgn"), ("shogi", "csa"), ("gomoku", "sgf")]
+)
 def test_the_saved_games_bear_out_the_result(tiny_model, tmp_path, game, suffix):
     path = tmp_path / f"games.{suffix}"
     result = kibitz.match(f"{tiny_model(game)},temperature=0.5", "random", games=5, output=path)

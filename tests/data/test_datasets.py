@@ -59,7 +59,11 @@ def test_keys_are_frozen(tmp_path):
     for game, moves in games.items():
         prepared(tmp_path, [kibitz.Record(game=game, moves=moves.split())])
         keys[game] = pq.read_table(tmp_path / "set")["key"][0].as_py()
-    assert keys == {"KEYS": 0}
+    assert keys == {
+        "chess": 5528514228111670066,
+        "shogi": 8931532394731801739,
+        "gomoku": 15049619268058004354,
+    }
 
 
 def test_a_mirrored_shogi_game_is_a_repeat(tmp_path):

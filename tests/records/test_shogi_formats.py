@@ -4,9 +4,19 @@ import cshogi
 import cshogi.KIF
 import numpy as np
 import pytest
-from helpers import as_packed, random_record
+from helpers import as_packed, board_after, legal_texts, random_record
 
-from kibitz.games.shogi_board import HANDICAPS
+import kibitz
+from kibitz.games.shogi_board import (
+    CSA_NAMES,
+    DROPS,
+    FILES,
+    HANDICAPS,
+    RANKS,
+    mover_holds,
+    movers_piece,
+)
+from kibitz.records.formats import WRITERS
 
 KIF = "手合割：平手\n手数----指手---------消費時間--\n1 ７六歩(77)\n2 ３四歩(33)\n"
 CSA = "V2.2\nPI\n+\n+7776FU\n-3334FU\n"
@@ -127,6 +137,36 @@ def test_a_floodgate_loss_on_time(one):
     )
     assert (game.winner, game.ending, game.time_control) == ("black", "time", "300+10")
     assert (game.ratings, game.times, game.evals) == ({"black": 3120}, [2], [30])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_csa_reader_judges_every_move_as_the_rules_do(read, seed):
+    """It has a quick legality test of its own. Each piece is tried on each square."""
+    starts = ["R6gk/9/7G1/9/9/9/9/9/K8 b P 1", "7gk/9/7G1/9/9/9/9/9/K8 b P 1", None, None]
+    moves = random_record("shogi", seed, 160, start=starts[seed]).moves
+    boards = [
+        board_after("shogi", " ".join(moves[:ply]), start=starts[seed]) for ply in range(len(moves))
+    ]
+    in_check = [board for board in boards if len(board.legal_moves()) < 8][:3]
+    squares = [(file, rank) for file in FILES for rank in RANKS]
+    for board in [*boards[::53], *in_check]:
+        record = kibitz.Record(game="shogi", start=starts[seed], moves=moves[: board.ply])
+        opening, sign = WRITERS["csa"].write(record), "+" if board.turn == "black" else "-"
+        pieces = [(at, kind) for at in squares if (kind := movers_piece(board, at))]
+        options = [(at, kind) for at, kind in pieces]
+        options += [(at, f"+{kind}") for at, kind in pieces if kind in "PLNSBR"]
+        options += [((0, 0), kind) for kind in DROPS if mover_holds(board, kind)]
+        tried = [(option, to) for option in options for to in squares]
+        games, _ = read("/\n".join(
+            f"{opening}{sign}{at[0]}{at[1]}{to[0]}{to[1]}{CSA_NAMES[kind]}\n" for (at, kind), to in tried
+        ), min_length=board.ply + 1)  # fmt: skip
+        assert sorted(game.moves[-1] for game in games) == legal_texts(board)
+
+
+def test_csa_finds_a_perpetual_check(one):
+    cycle = "+2515HI\n-1121OU\n+1525HI\n-2111OU\n"
+    game = one(f"P-11OU\nP+25HI99OU\n+\n{cycle * 3}%SENNICHITE")
+    assert (game.winner, game.ending) == ("white", "perpetual-check")
 
 
 def test_csa_placed_pieces(one):

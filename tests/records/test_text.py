@@ -30,6 +30,10 @@ def test_names_survive(one, encoding, name):
     assert one(PGN.format(name).encode(encoding)).players["white"] == name
 
 
+def test_lost_characters_in_names_do_not_hide_a_file(one):
+    assert one(PGN.format("\ufffd" * 9)).moves == ["e2e4"]
+
+
 def test_a_trail_byte_that_looks_like_a_backslash(one):
     assert one("(;GM[4]PB[十段の能]PW[b];B[hh])".encode("cp932")).players == {
         "black": "十段の能",

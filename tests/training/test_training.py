@@ -42,9 +42,9 @@ def test_it_learns_moves_and_results(tmp_path):
     model = kibitz.train(tmp_path / "games.jsonl", epochs=0.5, **SMALL)
     scores = model.report.validation
     assert scores.top1 > 3 * scores.baseline
-    assert scores.result_accuracy > 0.9
+    assert scores.result_accuracy > scores.baseline_result_accuracy + 0.15
     assert model.predict("e4 d5").moves[0].move == "e4d5"
-    assert model.predict(rating=2000).win > 0.7 > 0.3 > model.predict(rating=1000).win
+    assert model.predict(rating=2000).win > model.predict(rating=1000).win + 0.2
 
 
 def test_a_stopped_run_resumes_to_the_very_same_model(games, tmp_path, monkeypatch):

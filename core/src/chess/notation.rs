@@ -51,7 +51,11 @@ pub fn parse(position: &Chess, text: &str) -> Result<Move, MoveError> {
 }
 
 /// Drops marks and separators, and turns figurines into letters.
-fn significant_letters<'a>(text: &str, buffer: &'a mut [u8; MAX_LETTERS]) -> Option<&'a [u8]> {
+fn significant_letters<'a>(text: &'a str, buffer: &'a mut [u8; MAX_LETTERS]) -> Option<&'a [u8]> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() && !matches!(byte, b'x' | b'X' | b'p');
+    if text.bytes().all(is_plain) {
+        return Some(text.as_bytes());
+    }
     let text = text.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && figurine(c).is_none());
     let text = text.strip_suffix("e.p").or(text.strip_suffix("ep")).unwrap_or(text);
     let mut length = 0;

@@ -64,8 +64,17 @@ pub fn number(value: &str) -> Option<f32> {
 
 /// Reads h:mm:ss, m:ss or plain seconds, with or without a fraction.
 pub fn seconds(value: &str) -> Option<f32> {
-    let field = |field: &str| field.parse::<u16>().map(f32::from).ok().or_else(|| number(field));
-    value.trim().as_bytes().split(|&byte| byte == b':').try_fold(0.0, |total, digits| {
-        Some(60.0 * total + field(std::str::from_utf8(digits).ok()?)?)
-    })
+    let bytes = value.trim_ascii().as_bytes();
+    let (whole, fraction) = bytes.split_at(bytes.iter().take_while(|&&byte| byte != b'.').count());
+    let (mut total, mut field) = (0.0, None);
+    for &byte in whole {
+        match byte {
+            b'0'..=b'9' => field = Some(10.0 * field.unwrap_or(0.0) + f32::from(byte - b'0')),
+            b':' => total = 60.0 * (total + field.take()?),
+            _ => return None,
+        }
+    }
+    let fraction =
+        if fraction.len() > 1 { number(std::str::from_utf8(fraction).ok()?)? } else { 0.0 };
+    Some(total + field? + fraction).filter(|seconds| seconds.is_finite())
 }

@@ -8,12 +8,12 @@ mod exchange;
 mod features;
 pub mod packed;
 mod setup;
+mod sketch;
 
 use rsshogi::board::zobrist::ZobristKey;
-use rsshogi::board::{LegalAll, MoveList, Position, generate_moves, generate_position_state};
-use rsshogi::types::{
-    self, Bitboard, Color, EnteringKingRule, HandPiece, Piece, PieceType, Square,
-};
+use rsshogi::board::{LegalAll, MoveList, Position, PositionState, generate_moves};
+use rsshogi::types::{self, Color, EnteringKingRule, PieceType, Square};
+use sketch::Sketch;
 
 use crate::features::Features;
 use crate::game::{Colour, Game, Move, MoveError, Outcome, Setup};
@@ -48,6 +48,15 @@ impl Shogi {
 
     fn remember(&mut self) {
         self.seen.push((self.now.key(), self.now.is_in_check()));
+    }
+
+    /// Sets the position that `moves` lead to, which has not occurred three times before.
+    fn jump_to(&mut self, state: &PositionState, moves: &[Move]) {
+        self.now.try_set_position_state(state).expect("a position that legal moves reach");
+        self.now.set_entering_king_rule(EnteringKingRule::Point27);
+        self.history.extend(moves);
+        self.seen.clear();
+        self.remember();
     }
 
     /// The fourth occurrence is a draw, unless one side gave check with every move since the first.
@@ -139,15 +148,7 @@ impl Game for Shogi {
     }
 
     fn allows(&self, mv: Move) -> bool {
-        if !is_well_formed(mv) {
-            return false;
-        }
-        // `rsshogi` does not check that a promotion touches the zone.
-        let zone = Bitboard::promotion_zone(self.now.turn());
-        let in_zone = zone.test(destination(mv)) || origin(mv).is_some_and(|from| zone.test(from));
-        (mv & PROMOTES == 0 || in_zone)
-            && self.now.is_pseudo_legal_move(unpack(mv), true)
-            && self.now.is_legal_move(unpack(mv))
+        is_well_formed(mv) && self.now.is_legal_move(unpack(mv))
     }
 
     fn play(&mut self, mv: Move) {
@@ -156,30 +157,10 @@ impl Game for Shogi {
         self.remember();
     }
 
-    /// Shifts pieces on a plain board: the library would work out checks and pins at every move.
     fn fast_forward(&mut self, moves: &[Move]) {
-        let mut state = generate_position_state(&self.now);
-        for mv in moves.iter().map(|&mv| unpack(mv)) {
-            let (us, to) = (state.side_to_move, mv.to_sq());
-            let hand = &mut state.hands[us.to_index()];
-            let in_hand =
-                |kind: PieceType| HandPiece::from_piece_type(kind.demote()).expect("no king");
-            let piece = if let Some(kind) = mv.dropped_piece() {
-                hand.sub(in_hand(kind), 1);
-                Piece::from_parts(us, kind)
-            } else {
-                let (piece, captured) = (state.board.get(mv.from_sq()), state.board.get(to));
-                if !captured.is_empty() {
-                    hand.add(in_hand(captured.piece_type()), 1);
-                }
-                state.board.set(mv.from_sq(), Piece::NONE);
-                if mv.is_promotion() { piece.promote() } else { piece }
-            };
-            state.board.set(to, piece);
-            (state.side_to_move, state.ply) = (us.flip(), state.ply + 1);
-        }
-        self.now.try_set_position_state(&state).expect("a position that allowed moves reach");
-        self.history.extend(moves);
+        let mut sketch = Sketch::of(&self.now);
+        moves.iter().for_each(|&mv| sketch.play(mv));
+        sketch.catch_up(self);
     }
 
     fn undo(&mut self) {
@@ -255,7 +236,9 @@ impl Game for Shogi {
     }
 
     fn turned_move(&self, mv: Move, symmetry: u8) -> Move {
-        if symmetry == 0 { mv } else { pack(unpack(mv).mirror_file()) }
+        let mirror =
+            |at: Move| if symmetry == 1 && at < SQUARES { 72 + at - at / 9 * 18 } else { at };
+        mirror(mv & 127) | mirror(mv >> 7 & 127) << 7 | mv & PROMOTES
     }
 
     fn encode(&mut self, moves: &[Move], out: &mut Features) {

@@ -1,5 +1,7 @@
 //! Start positions: checks them before `rsshogi` sees them, and spells each one way.
 
+use std::sync::LazyLock;
+
 use rsshogi::board::{Position, PositionState, STARTPOS_SFEN, hirate_position, parse_sfen};
 use rsshogi::types::{Color, HandPiece, PieceType, Square};
 
@@ -11,7 +13,8 @@ const MAX_MOVE_NUMBER: u16 = 10_000;
 /// The position, and its SFEN unless it is the usual start.
 pub fn position(sfen: Option<&str>) -> Result<(Position, Option<String>), String> {
     let Some(sfen) = sfen else {
-        return Ok((hirate_position(), None));
+        static USUAL: LazyLock<Position> = LazyLock::new(hirate_position);
+        return Ok((USUAL.clone_compact(), None));
     };
     let bad = |cause: &dyn std::fmt::Display| format!("bad SFEN {sfen:?}: {cause}");
     let state = parse_sfen(sfen).map_err(|cause| bad(&cause))?;
@@ -48,14 +51,7 @@ fn check_pieces(state: &PositionState) -> Result<(), &'static str> {
         counts[if kind == PieceType::KING { kind } else { kind.demote() }.to_index()] += 1;
         kings[side] += u32::from(kind == PieceType::KING);
         pawns[side][square.file().to_index()] += u32::from(kind == PieceType::PAWN);
-        let rank = square.rank().to_index();
-        let ranks_ahead = if piece.color() == Color::BLACK { rank } else { 8 - rank };
-        let needs = match kind {
-            PieceType::PAWN | PieceType::LANCE => 1,
-            PieceType::KNIGHT => 2,
-            _ => 0,
-        };
-        if ranks_ahead < needs {
+        if !can_ever_move(kind, piece.color(), square) {
             return Err("a piece stands where it could never move");
         }
     }
@@ -74,9 +70,21 @@ fn check_pieces(state: &PositionState) -> Result<(), &'static str> {
     }
 }
 
+pub fn can_ever_move(kind: PieceType, side: Color, square: Square) -> bool {
+    let rank = square.rank().to_index();
+    let ranks_ahead = if side == Color::BLACK { rank } else { 8 - rank };
+    match kind {
+        PieceType::PAWN | PieceType::LANCE => ranks_ahead >= 1,
+        PieceType::KNIGHT => ranks_ahead >= 2,
+        _ => true,
+    }
+}
+
 /// A start that `position` returned, with left and right swapped.
 pub fn mirrored(start: Option<&str>) -> Option<String> {
-    let (board, rest) = start.unwrap_or(STARTPOS_SFEN).split_once(' ')?;
+    static USUAL: LazyLock<Option<String>> = LazyLock::new(|| mirrored(Some(STARTPOS_SFEN)));
+    let Some(start) = start else { return USUAL.clone() };
+    let (board, rest) = start.split_once(' ')?;
     let mut mirrored = String::new();
     for row in board.split('/') {
         mirrored.extend(row.split_inclusive(|c| c != '+').rev());

@@ -20,7 +20,7 @@ def mapped(column: pa.ChunkedArray, function: Callable[[Any], Any]) -> NDArray[A
     """`function` of every value, null included, called once for each distinct one."""
     distinct = pc.unique(column)
     results = np.array([function(value) for value in distinct.to_pylist()])
-    return results.take(numbers(pc.index_in(column, distinct, skip_nulls=False)))
+    return results.take(numbers(pc.index_in(column, distinct, skip_nulls=False)), axis=0)
 
 
 def tally(table: pa.Table, *names: str) -> Counter[Any]:
@@ -68,7 +68,7 @@ def clocks(table: pa.Table) -> NDArray[np.float64]:
     """For every ply, the seconds left after it: as recorded, or from the times spent, or NaN."""
     plies, ply = lengths(table["moves"]), ply_numbers(table)
     controls = mapped(table["time_control"], lambda text: TimeControl.parse(text) or [np.nan] * 3)
-    base, increment, byoyomi = np.repeat(controls.reshape(-1, 3), plies, axis=0).T
+    base, increment, byoyomi = np.repeat(controls, plies, axis=0).T
     times = per_ply(table, "times", np.nan).astype(np.float64)
     spent = np.zeros(len(ply))
     for parity in (0, 1):

@@ -69,7 +69,9 @@ class Filters:
                 _refuse(name, getattr(self, name), "it cannot be negative")
         if self.size is not None:
             game_named("gomoku").board(size=self.size)
-        self.rating_range()
+        if limits := self.rating_range():
+            text = self.ratings if isinstance(self.ratings, str) else "{}-{}".format(*limits)
+            object.__setattr__(self, "ratings", text)
 
     def rating_range(self) -> tuple[int, int] | None:
         if not isinstance(self.ratings, str):

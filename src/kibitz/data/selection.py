@@ -3,7 +3,6 @@
 import difflib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -97,7 +96,9 @@ _PLY_TESTS: dict[str, Callable[[pa.Table, Any], _Mask]] = {
 class Selection:
     def __init__(self, filters: Filters) -> None:
         self.filters = filters
-        self._values = replace(filters, ratings=filters.rating_range()).given()
+        self._values = filters.given()
+        if "ratings" in self._values:
+            self._values["ratings"] = filters.rating_range()
         self._steps = [name for name in _GAME_TESTS | _PLY_TESTS if name in self._values]
         self._offered: Counter[str] = Counter()
         self._games: Counter[str] = Counter()

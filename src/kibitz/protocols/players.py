@@ -1,6 +1,7 @@
 """Reads PLAYER text: `random`, or `MODEL[,key=value...]`."""
 
 import math
+import os
 import re
 from pathlib import Path
 from typing import TypeAlias
@@ -14,17 +15,14 @@ from kibitz.play.random_player import RandomPlayer
 
 PlayerLike: TypeAlias = StrPath | Model
 
-# Options are taken from the right, since a path may hold commas too.
-_WITH_OPTIONS = re.compile(r"(.*?)((?:,\s*\w+\s*=[^,/\\]*)*)", re.DOTALL)
+_LAST_OPTION = re.compile(r",\s*\w+\s*=[^,/\\]*$")
 _OPTIONS = ("mode", "temperature", "rating")
 
 
 def player_from(given: PlayerLike) -> Player:
     if isinstance(given, Model):
         return _model_player(Path(given.name).stem, given, {})
-    found = _WITH_OPTIONS.fullmatch(str(given))
-    assert found
-    source, options = (str(given), "") if Path(given).is_file() else found.groups()
+    source, options = _split(str(given))
     if source == "random":
         if options:
             raise KibitzError("The random player takes no options.")
@@ -32,6 +30,14 @@ def player_from(given: PlayerLike) -> Player:
     pairs = (option.split("=", 1) for option in options.split(",")[1:])
     values = {key.strip(): value.strip() for key, value in pairs}
     return _model_player(Path(source).stem + options, load(source), values)
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Options are taken from the right until a file is left, since a path may hold commas too."""
+    source = text
+    while not os.path.isfile(source) and (option := _LAST_OPTION.search(source)):  # noqa: PTH113
+        source = source[: option.start()]
+    return source, text[len(source) :]
 
 
 def _model_player(name: str, model: Model, given: dict[str, str]) -> Player:

@@ -11,9 +11,9 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _DECLARED = re.compile(rb"""(?:\bCA\[|\bencoding\s*=\s*["']?)([\w-]{3,20})""")
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 _RUNS = re.compile(r"([A-Za-z]?)([^\x00-\x7f]+)(?=([a-z]?))")
-_SAMPLE = 1024
+SAMPLE = 1024
 
 LATIN = "cp1252"
 _GUESSES = ("cp932", "gb18030", "euc_jp", LATIN, "utf-8")
@@ -23,10 +23,9 @@ _NOT_TRUSTED = {"utf-8", "ascii", "iso8859-1", "shift_jis", "gb2312", "gbk", *_G
 
 def wide_encoding(head: bytes) -> str | None:
     """UTF-16 or UTF-32, with or without a byte-order mark."""
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    sample = head[:_SAMPLE]
+    if marked := _MARKS.get(head[:4]) or _MARKS.get(head[:2]):
+        return marked
+    sample = head[:SAMPLE]
     if b"\x00" not in sample:
         return None
     # Every record has ASCII in it, if only line ends, and only the right byte order shows it.
@@ -39,13 +38,14 @@ def wide_encoding(head: bytes) -> str | None:
 
 
 def is_binary(text: str) -> bool:
-    sample = text[:_SAMPLE]
-    return len(_CONTROLS.findall(sample)) > max(4, len(sample) // 50)
+    sample = text[:SAMPLE].encode()
+    controls = len(sample) - len(sample.translate(None, _CONTROLS))
+    return controls > max(4, len(sample) // 50)
 
 
 def legacy_encoding(data: bytes, foreign_lines: bytes) -> str:
     """The encoding of `foreign_lines`, the part of `data` that is not UTF-8."""
-    if declared := _DECLARED.search(data, 0, _SAMPLE):
+    if declared := _DECLARED.search(data, 0, SAMPLE):
         try:
             name = codecs.lookup(declared[1].decode()).name
             if name not in _NOT_TRUSTED and b"[a]\\u".decode(name) == "[a]\\u":
@@ -54,7 +54,7 @@ def legacy_encoding(data: bytes, foreign_lines: bytes) -> str:
         except (LookupError, ValueError):
             pass
     first = re.search(rb"[\x80-\xff]", foreign_lines)
-    sample = foreign_lines[max(0, first.start() - 1) if first else 0 :][:_SAMPLE]
+    sample = foreign_lines[max(0, first.start() - 1) if first else 0 :][:SAMPLE]
     return max(_GUESSES, key=lambda name: _likelihood(sample.decode(name, "replace"), name))
 
 

@@ -1,7 +1,7 @@
 """What a format's reader yields."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
 
@@ -43,8 +43,7 @@ class Skip:
     reason: str
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(NamedTuple):
     """Whole games for the core to read, on any thread."""
 
     format: str

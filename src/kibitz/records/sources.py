@@ -4,6 +4,7 @@ import glob
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -48,23 +49,28 @@ def streams(paths: Iterable[Path], report: Report) -> Iterator[Stream]:
         if path == STDIN:
             yield from _unpack(Stream("standard input", sys.stdin.buffer.read), report)
             continue
-        for file in _walk(path, report, set()) if path.is_dir() else [path]:
+        is_folder = path.is_dir()
+        # Plain strings and descriptors: with a file a game, opening files is most of the work.
+        for file in _walk(path, report, set()) if is_folder else [str(path)]:
             try:
-                opened = file.open("rb", buffering=0)
+                descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
             except OSError as cause:
                 report.add(Problem(_name(file), None, None, describe_damage(cause)))
                 continue
-            with opened:
-                on_disk = file if opened.seekable() else None
-                yield from _unpack(Stream(_name(file), opened.read, on_disk), report)
+            try:
+                on_disk = file if is_folder or path.is_file() else None
+                yield from _unpack(
+                    Stream(_name(file), partial(os.read, descriptor), on_disk), report
+                )
+            finally:
+                os.close(descriptor)
 
 
-def _name(path: Path) -> str:
-    name = str(path)
-    return name if name.isprintable() else decode(os.fsencode(name))
+def _name(path: str) -> str:
+    return path if path.isprintable() else decode(os.fsencode(path))
 
 
-def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[str]:
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
@@ -72,7 +78,7 @@ def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[Path]:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except OSError as cause:
-        report.add(Problem(_name(folder), None, None, describe_damage(cause)))
+        report.add(Problem(_name(str(folder)), None, None, describe_damage(cause)))
         return
     for entry in entries:
         if entry.name.startswith("."):
@@ -80,12 +86,12 @@ def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[Path]:
         elif entry.is_dir():
             yield from _walk(Path(entry), report, visited)
         elif entry.is_file():
-            yield Path(entry)
+            yield entry.path
 
 
 def _unpack(stream: Stream, report: Report, depth: int = 0) -> Iterator[Stream]:
     members = archives.members(stream)
-    if "__MACOSX" in stream.name.replace("\\", "/").split("/"):
+    if "/__MACOSX/" in stream.name or "\\__MACOSX\\" in stream.name:
         report.passed_over += 1
     elif members is None:
         yield stream

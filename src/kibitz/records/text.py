@@ -5,7 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 
-from kibitz.records.encodings import LATIN, legacy_encoding, wide_encoding
+from kibitz.records.encodings import LATIN, SAMPLE, legacy_encoding, wide_encoding
 from kibitz.records.items import Skip
 from kibitz.records.limits import MAX_GAME_TEXT, TOO_LARGE
 from kibitz.records.stream import Stream
@@ -41,16 +41,16 @@ def decode(data: bytes) -> str:
 
 def blocks(stream: Stream) -> Iterator[str]:
     """The whole text, every line ended by a single newline."""
-    wide = wide_encoding(stream.peek(BLOCK))
+    wide = wide_encoding(stream.peek(SAMPLE))
     carried = ""
     for block in _wide_blocks(stream, wide) if wide else _narrow_blocks(stream):
-        text = carried + block
-        whole = text.rstrip("\r")
-        carried = text[len(whole) :][:2]
-        if "\r" in whole:
-            whole = whole.replace("\r\n", "\n")
-            whole = _LINE_END.sub("\n", whole) if "\r" in whole else whole
-        yield whole.replace("\ufeff", "")
+        text, carried = carried + block, ""
+        if "\r" in text:
+            # The newline that goes with a last return may be in the next block.
+            whole = text.rstrip("\r")
+            text, carried = whole.replace("\r\n", "\n"), text[len(whole) :][:2]
+            text = _LINE_END.sub("\n", text) if "\r" in text else text
+        yield text.replace("\ufeff", "")
     if stream.damage:
         yield f"{LOST}\n{LOST}"
 

@@ -141,7 +141,8 @@ pub fn move_number(word: &str) -> Option<u32> {
     if !matches!(word.as_bytes()[0], b'1'..=b'9') {
         return None;
     }
-    word.trim_end_matches(['.', '…']).parse().ok()
+    let (digits, dots) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
+    if dots.bytes().all(|byte| byte == b'.') || dots == "…" { digits.parse().ok() } else { None }
 }
 
 /// Glyphs such as `$14`, `!?`, `+/=` and `∞`, and the few words that follow a move.

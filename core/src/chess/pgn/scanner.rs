@@ -74,6 +74,12 @@ impl<'a> Scanner<'a> {
     fn word(&mut self) -> Token<'a> {
         let rest = &self.text[self.start..];
         let bytes = rest.as_bytes();
+        // Most words are a short move, ended by a space.
+        let letters = bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        if bytes[0].is_ascii_alphabetic() && matches!(bytes.get(letters), Some(b' ' | b'\n')) {
+            self.at += letters;
+            return Token::Word(&rest[..letters]);
+        }
         let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let mut length =
             if digits > 0 && bytes.get(digits) == Some(&b'.') && !rest.starts_with("0.5") {

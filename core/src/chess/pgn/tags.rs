@@ -101,6 +101,9 @@ pub fn result(word: &str) -> Option<Option<&'static str>> {
     if matches!(word, "*" | "1/2" | "½") {
         return Some((word != "*").then_some("draw"));
     }
+    if !word.starts_with(['0', '1', '½']) || word.ends_with('.') {
+        return None;
+    }
     let (white, black) = word.split_once(['-', '‐', '‑', '–', '—', '−', ':'])?;
     match (white.trim(), black.trim()) {
         ("1", "0") => Some(Some("white")),
@@ -112,8 +115,14 @@ pub fn result(word: &str) -> Option<Option<&'static str>> {
 
 /// Takes clocks and evaluations out of the comment on the latest move, and keeps the rest as text.
 pub fn read_comment(comment: &str, plies: usize, mover: Colour, notes: &mut Notes) {
+    let mut rest = comment.trim_ascii();
+    // Most comments in most files are a clock and nothing more.
+    if let Some(clock) =
+        rest.strip_prefix("[%clk").and_then(|rest| headers::seconds(rest.strip_suffix(']')?))
+    {
+        return notes.clocks.set(plies, Some(clock));
+    }
     let mut prose = String::new();
-    let mut rest = comment.trim();
     while let Some((before, command, after)) = split_command(rest) {
         prose.push_str(before);
         let (name, value) = command.split_at(command.find([' ', '\n']).unwrap_or(0));

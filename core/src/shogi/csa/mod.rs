@@ -4,9 +4,12 @@ mod ending;
 mod start;
 
 pub use ending::verdict;
+use memchr::memchr_iter;
+use rsshogi::board::PositionState;
 use rsshogi::types::{self, Color, PieceType};
 use start::{Start, piece_type, side, square};
 
+use super::sketch::Sketch;
 use super::{Shogi, pack};
 use crate::game::{Game, Move, Setup};
 use crate::record::{Fault, MAX_PLIES, Notes, Reading, Record, headers, quote, too_long};
@@ -14,9 +17,12 @@ use crate::record::{Fault, MAX_PLIES, Notes, Reading, Record, headers, quote, to
 pub fn read(text: &str) -> Vec<Reading> {
     let mut games = Vec::new();
     let mut draft = Draft::default();
-    for (number, line) in text.split('\n').enumerate() {
-        let line = line.trim_start_matches('\u{feff}').trim();
-        // Files that were joined with no "/" between them.
+    let mut start = 0;
+    for (number, end) in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).enumerate() {
+        let line = text[start..end].trim_ascii();
+        start = end + 1;
+        let line = if line.is_ascii() { line } else { line.trim() };
+        // Files that were joined have no "/" between them.
         if line == "/" || draft.past_header && opens_header(line) {
             games.extend(std::mem::take(&mut draft).finish());
         }
@@ -41,7 +47,8 @@ struct Draft {
     line: Option<usize>,
     past_header: bool,
     start: Start,
-    game: Option<Shogi>,
+    /// The game waits at its start, while the sketch follows the moves.
+    game: Option<(Shogi, Sketch)>,
     notes: Notes,
     ended: bool,
     /// An illegal move: a loss if it is the last, and a broken record if it is not.
@@ -53,6 +60,11 @@ impl Draft {
     fn read_line(&mut self, number: usize, line: &str) {
         let read = match line.as_bytes() {
             [b'\'', ..] => return self.comment(&line[1..]),
+            // Nearly every line is one bare move, which needs no splitting.
+            [b'+' | b'-', b'0'..=b'9', _, _, _, _, _] if self.fault.is_none() => {
+                self.past_header = true;
+                self.play(number, line)
+            }
             [b'V', b'0'..=b'9', ..] => Ok(()),
             [b'N', sign @ (b'+' | b'-'), ..] => {
                 self.notes.players[usize::from(*sign == b'-')] = headers::text(&line[2..]);
@@ -104,34 +116,43 @@ impl Draft {
     }
 
     /// The game, which starts with `turn` to move if it has not started yet.
-    fn game(&mut self, turn: Option<Color>) -> Result<&mut Shogi, String> {
+    fn game(&mut self, turn: Option<Color>) -> Result<&mut (Shogi, Sketch), String> {
         Ok(match &mut self.game {
             Some(game) => game,
             none => {
                 let start = self.start.sfen(turn.unwrap_or(Color::BLACK))?;
-                none.insert(Shogi::new(&Setup { start, ..Setup::default() })?)
+                let game = Shogi::new(&Setup { start, ..Setup::default() })?;
+                let sketch = Sketch::of(&game.now);
+                none.insert((game, sketch))
             }
         })
+    }
+
+    fn caught_up((game, sketch): &mut (Shogi, Sketch)) -> &Shogi {
+        if game.history.len() < sketch.moves.len() {
+            sketch.catch_up(game);
+        }
+        game
     }
 
     /// The move that a time or comment now belongs to; 0 if none.
     fn annotated_ply(&self) -> usize {
         let game = self.game.as_ref().filter(|_| !self.ended && self.foul.is_none());
-        game.map_or(0, |game| game.history.len())
+        game.map_or(0, |(_, sketch)| sketch.moves.len())
     }
 
     fn play(&mut self, line: usize, text: &str) -> Result<(), String> {
         if self.ended || self.foul.is_some() {
             return Err("the moves go on after the ending".into());
         }
-        let game = self.game(side(text.as_bytes()[0]))?;
-        let ply = game.history.len() + 1;
+        let (_, sketch) = self.game(side(text.as_bytes()[0]))?;
+        let ply = sketch.moves.len() + 1;
         let reason = |kind| format!("{kind} move {} at ply {ply}", quote(text));
-        let mv = parse_move(game, text).map_err(reason)?;
+        let mv = parse_move(&sketch.state, text).map_err(reason)?;
         if ply > MAX_PLIES {
             return Err(too_long());
-        } else if game.allows(mv) {
-            game.play(mv);
+        } else if sketch.is_legal(mv) {
+            sketch.play(mv);
         } else {
             self.foul = Some(Fault { line, reason: reason("illegal") });
         }
@@ -142,7 +163,7 @@ impl Draft {
         if word == "MATTA" {
             return Err("a move is taken back (%MATTA)".into());
         }
-        let (winner, ending) = verdict(word, self.game(None)?);
+        let (winner, ending) = verdict(word, Self::caught_up(self.game(None)?));
         (self.notes.winner, self.notes.ending) =
             (winner.map(String::from), ending.map(String::from));
         self.ended = true;
@@ -217,31 +238,32 @@ impl Draft {
         Some(match (self.fault, self.game) {
             (Some(fault), _) => Err(fault),
             (None, None) => Err(Fault { line, reason: "the record stops before its moves".into() }),
-            (None, Some(game)) => {
+            (None, Some(mut game)) => {
+                let game = Self::caught_up(&mut game);
                 if self.foul.is_some() {
                     self.notes.winner = Some((!game.turn()).name().into());
                     self.notes.ending = Some("foul".into());
                 }
-                Ok(Record::new(&game, self.notes))
+                Ok(Record::new(game, self.notes))
             }
         })
     }
 }
 
 /// A move that the player could have made on a real board, legal or not.
-fn parse_move(game: &Shogi, text: &str) -> Result<Move, &'static str> {
+fn parse_move(state: &PositionState, text: &str) -> Result<Move, &'static str> {
     let [sign, a, b, c, d, e, f] = *text.as_bytes() else { return Err("unreadable") };
     let (to, becomes) = square(c, d).zip(piece_type([e, f])).ok_or("unreadable")?;
-    let us = game.now.turn();
+    let us = state.side_to_move;
     if side(sign) != Some(us) {
         return Err("out-of-turn");
     }
     if [a, b] == *b"00" {
-        let held = becomes.is_hand_piece() && game.now.hand(us).has(becomes);
+        let held = becomes.is_hand_piece() && state.hands[us.to_index()].has(becomes);
         return if held { Ok(pack(types::Move::drop(becomes, to))) } else { Err("impossible") };
     }
     let from = square(a, b).ok_or("unreadable")?;
-    let piece = game.now.piece_on(from);
+    let piece = state.board.get(from);
     match piece.piece_type() {
         kind if kind == PieceType::NONE || piece.color() != us => Err("impossible"),
         kind if kind == becomes => Ok(pack(types::Move::normal(from, to))),

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from kibitz.records.stream import Stream
@@ -13,7 +14,7 @@ from kibitz.records.stream import Stream
 def seekable(stream: Stream) -> Iterator[BinaryIO]:
     """For formats whose index is at the end. Only one that is not a file on disk is copied."""
     if stream.path:
-        with stream.path.open("rb") as file:
+        with Path(stream.path).open("rb") as file:
             yield file
     else:
         with tempfile.TemporaryFile() as copy:

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, cast
 from kibitz.records.archives.parts import seekable
 from kibitz.records.stream import Stream
 
-_PIECE = 1 << 20
+_PIECE = 1 << 16
 #: A name opens a member, bytes fill it, and None or an error ends the archive.
 _Event = str | bytes | Exception | None
 

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from kibitz._core import Board
 from kibitz.records.items import Assumptions, Chunk, Draft, Item, Skip
@@ -8,8 +9,7 @@ from kibitz.records.record import Record
 from kibitz.records.text import pieces
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     """A decoded file, to be read once."""
 
     name: str

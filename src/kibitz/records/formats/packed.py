@@ -15,8 +15,9 @@ _TAIL = 2_000
 
 def recognise(stream: Stream) -> str | None:
     """Other bytes almost never decode to a full set of pieces and a legal move."""
-    head = stream.peek(_PROBED * max(_RECORD_BYTES.values()))
-    if head.isascii():
+    head = stream.peek(_PROBED * 40)
+    # Every record has a small number in it: the result, or the top byte of the ply.
+    if not (b"\0" in head or b"\1" in head or b"\2" in head):
         return None
     sound = {}
     for name, size in _RECORD_BYTES.items():

@@ -1,0 +1,38 @@
+"""Rebuilds the demo's games: a trained model plays itself, drawing each move from its policy.
+
+uv run benchmarks/accuracy.py CORPUS --keep models
+uv run tools/demo_games.py models/*.kibitz
+"""
+
+import lzma
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import kibitz
+
+FOLDER = Path(kibitz.__file__).parent / "demo_games"
+GAMES = {"chess": 2200, "shogi": 1300, "gomoku": 6500}
+TEMPERATURE = 0.7
+MOST_BYTES = 290_000
+
+
+def pack(games: list[kibitz.Record], scratch: Path) -> bytes:
+    """Sorted games share their openings, and pack better. They are thinned until they fit."""
+    games = sorted((replace(game, players={}) for game in games), key=lambda game: game.moves)
+    while True:
+        kibitz.write(games, scratch)
+        packed = lzma.compress(scratch.read_bytes(), preset=9 | lzma.PRESET_EXTREME)
+        if len(packed) <= MOST_BYTES:
+            return packed
+        del games[::16]
+
+
+if __name__ == "__main__":
+    for path in sys.argv[1:]:
+        name, player = kibitz.load(path).game, f"{path},temperature={TEMPERATURE}"
+        with tempfile.TemporaryDirectory() as folder:
+            played = Path(folder, "played.jsonl")
+            kibitz.match(player, player, games=GAMES[name], output=played)
+            (FOLDER / f"{name}.jsonl.xz").write_bytes(pack(list(kibitz.read(played)), played))
