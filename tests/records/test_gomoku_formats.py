@@ -20,6 +20,9 @@ OVERLINE = "e8 a1 f8 c1 g8 e1 i8 g1 j8 i1 h8"
         "(;PB[[clan]name]PW[b]" + SGF_MOVES,
         "(;C[a \\] and (;B[aa\\])]" + SGF_MOVES,
         PSQ,
+        "Piskvorky 15x15\n8,8\n10,9\n9,6\n",
+        '{"players": {"black": "a"}, "event": "}", "size": "15", "moves": ["h8", "j7", "i10"], "game": "gomoku"}',
+        '[\n {\n  "game": "gomoku",\n  "moves": [\n   "h8", "j7", "i10"]\n }\n]',
         "<database><games><!-- <game><move>a1</move> --><game bresult='?'><move>h8 j7\ni10</move><info>a & b</info></game>",
     ],
 )
@@ -41,6 +44,9 @@ def test_ways_to_write_a_game(one, record):
         ("(;SZ[30]" + SGF_MOVES, "outside 9 to 22"),
         ("(;GM[4]" + "(;C[x]" * 600 + ")" * 601, "limit of 500"),
         (PSQ + "7,", "unreadable"),
+        (PSQ + "7,1", "unreadable"),
+        ('{"game": "gomoku", "moves": ["h8"], "winner": "b"}', "'winner' must be"),
+        ('{"game": "gomoku", "moves": ["h8"], "clocks": ["soon"]}', "must be a number"),
         (PSQ + "7;7;0\n1,1,0\n", "unreadable"),
         (PSQ + "-1\n1,Caro\n", "not gomoku"),
         (

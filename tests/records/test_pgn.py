@@ -73,10 +73,23 @@ def test_ways_to_write_tags(one, tag, name):
 
 @pytest.mark.parametrize(
     ("written", "date"),
-    [("2021.3.6", "2021-03-06"), ("2021.03.??", "2021-03"), ("25/12/2021", "2021-12-25"), ("01/02/2021", "2021"), ("?", None)],
-)  # fmt: skip
-def test_dates_keep_only_what_is_certain(one, written, date):
-    assert one(f'[Date "{written}"]\n1. e4 *').date == date
+    [
+        ("2021.3.6", "2021-03-06"),
+        ("2021.03.??", "2021-03"),
+        ("20210306", "2021-03-06"),
+        ("06.03.2021", "2021-03-06"),
+        ("6 March 2021", "2021-03-06"),
+        ("Sat, Mar 6, 2021", "2021-03-06"),
+        ("25/12/2021", "2021-12-25"),
+        ("12/25/2021", "2021-12-25"),
+        ("01/02/2021", "2021"),
+        ("?", None),
+    ],
+)
+def test_dates_keep_only_what_is_certain(read, written, date):
+    (game,), report = read(f'[Date "{written}"]\n1. e4 *')
+    assert game.date == date
+    assert ("unknown order" in report.summary()) == (date == "2021")
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def greedy_record(seed):
 
 def test_it_learns_moves_and_results(tmp_path):
     kibitz.write(map(greedy_record, range(300)), tmp_path / "games.jsonl")
-    model = kibitz.train(tmp_path / "games.jsonl", epochs=0.5, **SMALL)
+    model = kibitz.train(tmp_path / "games.jsonl", epochs=1.5, **SMALL)
     scores = model.report.validation
     assert scores.top1 > 3 * scores.baseline
     assert scores.result_accuracy > scores.baseline_result_accuracy + 0.15

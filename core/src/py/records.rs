@@ -76,6 +76,11 @@ impl Sheet {
         self.records.len()
     }
 
+    fn ambiguous_dates(&self) -> usize {
+        let dates = self.records.iter().flat_map(|(_, record)| &record.notes.date);
+        dates.filter(|date| date.is_ambiguous).count()
+    }
+
     fn add(&mut self, draft: Draft) {
         let text = |name: &str| draft.tags.get(name).and_then(|value| headers::text(value));
         let rating = |name: &str| draft.tags.get(name).and_then(|value| headers::rating(value));
@@ -131,7 +136,10 @@ impl Sheet {
                 self.column(py, |record| record.notes.ratings[side])?,
             )?;
         }
-        columns.set_item("date", self.column(py, |record| &record.notes.date)?)?;
+        columns.set_item(
+            "date",
+            self.column(py, |record| record.notes.date.as_ref().map(|date| &date.text))?,
+        )?;
         columns.set_item("time_control", self.column(py, |record| &record.notes.time_control)?)?;
         columns.set_item("event", self.column(py, |record| &record.notes.event)?)?;
         columns.set_item("site", self.column(py, |record| &record.notes.site)?)?;

@@ -19,34 +19,60 @@ pub fn rating(value: &str) -> Option<u16> {
         .map(|rating| rating.round() as u16)
 }
 
-/// As much of YYYY-MM-DD as is certain. From 01/02/2024 that is the year alone.
-pub fn date(value: &str) -> Option<String> {
+pub struct Date {
+    /// As much of YYYY-MM-DD as is certain.
+    pub text: String,
+    /// Day and month could be either way round, as in 01/02/2024, so only the year was kept.
+    pub is_ambiguous: bool,
+}
+
+pub fn date(value: &str) -> Option<Date> {
     let is_digit = |c: char| c.is_ascii_digit() || c == '?';
     let fields: Vec<&str> =
         value.split(|c| !is_digit(c)).filter(|field| !field.is_empty()).take(3).collect();
     let number = |field: &str| field.parse::<u16>().ok();
+    let mut is_ambiguous = false;
     let (year, month, day) = match fields[..] {
         [packed, ..] if packed.len() == 8 => {
             (&packed[..4], number(&packed[4..6]), number(&packed[6..]))
         }
         [year, ref rest @ ..] if year.len() == 4 => {
             let field = |i: usize| rest.get(i).copied().and_then(number);
-            (year, field(0), field(1))
+            month_named(value)
+                .map_or((year, field(0), field(1)), |month| (year, Some(month), field(0)))
         }
-        [a, b, year] if year.len() == 4 => match (number(a), number(b)) {
-            (a, b) if a > Some(12) || a == b => (year, b, a),
-            (a, b) if b > Some(12) => (year, a, b),
-            _ => (year, None, None),
+        [other, year, ..] if year.len() == 4 => match month_named(value) {
+            Some(month) => (year, Some(month), number(other)),
+            None => (year, number(other), None),
         },
-        [_, year, ..] if year.len() == 4 => (year, None, None),
+        [a, b, year] if year.len() == 4 => match (number(a), number(b)) {
+            (a, b) if b > Some(12) => (year, a, b),
+            // Where dates are written with dots, the day comes first.
+            (a, b) if a > Some(12) || a == b || value.contains('.') => (year, b, a),
+            _ => {
+                is_ambiguous = true;
+                (year, None, None)
+            }
+        },
         _ => return None,
     };
     let year = number(year).filter(|&year| year >= 1000)?;
-    Some(match (month, day) {
+    let text = match (month, day) {
         (Some(month @ 1..=12), Some(day @ 1..=31)) => format!("{year}-{month:02}-{day:02}"),
         (Some(month @ 1..=12), _) => format!("{year}-{month:02}"),
         _ => year.to_string(),
-    })
+    };
+    Some(Date { text, is_ambiguous })
+}
+
+fn month_named(value: &str) -> Option<u16> {
+    const MONTHS: [&str; 12] =
+        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let mut words =
+        value.split(|c: char| !c.is_ascii_alphabetic()).filter_map(|word| word.get(..3));
+    words
+        .find_map(|word| (1..).zip(MONTHS).find(|(_, name)| name.eq_ignore_ascii_case(word)))
+        .map(|(month, _)| month)
 }
 
 /// In seconds, as PGN writes it, with the byoyomi after it if there is one.

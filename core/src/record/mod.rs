@@ -16,7 +16,7 @@ pub struct Notes {
     pub ending: Option<String>,
     pub players: [Option<String>; 2],
     pub ratings: [Option<u16>; 2],
-    pub date: Option<String>,
+    pub date: Option<headers::Date>,
     pub time_control: Option<String>,
     pub event: Option<String>,
     pub site: Option<String>,

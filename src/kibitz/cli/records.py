@@ -1,6 +1,7 @@
 """Commands that read game records."""
 
 import json as json_module
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +28,9 @@ def info(*paths: Records, json: Json = False, filters: FilterFlags = None) -> No
     if json:
         return terminal.show_json(found)
     problems = [Problem(**problem) for problem in found["problems"]]
-    report = Report(found["read"], found["skipped"], found["passed_over"], problems)
+    report = Report(
+        **{each.name: found[each.name] for each in fields(Report)} | {"problems": problems}
+    )
     return terminal.show(f"{views.overview(found)}\n\n{report.summary(_PROBLEMS_SHOWN)}")
 
 

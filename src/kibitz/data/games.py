@@ -25,7 +25,7 @@ def read(
     found = Report() if report is None else report
     for table in Selection(filters or Filters()).read(records, found):
         yield from records_of(table)
-    if report is None and found.problems:
+    if report is None and found.has_warnings:
         log.warning(found.summary())
 
 

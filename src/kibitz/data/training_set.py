@@ -4,11 +4,12 @@ import hashlib
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kibitz.data import columns
@@ -20,7 +21,7 @@ from kibitz.data.selection import Selection
 from kibitz.errors import KibitzError
 from kibitz.games import game_named
 from kibitz.records.sources import Paths
-from kibitz.records.table import SCHEMA, chosen_counts, lengths, numbers
+from kibitz.records.table import SCHEMA, chosen_counts, lengths, numbers, replace
 
 #: One game in this many, by key, is for validation: the same games in every dataset and run.
 VALIDATION_ONE_IN = 20
@@ -141,7 +142,10 @@ class TrainingSet:
 
     def _load(self, groups: list[int]) -> Positions:
         selection = Selection(self._filters)
+        tables: Iterable[pa.Table]
         tables = (self._split(selection.apply(table))[0] for table in self._dataset.read(groups))
+        if not self.game.usual_rules:
+            tables = map(_with_some_rules_hidden, tables)
         return Positions(pa.concat_tables(table.select(COLUMNS) for table in tables))
 
     def first_batch(self, batch_size: int) -> Batch:
@@ -160,6 +164,12 @@ class TrainingSet:
             window.append(group)
             plies += self._group_plies[group]
         yield sorted(window)
+
+
+def _with_some_rules_hidden(table: pa.Table) -> pa.Table:
+    """So that the network also learns the case of a record that names none."""
+    hidden = numbers(table["key"]) % np.uint64(11) == 0
+    return replace(table, "rules", pc.if_else(hidden, None, table["rules"]))
 
 
 def batches(

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -32,6 +33,12 @@ _Job = list[tuple[_File, Item]]
 _Tally = tuple[_File, int, list[tuple[int, int | None, str]]]
 
 
+class _Done(NamedTuple):
+    games: pa.Table
+    tallies: list[_Tally]
+    ambiguous_dates: int
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -40,14 +47,14 @@ def read_tables(paths: Paths, report: Report, assumptions: Assumptions) -> Itera
     """Every game in `paths`. What cannot be read is left out and noted in `report`."""
     found = sources.expand(paths)
     workers = usable_cores()
-    pending: deque[Future[tuple[pa.Table, list[_Tally]]]] = deque()
+    pending: deque[Future[_Done]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for job in _jobs(found, report, assumptions):
             pending.append(pool.submit(_run, job))
             if len(pending) > 2 * workers:
-                yield _counted(*pending.popleft().result(), report)
+                yield _counted(pending.popleft().result(), report)
         for future in pending:
-            yield _counted(*future.result(), report)
+            yield _counted(future.result(), report)
 
 
 def _jobs(paths: list[Path], report: Report, assumptions: Assumptions) -> Iterator[_Job]:
@@ -70,7 +77,7 @@ def _jobs(paths: list[Path], report: Report, assumptions: Assumptions) -> Iterat
         yield job
 
 
-def _run(job: _Job) -> tuple[pa.Table, list[_Tally]]:
+def _run(job: _Job) -> _Done:
     sheet, tables = Sheet(), []
     tallies: list[_Tally] = []
     # Chunks go to the core together, because each call has to win the interpreter lock back.
@@ -78,8 +85,8 @@ def _run(job: _Job) -> tuple[pa.Table, list[_Tally]]:
         entries = list(group)
         chunks = [(file, item) for file, item in entries if isinstance(item, Chunk)]
         read = sheet.read(name, [chunk.data for _, chunk in chunks]) if name else []
-        for (file, chunk), (games, faults) in zip(chunks, read, strict=True):
-            tallies.append((file, games, [(i, chunk.line + line, why) for i, line, why in faults]))
+        for (file, chunk), (count, faults) in zip(chunks, read, strict=True):
+            tallies.append((file, count, [(i, chunk.line + line, why) for i, line, why in faults]))
         for file, item in entries:
             if isinstance(item, Draft):
                 sheet.add(item)
@@ -88,13 +95,15 @@ def _run(job: _Job) -> tuple[pa.Table, list[_Tally]]:
                 tallies.append((file, 1, [(0, item.line, item.reason)]))
             elif isinstance(item, Rows):
                 tables.append(item.table)
-    return pa.concat_tables([table.from_sheet(sheet), *tables]), tallies
+    games = pa.concat_tables([table.from_sheet(sheet), *tables])
+    return _Done(games, tallies, sheet.ambiguous_dates())
 
 
-def _counted(games: pa.Table, tallies: list[_Tally], report: Report) -> pa.Table:
-    report.read += games.num_rows
-    for file, count, faults in tallies:
+def _counted(done: _Done, report: Report) -> pa.Table:
+    report.read += done.games.num_rows
+    report.ambiguous_dates += done.ambiguous_dates
+    for file, count, faults in done.tallies:
         for index, line, reason in faults:
             report.add(Problem(file.name, file.games + index + 1, line, reason))
         file.games += count
-    return games
+    return done.games

@@ -28,6 +28,8 @@ class Report:
     skipped: int = 0
     #: Files that hold no game records.
     passed_over: int = 0
+    #: Dates such as 01/02/2024, of which only the year was kept.
+    ambiguous_dates: int = 0
     problems: list[Problem] = field(default_factory=list)
 
     def add(self, problem: Problem) -> None:
@@ -38,8 +40,12 @@ class Report:
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.problems or self.ambiguous_dates)
+
     def log(self, logger: logging.Logger, prefix: str = "") -> None:
-        logger.log(logging.WARNING if self.problems else logging.INFO, prefix + self.summary())
+        logger.log(logging.WARNING if self.has_warnings else logging.INFO, prefix + self.summary())
 
     def summary(self, shown: int = 3) -> str:
         parts = [f"Read {counted(self.read, 'game')}"]
@@ -52,6 +58,11 @@ class Report:
         lines = [", ".join(parts) + ".", *(f"  {problem}" for problem in problems[:shown])]
         if len(problems) > shown:
             lines.append("  ... `kibitz info RECORDS --json` lists the rest.")
+        if self.ambiguous_dates:
+            dates = counted(self.ambiguous_dates, "date")
+            lines.append(
+                f"  Only the year was kept of {dates} with day and month in unknown order."
+            )
         return "\n".join(lines)
 
 

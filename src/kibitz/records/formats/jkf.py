@@ -1,6 +1,5 @@
 """JSON Kifu Format. Forks are left out."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -8,34 +7,21 @@ from typing import Any
 from kibitz._core import Board
 from kibitz.games import japanese, shogi_board
 from kibitz.games.shogi_board import CSA_NAMES, HANDICAPS, Square
-from kibitz.records.formats.format import Text, TextFormat, after_last
-from kibitz.records.formats.json_values import get, load, required
+from kibitz.records.formats.format import Text, TextFormat
+from kibitz.records.formats.json_values import games, get, required
 from kibitz.records.formats.kif.header import Header
 from kibitz.records.formats.shogi_replay import Replay
-from kibitz.records.items import Draft, Item, Skip
-from kibitz.records.text import pieces
+from kibitz.records.items import Draft, Item
 
 _KEYS = r'"(?:header|initial)"\s*:|"moves"\s*:\s*\[\s*\{'
-_OPENING = re.compile(rf"\{{\s*(?:{_KEYS})")
+_OPENING = rf"\{{\s*(?:{_KEYS})"
 _PIECES = {name: letters for letters, name in CSA_NAMES.items()}
 _PRESETS = {preset: start for _, preset, start in HANDICAPS}
 _HINTS = str.maketrans("LCRUMDH", "左直右上寄引打")
 
 
 def _read(text: Text) -> Iterator[Item]:
-    for piece in pieces(text.blocks, after_last(rf"\n(?={_OPENING.pattern})")):
-        if isinstance(piece, Skip):
-            yield piece
-            continue
-        (line, held), at, counted = piece, 0, 0
-        while opening := _OPENING.search(held, at):
-            line += held.count("\n", counted, opening.start())
-            counted, at = opening.span()
-            try:
-                values, at = load(held, opening.start())
-                yield _game(values)
-            except ValueError as cause:
-                yield Skip(line, str(cause))
+    return games(text, _OPENING, _game)
 
 
 def _game(values: dict[str, Any]) -> Draft:
@@ -113,4 +99,4 @@ def _start(initial: dict[str, Any]) -> str | None:
     return shogi_board.sfen(on_board, held, "white" if data.get("color") == 1 else "black")
 
 
-FORMAT = TextFormat("jkf", "shogi", rf"(?:\[\s*)?{_OPENING.pattern}", _read)
+FORMAT = TextFormat("jkf", "shogi", rf"(?:\[\s*)?{_OPENING}", _read)

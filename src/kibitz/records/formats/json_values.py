@@ -1,17 +1,49 @@
-"""Typed access to JSON that came from a file. Anything amiss is a ValueError."""
+"""Games as JSON objects, and typed access to their values. Anything amiss is a ValueError."""
 
 import json
 import re
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
+
+from kibitz.records.formats.format import Text, after_last
+from kibitz.records.items import Draft, Item, Skip
+from kibitz.records.text import pieces
 
 T = TypeVar("T")
 
 _NAMES = {str: "text", int: "a whole number", float: "a number", list: "a list", dict: "an object"}
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_NEXT_VALUE = re.compile('[{"]')
+_NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]+)?")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def load(text: str, start: int = 0) -> tuple[dict[str, Any], int]:
+def games(text: Text, opening: str, read_game: Callable[[dict[str, Any]], Draft]) -> Iterator[Item]:
+    """Reads objects that stand a line each, spread over lines, or in a list.
+
+    `opening` is a pattern for how a game begins. After a fault, reading goes on at the next one.
+    """
+    following = re.compile(rf"\n[^\S\n]*(?={opening})")
+    for piece in pieces(text.blocks, after_last(following.pattern)):
+        if isinstance(piece, Skip):
+            yield piece
+            continue
+        (line, held), at, counted = piece, 0, 0
+        while value := _NEXT_VALUE.search(held, at):
+            line += held.count("\n", counted, value.start())
+            counted = value.start()
+            try:
+                at = -1
+                values, at = _load(held, counted)
+                yield read_game(values)
+            except ValueError as cause:
+                yield Skip(line, str(cause))
+            if at < 0:
+                next_game = following.search(held, counted)
+                at = next_game.end() if next_game else len(held)
+
+
+def _load(text: str, start: int) -> tuple[dict[str, Any], int]:
     """The object at `start`, and where it ends."""
     try:
         value, end = _DECODER.raw_decode(text, start)
@@ -23,6 +55,8 @@ def load(text: str, start: int = 0) -> tuple[dict[str, Any], int]:
 
 
 def required(value: Any, kind: type[T], name: str) -> T:
+    if kind in (int, float) and isinstance(value, str) and (number := _NUMBER.fullmatch(value)):
+        value = float(value) if number[1] else int(value)
     if kind is float and type(value) is int and abs(value) < 1e30:
         value = float(value)
     if type(value) is not kind:

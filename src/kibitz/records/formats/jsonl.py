@@ -3,30 +3,28 @@
 import json
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from kibitz._core import Board
-from kibitz.records.formats.format import Text, TextFormat, by_line, play_moves
-from kibitz.records.formats.json_values import get, load, optional, required
+from kibitz.records.formats.format import Text, TextFormat, play_moves
+from kibitz.records.formats.json_values import games, get, optional, required
 from kibitz.records.items import Assumptions, Draft, Item
 from kibitz.records.record import COLOURS, Record
-from kibitz.records.text import lines
 
-_SIGNATURE = r"""\{\s*"(?:game|start|size|rules|moves|winner)"\s*:|\{(?=[^\n\[]*"game"\s*:\s*")"""
+# An object that has a list of moves in text among its own keys.
+_SIGNATURE = (
+    r"""(?:\[\s*)?\{(?:[^{}"]++|\{[^{}]*+\}|"(?:[^"\\]++|\\.)*+")*?"moves"\s*:\s*\[\s*["\]]"""
+)
 
 
 def _read(text: Text) -> Iterator[Item]:
-    return by_line(lines(text.blocks), partial(_game, assumptions=text.assumptions))
+    return games(text, r"\{", partial(_game, assumptions=text.assumptions))
 
 
-def _game(line: str, assumptions: Assumptions) -> Draft | None:
-    if "{" not in line and '"' not in line:
-        return None
-    values, end = load(line)
-    if line[end:].strip(" ,"):
-        raise ValueError("a line holds more than one game")
+def _game(values: dict[str, Any], assumptions: Assumptions) -> Draft:
     game = get(values, "game", str) or assumptions.game
     if game is None:
-        raise ValueError("the line does not name its 'game'")
+        raise ValueError("it does not name its 'game'")
     rules, size = get(values, "rules", str), get(values, "size", int)
     if game == "gomoku":
         rules, size = rules or assumptions.gomoku_rules, size or assumptions.size

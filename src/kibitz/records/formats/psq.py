@@ -9,7 +9,7 @@ from kibitz.records.items import Draft, Item, Skip
 from kibitz.records.text import LOST, lines
 
 _HEADER = re.compile(r"Piskvorky\s+(\d{1,3})\s*x\s*(\d{1,3})", re.IGNORECASE)
-_MOVE = re.compile(r"(\d{1,3})\s*,\s*(\d{1,3})\s*,\s*(-?\d{1,12})")
+_MOVE = re.compile(r"(\d{1,3})\s*,\s*(\d{1,3})(?:\s*,\s*(-?\d{1,12}))?")
 _LEAGUE = re.compile(r"-?\d+\s*,\s*([A-Za-z].*)")
 #: Gomocup's file names end in the result.
 _FILE_NAME = re.compile(r"(?:^|[/\\])\d+_\d+_\d+_([012])\.psq(?:\.\w+)?$", re.IGNORECASE)
@@ -41,6 +41,9 @@ def _game(entries: list[tuple[int, str]], text: Text, *, named_by_file: bool) ->
         return Skip(line, f"the board in {first[:40]!r} is not a square one")
     size = int(header[1])
     found = [_MOVE.fullmatch(content) for _, content in entries[1:]]
+    # Some programs write no times. Among moves that have them, one without was cut short.
+    is_timed = bool(found and found[0] and found[0][3])
+    found = [move if move and bool(move[3]) == is_timed else None for move in found]
     count = found.index(None) if None in found else len(found)
     footer = [content for _, content in entries[1 + count :]]
     if any(found[count:]) or (footer and re.fullmatch(rf"\d+,[\d,]*|.*{LOST}", footer[0])):
@@ -59,7 +62,7 @@ def _game(entries: list[tuple[int, str]], text: Text, *, named_by_file: bool) ->
         )
     except ValueError as cause:
         return Skip(line, str(cause))
-    draft.times = [max(0, int(move[3])) / 1000 for move in moves]
+    draft.times = [max(0, int(move[3])) / 1000 for move in moves if is_timed]
     if league:
         draft.tags["event"] = league[1]
     names = [name.removesuffix(".zip") for name in footer[:2] if not re.match(r"-?\d+(,|$)", name)]

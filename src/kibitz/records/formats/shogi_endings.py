@@ -12,6 +12,10 @@ _WORDS = (
 
 def ending_word(record: Record, board: Board) -> str | None:
     """`board` is the final position."""
+    outcome = board.outcome()
+    # The board shows a mate anyway, and some programs take no winner from TSUMI.
+    if outcome and (outcome.winner, outcome.ending) == (record.winner, "checkmate"):
+        return "TORYO"
     verdicts = {word: shogi_verdict(word, board) for word in _WORDS}
     exact = [word for word in _WORDS if verdicts[word] == (record.winner, record.ending)]
     same_winner = [word for word in _WORDS if record.winner and verdicts[word][0] == record.winner]

@@ -38,7 +38,8 @@ def _read(text: Text) -> Iterator[Item]:
 
 
 def _game(line: str) -> Draft | None:
-    found = _LINE.fullmatch(line)
+    # Word processors turn the dash for an empty hand into a longer one.
+    found = _LINE.fullmatch(re.sub("[‐-―−]", "-", line))
     if not found:
         if not line.startswith("#") and _LOOKS_LIKE_A_GAME.search(line):
             raise ValueError(f"unreadable start {line[:40]!r}")
