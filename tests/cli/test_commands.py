@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import signal
@@ -106,6 +107,11 @@ def test_convert_reports_even_when_nothing_is_read(run, tmp_path):
     ]
 
 
+def test_standard_input(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"1. e4 e5 1-0")))
+    assert json.loads(run("convert", "-", "--to", "jsonl", "-o", "-"))["moves"] == ["e2e4", "e7e5"]
+
+
 def test_convert_takes_filters(run, tmp_path):
     write_games(tmp_path / "a.jsonl", "chess", 2, players={"white": "A"})
     write_games(tmp_path / "b.jsonl", "chess", 3, players={"white": "B, C"})
@@ -119,6 +125,7 @@ def test_convert_takes_filters(run, tmp_path):
     [
         ("train nowhere -o a.kibitz", "no file or folder 'nowhere'"),
         ("train . -o nowhere/a.kibitz", "does not exist"),
+        ("train . -o a.kibitz --minuts 5", "no option --minuts"),
         ("info .", "No games were found"),
         ("info . --ratings high", "such as 1400-1699"),
         ("predict a.kibitz", "no model file"),

@@ -196,5 +196,6 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 def test_convert_never_replaces_what_it_reads(tmp_path):
     path = written(tmp_path, random_record("chess", 0), "pgn")
-    with pytest.raises(kibitz.KibitzError, match="being read"):
-        kibitz.convert(path, path)
+    for records in (path, tmp_path):
+        with pytest.raises(kibitz.KibitzError, match="being read"):
+            kibitz.convert(records, path)

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from kibitz.data.filters import Filters
+from kibitz.errors import KibitzError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,10 +15,20 @@ class _FilterFlags(Filters):
     """LO-HI: games with both players in the range. Either end may be left out."""
 
 
+def _refuse_unknown_options(_: object, paths: str | tuple[str, ...]) -> None:
+    """Paths may begin with a hyphen for the sake of "-", so a mistyped option lands among them."""
+    for path in [paths] if isinstance(paths, str) else paths:
+        if path.startswith("-") and path != "-":
+            raise KibitzError(f"There is no option {path}. --help lists them.")
+
+
 Records = Annotated[
     str,
     Parameter(
-        help="Files, folders, archives, datasets or patterns. - is standard input.", required=True
+        help="Files, folders, archives, datasets or patterns. - is standard input.",
+        required=True,
+        allow_leading_hyphen=True,
+        validator=_refuse_unknown_options,
     ),
 ]
 FilterFlags = Annotated[
@@ -32,4 +43,4 @@ Rules = Annotated[
     str | None, Parameter(help="freestyle, standard, renju or chess960. By default, the model's.")
 ]
 Size = Annotated[int | None, Parameter(help="The gomoku board's size. By default, the model's.")]
-OUTPUT = Parameter(name=["--output", "-o"])
+OUTPUT = Parameter(name=["--output", "-o"], allow_leading_hyphen=True)

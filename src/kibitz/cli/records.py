@@ -27,10 +27,8 @@ def info(*paths: Records, json: Json = False, filters: FilterFlags = None) -> No
     found = kibitz.describe(paths, filters=filters)
     if json:
         return terminal.show_json(found)
-    problems = [Problem(**problem) for problem in found["problems"]]
-    report = Report(
-        **{each.name: found[each.name] for each in fields(Report)} | {"problems": problems}
-    )
+    report = Report(**{each.name: found[each.name] for each in fields(Report)})
+    report.problems = [Problem(**problem) for problem in found["problems"]]
     return terminal.show(f"{views.overview(found)}\n\n{report.summary(_PROBLEMS_SHOWN)}")
 
 

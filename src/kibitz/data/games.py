@@ -41,7 +41,7 @@ def convert(
     filters, report = filters or Filters(), Report() if report is None else report
     records = expand(records)
     if output is not None:
-        refuse_to_overwrite(records, output)
+        refuse_to_overwrite(records, output, within_folders=True)
     writer = writer_for(to, output, filters.game)
     chosen = replace(filters, game=filters.game or writer.game)
     written = write(read(records, filters=chosen, report=report), output, to=writer.name)

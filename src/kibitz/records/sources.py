@@ -36,11 +36,12 @@ def expand(paths: Paths) -> list[Path]:
     return found
 
 
-def refuse_to_overwrite(paths: Paths, output: StrPath) -> None:
+def refuse_to_overwrite(paths: Paths, output: StrPath, *, within_folders: bool = False) -> None:
     """A conversion drops variations and broken games, so it must never replace what it reads."""
     target = Path(output).resolve()
-    if target.is_file() and any(path.resolve() == target for path in expand(paths)):
-        raise KibitzError(f"{output} is one of the records being read. Name another output.")
+    places = [target, *target.parents] if within_folders else [target]
+    if target.is_file() and any(path.resolve() in places for path in expand(paths)):
+        raise KibitzError(f"{output} is among the records being read. Name another output.")
 
 
 def streams(paths: Iterable[Path], report: Report) -> Iterator[Stream]:

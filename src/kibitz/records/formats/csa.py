@@ -20,7 +20,7 @@ from kibitz.records.record import Record, start_board
 from kibitz.records.time_control import TimeControl
 
 _SIGNATURE = (
-    r"V[23](?:\.\d)?\s*\n\s*[N$P']|N[-+]\S|PI(?:\d\d[A-Z]{2})*\s*$|P1[-+ ]|[-+]\d{4}[A-Z]{2}"
+    r"V[23](?:\.\d)?[^\S\n]*+\n\s*+[N$P']|N[-+]\S|PI(?:\d\d[A-Z]{2})*\s*$|P1[-+ ]|[-+]\d{4}[A-Z]{2}"
 )
 # Before a separator or a version, or before a header that directly follows an ending.
 _last_cut = after_last(r"\n(?=/[^\S\n]*\n|V\d)|[\n,]%[-+\w]+\s*\n(?=N\+|PI|P1)")

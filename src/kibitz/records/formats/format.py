@@ -8,6 +8,9 @@ from kibitz.records.items import Assumptions, Chunk, Draft, Item, Skip
 from kibitz.records.record import Record
 from kibitz.records.text import pieces
 
+#: Parses the game at an offset. It gives a function that replays the game, and where the game ends.
+GameParser = Callable[[str, int], tuple[Callable[[], Draft], int]]
+
 
 class Text(NamedTuple):
     """A decoded file, to be read once."""
@@ -63,6 +66,35 @@ def after_last(pattern: str) -> Callable[[str], int]:
     """A `last_cut` for games that end, or begin, where `pattern` ends."""
     last = re.compile(f"(?s:.*)(?:{pattern})")
     return lambda text: found.end() if (found := last.match(text)) else 0
+
+
+def scan(text: Text, boundary: str, opening: str, read_game: GameParser) -> Iterator[Item]:
+    """For games that can span or share lines. One begins at each `opening`.
+
+    The text is first cut wherever `boundary` matches, so that no fault reaches the next game.
+    """
+    for piece in pieces(text.blocks, after_last(f"(?={boundary})")):
+        if isinstance(piece, Skip):
+            yield piece
+            continue
+        (line, held), start = piece, 0
+        for end in [*(found.start() for found in re.finditer(boundary, held)), len(held)]:
+            yield from _scan_part(held[start:end], line, re.compile(opening), read_game)
+            line, start = line + held.count("\n", start, end), end
+
+
+def _scan_part(
+    part: str, line: int, opening: re.Pattern[str], read_game: GameParser
+) -> Iterator[Item]:
+    at = counted = 0
+    while found := opening.search(part, at):
+        line += part.count("\n", counted, found.start())
+        counted, at = found.start(), len(part)
+        try:
+            replay, at = read_game(part, counted)
+            yield replay()
+        except ValueError as cause:
+            yield Skip(line, str(cause))
 
 
 def one_line(text: str) -> str:

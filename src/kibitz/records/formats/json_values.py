@@ -3,17 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
-from kibitz.records.formats.format import Text, after_last
-from kibitz.records.items import Draft, Item, Skip
-from kibitz.records.text import pieces
+from kibitz.records.formats.format import Text, scan
+from kibitz.records.items import Draft, Item
 
 T = TypeVar("T")
 
 _NAMES = {str: "text", int: "a whole number", float: "a number", list: "a list", dict: "an object"}
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_NEXT_VALUE = re.compile('[{"]')
 _NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]+)?")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -23,24 +22,12 @@ def games(text: Text, opening: str, read_game: Callable[[dict[str, Any]], Draft]
 
     `opening` is a pattern for how a game begins. After a fault, reading goes on at the next one.
     """
-    following = re.compile(rf"\n[^\S\n]*(?={opening})")
-    for piece in pieces(text.blocks, after_last(following.pattern)):
-        if isinstance(piece, Skip):
-            yield piece
-            continue
-        (line, held), at, counted = piece, 0, 0
-        while value := _NEXT_VALUE.search(held, at):
-            line += held.count("\n", counted, value.start())
-            counted = value.start()
-            try:
-                at = -1
-                values, at = _load(held, counted)
-                yield read_game(values)
-            except ValueError as cause:
-                yield Skip(line, str(cause))
-            if at < 0:
-                next_game = following.search(held, counted)
-                at = next_game.end() if next_game else len(held)
+
+    def parse(part: str, start: int) -> tuple[Callable[[], Draft], int]:
+        values, end = _load(part, start)
+        return partial(read_game, values), end
+
+    return scan(text, rf"\n[^\S\n]*+(?={opening})", '[{"]', parse)
 
 
 def _load(text: str, start: int) -> tuple[dict[str, Any], int]:

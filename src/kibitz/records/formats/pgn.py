@@ -10,7 +10,7 @@ from kibitz.records.record import Record, start_board
 
 _FIRST_MOVE = r"(?:[a-h][34]|(?:[a-h]2-?[a-h][34])|[N♘♞]?[bg]1-?[acfh]3|[N♘♞][acfh]3)(?![\w:])"
 _TAG = r"""\[[^\S\n]*\w+[^\S\n]*["“'][^\n]*\]"""
-_SIGNATURE = rf"{_TAG}|1\s*\.*\s*{_FIRST_MOVE}|{_FIRST_MOVE} +[N♘♞]?[a-h][5-8]"
+_SIGNATURE = rf"{_TAG}|1\s*+\.*+\s*+{_FIRST_MOVE}|{_FIRST_MOVE} +[N♘♞]?[a-h][5-8]"
 # Before a tag that follows no other, or after a line that ends in a result.
 _LAST_BOUNDARY = re.compile(
     rf"(?s:.*)(?:[^\]\s]\s*\n(?={_TAG})|(?:1-0|0-1|1/2-1/2|\s\*)[^\S\n]*\n(?=\s*1\.))"

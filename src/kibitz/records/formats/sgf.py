@@ -5,29 +5,28 @@ and stops at the first broken game.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from kibitz.games.gomoku import point_of
 from kibitz.records.formats import stones
 from kibitz.records.formats.format import (
     Text,
     TextFormat,
-    after_last,
     at_ply,
     comment_lines,
     one_line,
+    scan,
 )
-from kibitz.records.items import Assumptions, Draft, Item, Skip
+from kibitz.records.items import Assumptions, Draft, Item
 from kibitz.records.limits import MAX_VARIATION_DEPTH
 from kibitz.records.record import Record, start_board
-from kibitz.records.text import pieces
 
 # Sites leave brackets in names unescaped, as in PB[[club]name]: a pair with no ; ( ) in it is text.
 _VALUE = r"\[((?:[^\\\[\]]++|\\.|\[[^\[\]\\;()]*+\](?=[^\[\];()]*+\])|\[)*+)\]"
 _TOKEN = re.compile(rf"\s*+(?:([();])|(\w++)\s*+((?:{_VALUE}\s*+)++)|(.))", re.DOTALL)
-_TREE = re.compile(r"\(\s*;")
 #: A tree that opens so is a game, never a variation.
-_ROOT = re.compile(r"\(\s*;\s*(?:GM|FF|SZ|CA|AP|PB|PW|US|EV|DT|RE|GN)\s*\[[^\\\]]{0,200}\]")
+_ROOT = r"\(\s*+;\s*+(?:GM|FF|SZ|CA|AP|PB|PW|US|EV|DT|RE|GN)\s*+\[[^\\\]]{0,200}\]"
 _TAGS = {
     "PB": "black", "PW": "white", "BR": "black_rating", "WR": "white_rating",
     "DT": "date", "EV": "event", "PC": "site",
@@ -43,31 +42,18 @@ _Node = dict[str, str]
 
 
 def _read(text: Text) -> Iterator[Item]:
-    for piece in pieces(text.blocks, after_last(rf"[)\n](?={_ROOT.pattern})")):
-        if isinstance(piece, Skip):
-            yield piece
-            continue
-        (line, held), at, counted, limit = piece, 0, 0, 0
-        while tree := _TREE.search(held, at):
-            line += held.count("\n", counted, tree.start())
-            counted = tree.start()
-            # A bracket left open must not swallow the next game.
-            if limit <= tree.start():
-                following = _ROOT.search(held, tree.end())
-                limit = following.start() if following else len(held)
-            at = limit
-            try:
-                nodes, at = _main_line(held, tree.start(), limit)
-                yield _game(nodes, text.assumptions)
-            except ValueError as cause:
-                yield Skip(line, str(cause))
+    def parse(part: str, start: int) -> tuple[Callable[[], Draft], int]:
+        nodes, end = _main_line(part, start)
+        return partial(_game, nodes, text.assumptions), end
+
+    return scan(text, _ROOT, r"\(\s*+;", parse)
 
 
-def _main_line(text: str, start: int, limit: int) -> tuple[list[_Node], int]:
+def _main_line(text: str, start: int) -> tuple[list[_Node], int]:
     """The nodes down the first branch of the tree at `start`, and where that tree ends."""
     nodes: list[_Node] = []
     depth, on_main_line = 0, True
-    for token in _TOKEN.finditer(text, start, limit):
+    for token in _TOKEN.finditer(text, start):
         mark, name, values, _, stray = token.groups()
         if mark == "(":
             if (depth := depth + 1) > MAX_VARIATION_DEPTH:

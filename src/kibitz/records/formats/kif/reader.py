@@ -15,7 +15,7 @@ from kibitz.records.text import LOST, lines
 # All but _KEY are for lines in NFKC form.
 _KEY = re.compile(r"([^\s\d*#&|▲△☗☖][^\s：:]{0,20})\s*[：:]\s*(.*)")
 _NUMBERED = re.compile(r"(\d{1,5})(?:\s+|\.\s*|(?=[▲△☗☖]))(?=\S)")
-_TIME = re.compile(r"\s*(?:\(\s*(?:(\d{1,5}):\s*(\d{1,5}))?[\s\d:./]*\))?\s*\+?\s*")
+_TIME = re.compile(r"\s*+(?:\(\s*+(?:(\d{1,5}):\s*+(\d{1,5}))?[\s\d:./]*+\))?[\s+]*+")
 _WORD = re.compile(rf"[{SIDE_MARKS}]?\s*([^\s\d({SIDE_MARKS}同{NUMERALS}][^\s\d(]*)")
 _SUMMARY = re.compile(r"まで、?\s*(\d{1,5})\s*手(.*)")
 _EVAL = re.compile(r"[*#].*?評価値\s*[= ]\s*([-+]?)(詰)?\s*(\d{0,6})")
