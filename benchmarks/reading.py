@@ -1,4 +1,4 @@
-"""Games a CPU-second from records to a dataset, against python-chess and cshogi only reading them.
+"""Games a CPU-second, read and prepared as a dataset, against python-chess and cshogi reading.
 
     uv run benchmarks/reading.py CORPUS
 
@@ -6,9 +6,11 @@ Both sides get the same unpacked files. python-chess reads each file's first gam
 """
 
 import argparse
+import logging
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import chess.pgn
@@ -16,6 +18,8 @@ import cshogi.CSA
 from unpacked import plain_files
 
 import kibitz
+from kibitz.records.items import Assumptions
+from kibitz.records.reading import read_tables
 
 PYTHON_CHESS_GAMES = 2_000
 CSA_COPIES = 30
@@ -37,10 +41,19 @@ def best_rate(work: Callable[[], int]) -> tuple[float, float]:
 
 
 def compare(name: str, path: Path, peer: str, read_by_peer: Callable[[Path], int]) -> None:
-    ours, cores = best_rate(lambda: kibitz.prepare(path, path.with_name("dataset")).read)
     theirs, _ = best_rate(lambda: read_by_peer(path))
-    rates = f"{ours:,.0f} against {peer}'s {theirs:,.0f}"
-    print(f"{name}: {rates}, {ours / theirs:.1f}x, on {cores:.1f} cores", flush=True)
+    print(f"{name}: {peer} reads {theirs:,.0f}")
+    for job, work in {"reads": only_read, "prepares": prepare}.items():
+        ours, cores = best_rate(partial(work, path))
+        print(f"  kibitz {job} {ours:,.0f}, {ours / theirs:.2f}x, on {cores:.1f} cores", flush=True)
+
+
+def only_read(path: Path) -> int:
+    return sum(table.num_rows for table in read_tables(path, kibitz.Report(), Assumptions()))
+
+
+def prepare(path: Path) -> int:
+    return kibitz.prepare(path, path.with_name("dataset")).read
 
 
 def by_python_chess(path: Path) -> int:
@@ -72,5 +85,6 @@ def main(corpus: Path, scratch: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
+    logging.disable()
     with tempfile.TemporaryDirectory() as folder:
         main(parser.parse_args().corpus, Path(folder))
