@@ -50,11 +50,9 @@ def measure(folder: Path, work: Work, output: Path | None, threads: int | None) 
     result = kibitz.match(model, "random", games=MATCH_GAMES, seed=MATCH_SEED)
     print(views.evaluation(f"{model.game}, {report.samples:,} samples", scores.as_dict()))
     print(f"  Against random: {views.match(result)}")
-    batches = report.batch_seconds
     print(
-        f"  Training: {report.seconds:.0f} s, {processor_seconds:.0f} CPU-s\n"
-        f"  Making batches: {batches:.1f} CPU-s, {batches / processor_seconds:.1%} of the CPU time "
-        f"and {batches / report.seconds:.1%} of the time on the clock\n",
+        f"  Training: {report.seconds:.0f} s, {processor_seconds:.0f} CPU-s, of which "
+        f"{report.batch_seconds / processor_seconds:.1%} made batches\n",
         flush=True,
     )
 

@@ -85,10 +85,13 @@ def main(folders: list[Path], scratch: Path) -> None:
         path.write_bytes(data)
         theirs = [] if ".csv" in name else list(by_peer(path))
         ours = by_kibitz(path) if theirs else []
+        # After two blank lines python-chess ends a game, so tags and moves can count as two.
+        ours, theirs = ([game for game in games if game != []] for games in (ours, theirs))
         if len(ours) != len(theirs):
             print(f"{name}: {len(ours)} games against the peer's {len(theirs)}")
             verdicts["files counted differently"] += 1
-        for number, (mine, other) in enumerate(zip(ours, theirs, strict=False), 1):
+            continue
+        for number, (mine, other) in enumerate(zip(ours, theirs, strict=True), 1):
             if mine == other:
                 verdict = "same"
             elif other is None:

@@ -175,6 +175,11 @@ def test_the_usual_position_at_a_later_move(tmp_path, suffix):
     assert read_all(written(tmp_path, record, suffix))[0][0].moves == record.moves
 
 
+def test_an_absurd_time_reads_back(one, tmp_path):
+    record = one(f"PI\n+\n+7776FU\nT{'9' * 33}\n")
+    assert read_all(written(tmp_path, record, "jsonl"))[0] == [record]
+
+
 def test_a_folder_gets_a_file_for_each_game(tmp_path):
     games = [random_record("shogi", seed) for seed in range(3)]
     kibitz.write(games, f"{tmp_path}/out/", to="kif")

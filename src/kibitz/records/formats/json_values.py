@@ -44,7 +44,7 @@ def _load(text: str, start: int) -> tuple[dict[str, Any], int]:
 def required(value: Any, kind: type[T], name: str) -> T:
     if kind in (int, float) and isinstance(value, str) and (number := _NUMBER.fullmatch(value)):
         value = float(value) if number[1] else int(value)
-    if kind is float and type(value) is int and abs(value) < 1e30:
+    if kind is float and type(value) is int and abs(value) < 1e300:
         value = float(value)
     if type(value) is not kind:
         raise ValueError(f"{name} must be {_NAMES.get(kind, kind.__name__)}")
