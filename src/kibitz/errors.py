@@ -2,11 +2,6 @@ class KibitzError(Exception):
     """Something that the user can put right. The message names the cause and the way out."""
 
 
-def flag(name: str) -> str:
-    """The command line's name for a Python argument."""
-    return "--" + name.replace("_", "-")
-
-
 def check_seed(seed: int) -> None:
     if not 0 <= seed < 2**63:
         raise KibitzError("--seed must be from 0 to 2^63 - 1.")

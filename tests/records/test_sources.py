@@ -64,6 +64,7 @@ def test_compressed_files_also_when_joined(read, compress):
 def test_archives(read, pack):
     files = {
         "LICENSE": b"Permission is granted.\n1. Definitions\n",
+        "positions.epd": b"r1b1k2r/8/8/8/8/8/8/4K3 w - -\n",
         "board.png": PICTURE,
         "empty.pgn": b"",
         "__MACOSX/._a.pgn": GAME,
@@ -72,7 +73,7 @@ def test_archives(read, pack):
         "棋譜/壊れた.pgn": GAME + GAME.replace(b"e5", b"e4"),
     }
     games, report = read(pack(files), "games")
-    assert (len(games), report.passed_over) == (3, 4)
+    assert (len(games), report.passed_over) == (3, 5)
     (problem,) = report.problems
     assert problem.file.endswith("games/棋譜/壊れた.pgn")
     assert (problem.game, problem.line) == (2, 7)

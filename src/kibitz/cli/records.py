@@ -10,8 +10,9 @@ from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records
 from kibitz.files import check_writable, replacing
 from kibitz.model.file import is_model
-from kibitz.records.report import Problem, Report, counted
+from kibitz.records.report import Problem, Report
 from kibitz.records.sources import refuse_to_overwrite
+from kibitz.words import counted
 
 _PROBLEMS_SHOWN = 20
 

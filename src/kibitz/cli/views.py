@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from kibitz.cli.terminal import aligned
-from kibitz.errors import flag
-from kibitz.records.report import counted
+from kibitz.words import counted, flag
 
 if TYPE_CHECKING:
     from kibitz import MatchResult, Progress

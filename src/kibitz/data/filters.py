@@ -3,10 +3,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Literal, NoReturn
 
-from kibitz.errors import KibitzError, flag
+from kibitz.errors import KibitzError
 from kibitz.games import GAMES, game_named
 from kibitz.records.items import Assumptions
 from kibitz.records.time_control import SPEEDS
+from kibitz.words import flag
 
 ENDINGS = (
     "resignation", "checkmate", "five", "time", "foul", "abandoned", "adjudication", "declaration",

@@ -8,9 +8,10 @@ from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.files import StrPath
 from kibitz.records.record import Record, records_of
-from kibitz.records.report import Report, counted
+from kibitz.records.report import Report
 from kibitz.records.sources import Paths, expand, refuse_to_overwrite
 from kibitz.records.writing import write, writer_for
+from kibitz.words import counted
 
 log = logging.getLogger(__name__)
 

@@ -19,8 +19,9 @@ from kibitz.errors import KibitzError
 from kibitz.files import StrPath, replacing_folder
 from kibitz.records import sources
 from kibitz.records import table as tables
-from kibitz.records.report import Report, counted
+from kibitz.records.report import Report
 from kibitz.records.sources import Paths
+from kibitz.words import counted
 
 log = logging.getLogger(__name__)
 

@@ -13,15 +13,16 @@ from numpy.typing import NDArray
 from kibitz.data import columns
 from kibitz.data.columns import mapped, plain_name
 from kibitz.data.filters import Filters
-from kibitz.errors import KibitzError, flag
+from kibitz.errors import KibitzError
 from kibitz.games import GAMES
 from kibitz.records import table as tables
 from kibitz.records.items import Assumptions
 from kibitz.records.reading import read_tables
 from kibitz.records.record import COLOURS
-from kibitz.records.report import Report, counted
+from kibitz.records.report import Report
 from kibitz.records.sources import Paths
 from kibitz.records.table import lengths, numbers
+from kibitz.words import counted, flag
 
 _Mask = NDArray[np.bool_]
 _MOST_NAMES = 50_000

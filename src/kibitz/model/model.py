@@ -13,8 +13,8 @@ from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, opponent
 from kibitz.games.inputs import Inputs
+from kibitz.machine import usable_cores
 from kibitz.model.file import ModelFile, damaged
-from kibitz.records.reading import usable_cores
 
 #: A logit for each legal move, [M], and logits of a win, draw and loss for each mover, [B, 3].
 Outputs = tuple[NDArray[np.float32], NDArray[np.float32]]

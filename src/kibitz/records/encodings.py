@@ -12,11 +12,12 @@ _MARKS = {
 }
 _DECLARED = re.compile(rb"""(?:\bCA\[|\bencoding\s*=\s*["']?)([\w-]{3,20})""")
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+_JAPANESE = re.compile("[ぁ-ヶ]{2}|[先後]手|手合|[一二三四五六七八九]歩")
 _RUNS = re.compile(r"([A-Za-z]?)([^\x00-\x7f]+)(?=([a-z]?))")
 SAMPLE = 1024
 
 LATIN = "cp1252"
-_GUESSES = ("cp932", "gb18030", "euc_jp", LATIN, "utf-8")
+_GUESSES = ("cp932", "euc_jp", "gb18030", LATIN, "utf-8")
 # Names that programs declare without meaning them, or that the guesses cover and extend.
 _NOT_TRUSTED = {"utf-8", "ascii", "iso8859-1", "shift_jis", "gb2312", "gbk", *_GUESSES}
 
@@ -60,6 +61,9 @@ def legacy_encoding(data: bytes, foreign_lines: bytes) -> str:
 
 def _likelihood(text: str, encoding: str) -> float:
     """The share of the characters beyond ASCII that real text in this encoding would have."""
+    # Chinese in GBK is also plausible kanji in EUC-JP, so that takes some actual Japanese.
+    if encoding == "euc_jp" and not _JAPANESE.search(text):
+        return 0
     common = _common_characters(encoding)
     likely = total = 0.0
     for before, run, after in _RUNS.findall(text):

@@ -1,6 +1,5 @@
 """Turns files into tables of games, in file order, on all cores and in bounded memory."""
 
-import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +11,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from kibitz._core import Sheet
+from kibitz.machine import usable_cores
 from kibitz.records import formats, sources, table
 from kibitz.records.items import Assumptions, Chunk, Draft, Item, Rows, Skip
 from kibitz.records.report import Problem, Report
@@ -37,10 +37,6 @@ class _Done(NamedTuple):
     games: pa.Table
     tallies: list[_Tally]
     ambiguous_dates: int
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def read_tables(paths: Paths, report: Report, assumptions: Assumptions) -> Iterator[pa.Table]:

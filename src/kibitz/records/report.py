@@ -2,6 +2,8 @@ import logging
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from kibitz.words import counted
+
 #: Past this many, problems are counted but not listed, so that memory stays bounded.
 MAX_PROBLEMS = 10_000
 
@@ -64,7 +66,3 @@ class Report:
                 f"  Only the year was kept of {dates} with day and month in unknown order."
             )
         return "\n".join(lines)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -4,8 +4,8 @@ from contextlib import contextmanager
 import torch
 
 from kibitz.errors import KibitzError
-from kibitz.records.reading import usable_cores
-from kibitz.records.report import counted
+from kibitz.machine import usable_cores
+from kibitz.words import counted
 
 
 def choose_device(name: str) -> torch.device:

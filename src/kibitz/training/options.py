@@ -1,8 +1,9 @@
 import math
 from dataclasses import dataclass
 
-from kibitz.errors import KibitzError, check_seed, flag
+from kibitz.errors import KibitzError, check_seed
 from kibitz.nets import check_architecture
+from kibitz.words import flag
 
 
 @dataclass(frozen=True, kw_only=True)

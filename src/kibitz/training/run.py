@@ -21,7 +21,7 @@ from kibitz.model.file import is_model
 from kibitz.model.model import Model
 from kibitz.model.scores import Evaluation, score
 from kibitz.records import sources
-from kibitz.records.report import Report, counted
+from kibitz.records.report import Report
 from kibitz.records.sources import Paths
 from kibitz.records.table import numbers, without_comments
 from kibitz.training.budget import Budget
@@ -32,6 +32,7 @@ from kibitz.training.loop import Loop, Progress, deferred_interrupt
 from kibitz.training.options import Options
 from kibitz.training.result import TrainedModel, TrainingReport, model_file
 from kibitz.training.sizing import Size, choose_size, time_steps
+from kibitz.words import counted
 
 log = logging.getLogger(__name__)
 

@@ -15,9 +15,10 @@ _WINNER = r"(?i:(black|white|draw|unknown))\b[\s:,;]*"
 _RESULTS = {"1-0": "black", "0-1": "white", "1/2-1/2": "draw", "*": None}
 # Chess can open with points too: such a line is gomoku only if it holds nothing but points.
 _NOT_CHESS = r"(?![a-h][34]\b|[a-h][12]-?[a-h][34]\s)"
+_NOT_FEN = r"(?!\w*+/)"
 _SIGNATURE = (
     rf"(?i:black|white|draw|unknown)\b[\s:,;]*{_POINT}[\s,]*(?:{_POINT}|$)"
-    rf"|(?:1\.\s*)?{_NOT_CHESS}{_POINT}(?:[ \t,]*(?:\d+\.[ \t]*)?{_POINT}){{2}}"
+    rf"|(?:1\.\s*)?{_NOT_FEN}{_NOT_CHESS}{_POINT}(?:[ \t,]*(?:\d+\.[ \t]*)?{_POINT}){{2}}"
     rf"|1\.\s*{_NOT_CHESS}{_POINT}\b"
     rf"|(?:{_POINT}[ \t,]+)++{_POINT}[ \t]*$"
 )
