@@ -6,7 +6,7 @@ Keys are hashes, so this order is also a thorough shuffle.
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +24,7 @@ def distinct_by_key(
 ) -> Iterator[pa.Table]:
     """Nothing is yielded until all of `tables` is read. Their keys share the top `known_bits`."""
     runs = _runs(tables)
-    first = [run for _, run in zip(range(2), runs, strict=False)]
+    first = list(islice(runs, 2))
     if len(first) < 2 or known_bits + _BUCKET_BITS > 64:
         rest = [*first, *runs]
         yield from rest if len(rest) < 2 else [_distinct(rest)]

@@ -62,14 +62,15 @@ class TrainingSet:
             if chosen_counts(self._validation).sum() < _VALIDATION_POSITIONS:
                 self._validation = pa.concat_tables([self._validation, validation])
             self.games += training.num_rows
-            self.positions += int(chosen_counts(training).sum())
+            chosen = chosen_counts(training)
+            self.positions += int(chosen.sum())
             self.games_with_result += training.num_rows - training["winner"].null_count
             self.games_with_ratings += int(
                 (numbers(training["black_rating"]) | numbers(training["white_rating"]) > 0).sum()
             )
             self.rules += columns.tally(training, "rules")
             self._group_plies.append(int(lengths(training["moves"]).sum()))
-            digest.update(numbers(training["key"]).tobytes() + chosen_counts(training).tobytes())
+            digest.update(numbers(training["key"]).tobytes() + chosen.tobytes())
         #: Differs if the games or the plies chosen from them do.
         self.fingerprint = digest.hexdigest()
         selection.check_something_is_left()

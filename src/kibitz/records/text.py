@@ -65,8 +65,10 @@ def _wide_blocks(stream: Stream, encoding: str) -> Iterator[str]:
 def _narrow_blocks(stream: Stream) -> Iterator[str]:
     while data := stream.read(BLOCK):
         if len(data) == BLOCK:
-            whole = _LAST_WHOLE_CHARACTER.match(data)
-            end = data.rfind(b"\n") + 1 or (whole.end() if whole else BLOCK)
+            end = data.rfind(b"\n") + 1
+            if not end:
+                whole = _LAST_WHOLE_CHARACTER.match(data)
+                end = whole.end() if whole else BLOCK
             stream.unread(data[end:])
             data = data[:end]
         yield decode(data.rstrip(b"\x1a"))

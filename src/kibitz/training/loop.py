@@ -81,11 +81,9 @@ class Loop:
         for steps_here, (batch, cursor) in enumerate(self._prefetched(), 1):
             result = self.learner.step(batch, learning_rate_scale(state.steps, self.spent))
             self._require_finite(math.isfinite(result.loss))
-            state.steps, state.samples, state.cursor = (
-                state.steps + 1,
-                state.samples + len(batch),
-                cursor,
-            )
+            state.steps += 1
+            state.samples += len(batch)
+            state.cursor = cursor
             state.seconds = time.monotonic() - began
             if int(self.spent * _CHECKS) > state.checks:
                 self._check()
@@ -110,11 +108,9 @@ class Loop:
         def make() -> tuple[Batch, Cursor] | None:
             began = time.thread_time()
             if made := next(batches, None):
-                ratings = made[0].inputs.ratings
-                ratings[
-                    np.random.default_rng([self.seed, *made[1]]).random(len(ratings))
-                    < _HIDDEN_RATINGS
-                ] = 0
+                batch, cursor = made
+                draws = np.random.default_rng([self.seed, *cursor]).random(len(batch))
+                batch.inputs.ratings[draws < _HIDDEN_RATINGS] = 0
             self.state.batch_seconds += time.thread_time() - began
             return made
 
