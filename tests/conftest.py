@@ -15,13 +15,14 @@ def tiny_model(tmp_path_factory):
     """Gives the path of a barely trained model of a game."""
 
     @cache
-    def trained(game):
+    def trained(game, arch):
         folder = tmp_path_factory.mktemp(game)
-        games = write_games(folder / "games.jsonl", game, 80)
-        kibitz.train(games, folder / "tiny.kibitz", samples=600, batch_size=32, channels=8)
-        return folder / "tiny.kibitz"
+        games, path = write_games(folder / "games.jsonl", game, 80), folder / f"{arch}.kibitz"
+        blocks = None if arch in ("default", "small-cnn") else 2
+        kibitz.train(games, path, arch=arch, samples=600, batch_size=32, blocks=blocks, channels=8)
+        return path
 
-    return trained
+    return lambda game, arch="default": trained(game, arch)
 
 
 @pytest.fixture

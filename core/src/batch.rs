@@ -1,10 +1,7 @@
-//! Games in, training batches out. Nothing here knows which game it is.
+//! Games in, their positions out. Nothing here knows which game it is.
 
-use crate::features::Features;
 use crate::game::{Colour, Game, Move, Setup};
 use crate::new_game;
-
-const ENOUGH_TO_JUDGE_BY: usize = 16;
 
 /// Games of one kind and board size, checked once so that they can be replayed unchecked.
 pub struct Pool {
@@ -68,28 +65,15 @@ impl Pool {
         self.games.iter().map(|entry| entry.opener)
     }
 
-    /// The positions' features, and where each move played stands among its position's legal moves.
-    pub fn encode(&self, samples: &[Sample]) -> Result<(Features, Vec<usize>), String> {
-        let (mut features, mut played) = (Features::default(), Vec::new());
-        for sample in samples {
-            played.push(self.encode_one(sample, &mut features)?);
-            if played.len() == ENOUGH_TO_JUDGE_BY {
-                features.reserve(samples.len());
-            }
-        }
-        Ok((features, played))
-    }
-
-    fn encode_one(&self, sample: &Sample, out: &mut Features) -> Result<usize, String> {
+    /// A position, which can be encoded but not taken back, and the move played from it.
+    pub fn position(&self, sample: &Sample) -> Result<(Box<dyn Game>, Move), String> {
         let entry = self.games.get(sample.game).filter(|entry| sample.ply < entry.plies);
         let entry = entry.ok_or("no such position")?;
         let mut game = self.start(entry, sample.symmetry)?;
         let moves = self.moves[entry.first_move..][..=sample.ply].iter();
         let moves: Vec<Move> = moves.map(|&mv| game.turned_move(mv, sample.symmetry)).collect();
         game.fast_forward(&moves[..sample.ply]);
-        let played = moves[sample.ply];
-        let legal = out.add_position(game.as_mut());
-        Ok(legal.iter().position(|&mv| mv == played).ok_or("the move played is not legal")?)
+        Ok((game, moves[sample.ply]))
     }
 
     fn start(&self, entry: &Entry, symmetry: u8) -> Result<Box<dyn Game>, String> {

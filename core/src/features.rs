@@ -38,7 +38,6 @@ const MAX_PLANES: usize = u128::BITS as usize;
 
 #[derive(Default)]
 pub struct Features {
-    pub size: usize,
     /// `[position, row, column, plane]`, 0 or 1. Empty planes pad their number to a multiple of 8.
     pub planes: Vec<u8>,
     /// `[position, feature]`: what belongs to no square.
@@ -58,25 +57,33 @@ pub struct Features {
 }
 
 impl Features {
-    /// Appends the current position of `game` and returns its legal moves.
-    pub fn add_position(&mut self, game: &mut dyn Game) -> &[Move] {
-        self.size = game.size();
+    pub fn of(games: &mut [&mut dyn Game]) -> Self {
+        const ENOUGH_TO_JUDGE_BY: usize = 16;
+        let (mut features, positions) = (Self::default(), games.len());
+        for (done, game) in games.iter_mut().enumerate() {
+            if done == ENOUGH_TO_JUDGE_BY {
+                features.reserve(positions);
+            }
+            features.add_position(*game);
+        }
+        features
+    }
+
+    fn add_position(&mut self, game: &mut dyn Game) {
         self.squares.clear();
-        self.squares.resize(self.size * self.size, 0);
+        self.squares.resize(game.size().pow(2), 0);
         self.planes_written = 0;
 
         let moves = game.legal_moves();
         game.encode(&moves, self);
         self.spread_planes();
 
-        let first = self.moves.len();
         self.moves.extend(moves);
         self.move_ends.push(self.moves.len() as i32);
-        &self.moves[first..]
     }
 
     /// Makes room for `positions` in all, going by those so far. Growing would copy megabytes.
-    pub fn reserve(&mut self, positions: usize) {
+    fn reserve(&mut self, positions: usize) {
         let (done, more) =
             (self.move_ends.len().max(1), positions.saturating_sub(self.move_ends.len()));
         self.planes.reserve(self.planes.len() / done * more);

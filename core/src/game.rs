@@ -33,6 +33,13 @@ impl Not for Colour {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub colour: Colour,
+    /// From 0, in the order of the game's `piece_letters`.
+    pub kind: usize,
+}
+
 /// How a game begins. `None` is the usual choice, or one that a record does not name.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Setup {
@@ -89,6 +96,8 @@ impl MoveError {
 pub trait Game: Send + Sync {
     fn name(&self) -> &'static str;
 
+    fn copy(&self) -> Box<dyn Game>;
+
     /// The start, spelled one way however it was given.
     fn setup(&self) -> &Setup;
 
@@ -133,8 +142,16 @@ pub trait Game: Send + Sync {
     /// The position as one line: FEN, SFEN, or rows of stones from the top.
     fn position(&self) -> String;
 
-    /// What stands on a square, in the letters of `position`. Column 0, row 0 is the top left.
-    fn piece_at(&self, column: usize, row: usize) -> Option<String>;
+    /// Column 0, row 0 is the top left.
+    fn piece_at(&self, column: usize, row: usize) -> Option<Piece>;
+
+    /// As `position` writes it.
+    fn piece_letters(&self, piece: Piece) -> String;
+
+    /// How many of each kind a side holds off the board, for the kinds that can be held.
+    fn hand(&self, _colour: Colour) -> Vec<u8> {
+        Vec::new()
+    }
 
     /// How many ways the board can be turned without changing the rules. Number 0 leaves it alone.
     fn symmetries(&self) -> u8 {

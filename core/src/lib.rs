@@ -6,6 +6,7 @@ mod features;
 mod game;
 mod gomoku;
 mod py;
+mod raw;
 mod record;
 mod shogi;
 

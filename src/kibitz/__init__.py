@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _HOMES = {
+    "analysis.review": ["Review", "ReviewedMove", "review"],
     "arena.match": ["MatchResult", "match"],
     "data.filters": ["Filters"],
     "data.games": ["convert", "read"],
@@ -16,6 +17,7 @@ _HOMES = {
     "data.preparing": ["Prepared", "prepare"],
     "data.training_set": ["batches"],
     "errors": ["KibitzError"],
+    "model.curves": ["write_curves"],
     "model.evaluating": ["evaluate"],
     "model.model": ["Model", "Prediction", "load"],
     "model.scores": ["Evaluation"],
@@ -23,6 +25,7 @@ _HOMES = {
     "records.report": ["Problem", "Report"],
     "records.writing": ["write"],
     "training.loop": ["Progress"],
+    "training.registering": ["register"],
     "training.result": ["TrainedModel", "TrainingReport"],
     "training.run": ["train"],
 }
@@ -40,6 +43,8 @@ __all__ = [
     "Progress",
     "Record",
     "Report",
+    "Review",
+    "ReviewedMove",
     "TrainedModel",
     "TrainingReport",
     "batches",
@@ -50,11 +55,15 @@ __all__ = [
     "match",
     "prepare",
     "read",
+    "register",
+    "review",
     "train",
     "write",
+    "write_curves",
 ]
 
 if TYPE_CHECKING:
+    from kibitz.analysis.review import Review, ReviewedMove, review
     from kibitz.arena.match import MatchResult, match
     from kibitz.data.filters import Filters
     from kibitz.data.games import convert, read
@@ -63,6 +72,7 @@ if TYPE_CHECKING:
     from kibitz.data.preparing import Prepared, prepare
     from kibitz.data.training_set import batches
     from kibitz.errors import KibitzError
+    from kibitz.model.curves import write_curves
     from kibitz.model.evaluating import evaluate
     from kibitz.model.model import Model, Prediction, load
     from kibitz.model.scores import Evaluation
@@ -70,6 +80,7 @@ if TYPE_CHECKING:
     from kibitz.records.report import Problem, Report
     from kibitz.records.writing import write
     from kibitz.training.loop import Progress
+    from kibitz.training.registering import register
     from kibitz.training.result import TrainedModel, TrainingReport
     from kibitz.training.run import train
 else:

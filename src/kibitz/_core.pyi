@@ -47,6 +47,8 @@ class Board:
     def history(self) -> list[int]: ...
     @property
     def symmetries(self) -> int: ...
+    def recent_notations(self, plies: int) -> list[str]:
+        """The `notation` of the last moves, oldest first."""
     def position(self) -> str:
         """FEN, SFEN, or rows of stones from the top."""
     def piece_at(self, column: int, row: int) -> str | None:
@@ -61,13 +63,18 @@ class Board:
     def notation(self, code: int) -> str:
         """As people write it."""
     def play(self, code: int) -> None: ...
+    def after(self, code: int) -> Board:
+        """A copy, with the move played."""
     def play_all(self, codes: list[int]) -> list[str]:
         """Plays the moves and returns their `text`."""
     def undo(self) -> None: ...
     def perft(self, depth: int) -> int: ...
 
-def encode(boards: list[Board]) -> dict[str, Any]:
-    """The default encoding's flat arrays; `kibitz.games.inputs` gives them their shapes."""
+def features(boards: list[Board]) -> dict[str, Any]:
+    """The default encoding's flat arrays; `kibitz.inputs.tactics` gives them their shapes."""
+
+def raw(boards: list[Board]) -> dict[str, Any]:
+    """Flat `squares`, `hands`, `move_ends` and `moves`, as core/src/raw.rs describes them."""
 
 @final
 class Pool:
@@ -83,10 +90,10 @@ class Pool:
     def plies(self) -> NDArray[np.int64]:
         """Each game's number of moves, less a last one that lost by foul."""
     def black_opens(self) -> NDArray[np.bool_]: ...
-    def encode(
+    def positions(
         self, games: list[int], plies: list[int], symmetries: list[int]
-    ) -> tuple[dict[str, Any], list[int]]:
-        """The positions' arrays, and where each move played stands among the legal ones."""
+    ) -> tuple[list[Board], list[int]]:
+        """Boards to encode, whose moves cannot be taken back, and the move played from each."""
 
 @final
 class Sheet:

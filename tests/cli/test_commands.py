@@ -185,3 +185,24 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 
 def test_every_public_name_exists():
     assert all(getattr(kibitz, name) for name in kibitz.__all__)
+
+
+def test_a_reference_network_is_trained_drawn_and_reviews_a_game(run, tiny_model, tmp_path):
+    write_games(tmp_path / "a.pgn", "chess", 60, plies=8)
+    base = tiny_model("chess", "policy-cnn")
+    flags = "--arch value-cnn --recipe adam --decisive --no-augment --samples 200 --curves c.csv"
+    assert "Winner predicted" in run(
+        "train", "a.pgn", "-o", "v.kibitz", "--from", base, *flags.split()
+    )
+    assert run("info", "v.kibitz", "--json")["data"]["games_with_result"] <= 40
+    assert "adam recipe, from policy-cnn.kibitz" in run("info", "v.kibitz")
+    assert run("predict", "v.kibitz").startswith("White to move: win")
+    assert run("predict", base).startswith("White to move\n")
+    run("curves", "v.kibitz", base, "-o", "both.csv")
+    assert (tmp_path / "both.csv").read_text().startswith((tmp_path / "c.csv").read_text())
+
+    moves = run("review", "a.pgn", "--model", "v.kibitz", "--index", 2, "--json")["moves"]
+    assert moves[0].keys() >= {"ply", "move", "probability", "best", "credit", "label"}
+    credit = moves[1]["credit"] - moves[2]["credit"]
+    shown = run("review", "a.pgn", "--model", "v.kibitz", "--index", 2, "--plies", "2-3")
+    assert f"Plies 2 to 3 earn black {100 * credit:+.1f} points" in shown

@@ -7,13 +7,36 @@ from helpers import GAMES, board_after, random_record
 
 from kibitz._core import Board, Pool
 from kibitz.games import GAMES as DESCRIPTIONS
-from kibitz.games.inputs import Inputs
+from kibitz.inputs import ENCODINGS
 
 # Saved models depend on every bit. To change an encoding, add a version and keep this one.
 GOLDEN = {
-    ("chess-tactics", 1): "01087648bfa488ce",
-    ("shogi-tactics", 1): "ad2ea34ab1940ad4",
-    ("gomoku-lines", 1): "ca81549a9dd13524",
+    ("tactics", 1): {
+        "chess": "01087648bfa488ce",
+        "shogi": "ad2ea34ab1940ad4",
+        "gomoku": "ca81549a9dd13524",
+    },
+    ("pieces", 1): {
+        "chess": "c324fe4cb8e7b14d",
+        "shogi": "db0748948cb2d14e",
+        "gomoku": "293e95218346763e",
+    },
+    ("one-plane", 1): {
+        "chess": "b2acb9f4f76a32d9",
+        "shogi": "473d698d2ba2db55",
+        "gomoku": "ebca1e1aff38ad86",
+    },
+    ("moves", 1): {
+        "chess": "1c2fbf5e5822ed6b",
+        "shogi": "d949c6c113d3554f",
+        "gomoku": "360cbd4424f5673a",
+    },
+}
+ARRAYS = {
+    "tactics": (["planes", "globals"], ["origins", "destinations", "facts"]),
+    "pieces": (["planes"], ["labels"]),
+    "one-plane": (["planes"], ["labels"]),
+    "moves": (["tokens", "white"], []),
 }
 RULES = {"chess": None, "shogi": None, "gomoku": "renju"}
 
@@ -34,47 +57,62 @@ def positions(game, codes, **setup):
     return boards
 
 
-def digest(game):
-    found = hashlib.sha256()
+def encoding(name, board):
+    game = DESCRIPTIONS[board.game]
+    return ENCODINGS[name].fitted(game, game.size_of(board), [board])
+
+
+def encoded(boards, name="tactics"):
+    return encoding(name, boards[-1]).encode(boards)
+
+
+def digest(name, game):
+    found, (by_position, by_move) = hashlib.sha256(), ARRAYS[name]
     for variant in range(1, 7):
-        inputs = Inputs.of(positions(game, fixed_game(game, variant), rules=RULES[game]))
+        boards = positions(game, fixed_game(game, variant), rules=RULES[game])
+        inputs = encoded(boards, name)
         order = np.lexsort((inputs.moves, inputs.owners))
-        for array in (
-            inputs.planes,
-            inputs.globals,
-            inputs.origins[order],
-            inputs.destinations[order],
-            inputs.facts[order],
-        ):
+        for array in inputs.arrays(by_position).values():
             found.update(array.tobytes())
+        for array in inputs.arrays(by_move).values():
+            found.update(array[order].tobytes())
+        found.update("".join(encoding(name, boards[-1]).vocabulary).encode())
     return found.hexdigest()[:16]
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_encodings_are_frozen(game):
-    assert digest(game) == GOLDEN[DESCRIPTIONS[game].encoding]
+@pytest.mark.parametrize("name", ENCODINGS)
+def test_encodings_are_frozen(name):
+    assert {game: digest(name, game) for game in GAMES} == GOLDEN[name, ENCODINGS[name].version]
 
 
+@pytest.mark.parametrize("name", ENCODINGS)
 @pytest.mark.parametrize("game", GAMES)
-def test_training_sees_what_play_sees(game):
+def test_training_sees_what_play_sees(game, name):
     codes = fixed_game(game, 3)
-    in_play = Inputs.of(positions(game, codes, rules=RULES[game]))
+    in_play = encoded(positions(game, codes, rules=RULES[game]), name)
     pool = Pool(game, [(None, RULES[game], None)], np.array(codes, np.uint16), [len(codes)])
-    arrays, played = pool.encode([0] * len(codes), list(range(len(codes))), [0] * len(codes))
-    in_training = Inputs.from_core(arrays, [0] * len(codes))
-    for name, array in in_play.for_network().items():
-        assert np.array_equal(array, getattr(in_training, name)), name
-    assert in_training.moves[in_training.offsets[:-1] + played].tolist() == codes
-    assert 0 <= in_play.facts.min() <= in_play.facts.max() < in_play.fact_rows
+    boards, played = pool.positions([0] * len(codes), list(range(len(codes))), [0] * len(codes))
+    in_training = encoded(boards, name)
+    for key, array in vars(in_play).items():
+        assert np.array_equal(array, getattr(in_training, key)), key
+    assert played == codes
+
+
+def rows_are_in_the_table(boards):
+    facts = encoded(boards).facts
+    return 0 <= facts.min() <= facts.max() < encoding("tactics", boards[0]).shapes()["fact_rows"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_facts_are_rows_of_one_table(game):
+    assert rows_are_in_the_table(positions(game, fixed_game(game, 3)))
 
 
 def test_black_sees_chess_as_white_does():
     record = random_record("chess", 5, plies=80)
     flipped = [move.translate(str.maketrans("12345678", "87654321")) for move in record.moves]
-    ours = Inputs.of([board_after("chess", " ".join(record.moves))])
-    theirs = Inputs.of(
-        [board_after("chess", " ".join(flipped), start=chess.Board().mirror().fen())]
-    )
+    ours = encoded([board_after("chess", " ".join(record.moves))])
+    theirs = encoded([board_after("chess", " ".join(flipped), start=chess.Board().mirror().fen())])
     assert np.array_equal(ours.planes, theirs.planes)
     assert sorted(ours.facts.tolist()) == sorted(theirs.facts.tolist())
 
@@ -82,7 +120,7 @@ def test_black_sees_chess_as_white_does():
 def test_the_eight_symmetries_turn_the_planes():
     codes = board_after("gomoku", "h8 i9 j7 g9 h10 k11 f6 a2 c3").history
     pool = Pool("gomoku", [(None, None, 15)], np.array(codes, np.uint16), [len(codes)])
-    planes = Inputs.from_core(pool.encode([0] * 8, [8] * 8, list(range(8)))[0], [0] * 8).planes
+    planes = encoded(pool.positions([0] * 8, [8] * 8, list(range(8)))[0]).planes
     turned = [np.rot90(each, turns) for each in (planes[0], planes[0, ::-1]) for turns in range(4)]
     assert {each.tobytes() for each in planes} == {each.tobytes() for each in turned}
     assert len({each.tobytes() for each in planes}) == 8
@@ -91,10 +129,101 @@ def test_the_eight_symmetries_turn_the_planes():
 def test_a_mating_problem_with_one_king_encodes():
     record = random_record("shogi", 2, plies=60, start="4k4/9/9/9/9/9/9/9/9 b 2RB2G2S3Pb2g2s4n4l 1")
     codes = board_after("shogi", " ".join(record.moves), start=record.start).history
-    inputs = Inputs.of(positions("shogi", codes, start=record.start))
-    assert inputs.facts.max() < inputs.fact_rows
+    assert rows_are_in_the_table(positions("shogi", codes, start=record.start))
 
 
 def test_a_pool_refuses_illegal_moves():
     with pytest.raises(ValueError, match="illegal move at ply 1"):
         Pool("shogi", [(None, None, None)], np.array([0x7FFF], np.uint16), [1])
+
+
+def label(game, moves, move, **setup):
+    board = board_after(game, moves, **setup)
+    inputs = encoded([board], "pieces")
+    return inputs.labels[inputs.moves == board.parse(move)].item()
+
+
+@pytest.mark.parametrize(
+    ("moves", "move", "expected"),
+    [
+        ("", "7g7f", 47),
+        ("7g7f", "3c3d", 47),
+        ("7g7f 3c3d", "8h2b+", 988),
+        (
+            "2g2f 8c8d 2f2e 8d8e 2e2d 2c2d 2h2d 5c5d 2d5d 5a4b 5g5f 4b3b 5f5e 9c9d 5d6d 9d9e 5e5d 1c1d 5d5c+ 1d1e 5c6c 7c7d",
+            "P*5e",
+            1660,
+        ),
+        ("7g7f 3c3d", "8i7g", 9 * 81 + 56),
+        ("7g7f 3c3d 8h2b+ 3a2b", "B*5e", 25 * 81 + 40),
+    ],
+)
+def test_the_books_labels(moves, move, expected):
+    assert label("shogi", moves, move) == expected
+
+
+def test_the_books_planes():
+    start = "4k4/9/9/9/9/9/9/1+b7/G3K4 b 3PG2rn 1"
+    boards = [board_after("shogi", moves, start=start) for moves in ("", "5i4i")]
+    for planes, (black, white), turn in zip(
+        encoded(boards, "pieces").planes,
+        [(0, 52), (52, 0)],
+        [lambda at: at, lambda at: 80 - at],
+        strict=True,
+    ):
+        flat = planes.reshape(81, 104)
+        hands = [black + 14, black + 15, black + 16, black + 44, white + 36, white + 50, white + 51]
+        assert set(np.flatnonzero(flat.all(0))) == set(hands)
+        for plane, square in [(black + 4, 72), (white + 7, 4), (white + 12, 64)]:
+            assert np.flatnonzero(flat[:, plane]).tolist() == [turn(square)]
+        assert flat.sum() == 4 + 81 * len(hands)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_two_legal_moves_share_a_label(game):
+    boards = [
+        each for variant in range(1, 7) for each in positions(game, fixed_game(game, variant))
+    ]
+    if game == "chess":
+        boards += [
+            Board(game, "n1n1k3/1P6/8/8/8/8/1p6/N1N1K2R w K - 0 1"),
+            Board(game, "r3k2r/8/8/8/8/8/1p6/N1N1K3 b kq - 0 1"),
+            Board(game, "4k3/8/8/8/8/8/8/1RKR4 w DB - 0 1"),
+        ]
+    inputs = encoded(boards, "pieces")
+    assert len(set(zip(inputs.owners, inputs.labels, strict=True))) == len(inputs.moves)
+    assert (
+        0
+        <= inputs.labels.min()
+        <= inputs.labels.max()
+        < encoding("pieces", boards[0]).shapes()["labels"]
+    )
+
+
+def test_chess_labels_are_the_same_for_either_side():
+    assert label("chess", "", "Nf3") == label("chess", "e4", "Nf6") == 8 * 64 + 45
+
+
+def test_cnngomokus_plane():
+    (plane,) = encoded([board_after("gomoku", "a15 b15 o1 c2")], "one-plane").planes[..., 0]
+    assert {tuple(at): plane[*at] for at in np.argwhere(plane).tolist()} == {
+        (0, 0): 2,
+        (0, 1): 1,
+        (14, 14): 2,
+        (13, 2): 1,
+    }
+
+
+def test_moves_as_words():
+    seen = board_after("chess", "e4 e5 Nf3 Nf6 Ng1 Ng8 Nf3 Nc6 Bc4 d6 O-O Be7 Bxf7+")
+    words = encoding("moves", seen)
+    assert words.vocabulary[0] == "@nf3"
+    assert {"@o-o", "~e5", "@bxf7+"} < set(words.vocabulary)
+    inputs = words.encode([board_after("chess", "e4 h5 Nf3")])
+    assert inputs.tokens.tolist() == [[0] * 47 + [words.vocabulary.index("@e4") + 1, 0, 1]]
+    assert inputs.white.tolist() == [-1]
+    long = board_after("chess", "e4 e5 " + "Nf3 Nf6 Ng1 Ng8 " * 12 + "Nf3 Nc6")
+    assert words.encode([long]).tokens[0, [0, -1]].tolist() == [
+        1,
+        words.vocabulary.index("~nc6") + 1,
+    ]

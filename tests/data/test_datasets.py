@@ -11,7 +11,9 @@ import kibitz
 from kibitz import Filters, KibitzError
 from kibitz.data import dataset, sorting, training_set
 from kibitz.data.dataset import Dataset
+from kibitz.data.positions import Positions
 from kibitz.data.training_set import TrainingSet
+from kibitz.inputs.tactics import Tactics
 from kibitz.records.table import numbers
 
 
@@ -154,12 +156,40 @@ def test_an_epoch_is_every_training_ply_once_well_shuffled(rated):
 
 def test_a_stream_resumes_from_any_cursor(rated):
     data = TrainingSet(Dataset(rated), Filters())
-    stream = list(data.batches(64, seed=3, samples=4000))
+    encoding = Tactics(data.game)
+    stream = list(data.batches(encoding, 64, seed=3, samples=4000))
     assert sum(len(batch) for batch, _ in stream) == 4000
     for at in range(0, len(stream) - 2, 3):
-        batch, cursor = next(data.batches(64, seed=3, start=stream[at][1]))
+        batch, cursor = next(data.batches(encoding, 64, seed=3, start=stream[at][1]))
         assert cursor == stream[at + 1][1]
         assert np.array_equal(batch.inputs.planes, stream[at + 1][0].inputs.planes)
+
+
+def test_a_split_by_position_shares_games_but_no_plies(rated):
+    data = TrainingSet(Dataset(rated), Filters(), split="position")
+    encoding = Tactics(data.game)
+    stream = data.batches(encoding, 64, seed=0, samples=data.positions)
+    training = set(samples_of(batch for batch, _ in stream))
+    held_out = set(samples_of(Positions(data.validation()[0]).in_order(encoding)))
+    assert len(training) + len(held_out) == len(training | held_out) == 3000
+    assert 100 < len(held_out) < 200
+    assert {game for game, _ in held_out} < {game for game, _ in training}
+
+
+def test_few_validation_positions_come_from_many_games(rated):
+    data = TrainingSet(Dataset(rated), Filters())
+    (every,), (few,) = data.validation(), data.validation(40)
+    assert 25 < len(Positions(few)) < 55
+    assert few.num_rows > 0.7 * every.num_rows
+
+
+@pytest.mark.parametrize(("augment", "first_moves"), [(True, 8), (False, 1)])
+def test_turning_the_board_can_be_switched_off(tmp_path, augment, first_moves):
+    (tmp_path / "a").write_text("b1 c5")
+    kibitz.prepare(tmp_path / "a", tmp_path / "set", filters=Filters(game="gomoku"))
+    data = TrainingSet(Dataset(tmp_path / "set"), Filters(side="first"), augment=augment)
+    stream = data.batches(Tactics(data.game), 1, seed=0, samples=100)
+    assert len({batch.inputs.moves[batch.played].item() for batch, _ in stream}) == first_moves
 
 
 def test_results_and_ratings_are_the_movers(tmp_path):

@@ -7,13 +7,10 @@ import zipfile
 
 import numpy as np
 import pytest
-import safetensors.torch
-import torch
 from helpers import GAMES, board_after, legal_texts, random_record, write_games
 
 import kibitz
-from kibitz import KibitzError, nets
-from kibitz.games.inputs import Inputs
+from kibitz import KibitzError
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -29,23 +26,6 @@ def test_a_prediction_covers_the_legal_moves(tiny_model, game):
     assert prediction.win + prediction.draw + prediction.loss == pytest.approx(1)
     in_batch = model.predict_batch([[], moves, moves[:3]], rating=1500)[1]
     assert dict(in_batch.moves) == pytest.approx(dict(prediction.moves), abs=1e-5)
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_the_graph_computes_what_the_weights_do(tiny_model, game):
-    model = kibitz.load(tiny_model(game))
-    network = nets.build("default", model.info["architecture"]["arguments"])
-    network.load_state_dict(
-        safetensors.torch.load(zipfile.ZipFile(tiny_model(game)).read("weights.safetensors"))
-    )
-    inputs = Inputs.of(
-        [board_after(game, " ".join(random_record(game, seed, 11).moves)) for seed in range(5)],
-        1700,
-    )
-    with torch.no_grad():
-        expected = network(*map(torch.from_numpy, inputs.for_network().values()))
-    for ours, theirs in zip(model.outputs(inputs), expected, strict=True):
-        assert np.allclose(ours, theirs, atol=1e-4)
 
 
 def test_a_gomoku_model_takes_any_size_and_rules(tiny_model):

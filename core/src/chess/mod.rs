@@ -13,12 +13,13 @@ use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Color, EnPassantMode, Position, PositionError, Role, Square};
 
 use crate::features::Features;
-use crate::game::{Colour, Game, Move, MoveError, Outcome, Setup};
+use crate::game::{Colour, Game, Move, MoveError, Outcome, Piece, Setup};
 
 pub const CHESS960: &str = "chess960";
 const PROMOTIONS: [Option<Role>; 5] =
     [None, Some(Role::Knight), Some(Role::Bishop), Some(Role::Rook), Some(Role::Queen)];
 
+#[derive(Clone)]
 pub struct Chess {
     setup: Setup,
     now: shakmaty::Chess,
@@ -147,6 +148,10 @@ impl Game for Chess {
         "chess"
     }
 
+    fn copy(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+
     fn setup(&self) -> &Setup {
         &self.setup
     }
@@ -216,9 +221,13 @@ impl Game for Chess {
         fen(&self.now)
     }
 
-    fn piece_at(&self, column: usize, row: usize) -> Option<String> {
-        let square = Square::new((8 * (7 - row) + column) as u32);
-        self.now.board().piece_at(square).map(|piece| piece.char().into())
+    fn piece_at(&self, column: usize, row: usize) -> Option<Piece> {
+        let piece = self.now.board().piece_at(Square::new((8 * (7 - row) + column) as u32))?;
+        Some(Piece { colour: colour(piece.color), kind: piece.role as usize - 1 })
+    }
+
+    fn piece_letters(&self, Piece { colour, kind }: Piece) -> String {
+        (if colour == Colour::White { "PNBRQK" } else { "pnbrqk" })[kind..=kind].into()
     }
 
     fn encode(&mut self, moves: &[Move], out: &mut Features) {

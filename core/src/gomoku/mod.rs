@@ -11,7 +11,7 @@ use grid::Grid;
 use shapes::Shape;
 
 use crate::features::Features;
-use crate::game::{Colour, Game, Move, MoveError, Outcome, Setup};
+use crate::game::{Colour, Game, Move, MoveError, Outcome, Piece, Setup};
 
 const SIZES: std::ops::RangeInclusive<u8> = 9..=22;
 const USUAL_SIZE: u8 = 15;
@@ -41,6 +41,7 @@ impl Point {
     }
 }
 
+#[derive(Clone)]
 pub struct Gomoku {
     setup: Setup,
     rules: Rules,
@@ -103,6 +104,10 @@ impl Gomoku {
 impl Game for Gomoku {
     fn name(&self) -> &'static str {
         "gomoku"
+    }
+
+    fn copy(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
     }
 
     fn setup(&self) -> &Setup {
@@ -186,14 +191,20 @@ impl Game for Gomoku {
     }
 
     fn position(&self) -> String {
-        let point = |column, row| self.piece_at(column, row).unwrap_or_else(|| ".".into());
+        let point = |column, row| {
+            self.piece_at(column, row).map_or(".".into(), |stone| self.piece_letters(stone))
+        };
         let row = |row| (0..self.size()).map(|column| point(column, row)).collect::<String>();
         (0..self.size()).map(row).collect::<Vec<_>>().join("/")
     }
 
-    fn piece_at(&self, column: usize, row: usize) -> Option<String> {
-        let stone = self.grid.stone(Point { column, row: self.size() - 1 - row })?;
-        Some(if stone == Colour::Black { "x" } else { "o" }.into())
+    fn piece_at(&self, column: usize, row: usize) -> Option<Piece> {
+        let colour = self.grid.stone(Point { column, row: self.size() - 1 - row })?;
+        Some(Piece { colour, kind: 0 })
+    }
+
+    fn piece_letters(&self, stone: Piece) -> String {
+        if stone.colour == Colour::Black { "x" } else { "o" }.into()
     }
 
     fn symmetries(&self) -> u8 {

@@ -6,11 +6,29 @@ use super::board::Board;
 use super::value_error;
 use crate::batch::{Pool, Sample};
 use crate::features::Features;
-use crate::game::{Colour, Move, Setup};
+use crate::game::{Colour, Game, Move, Setup};
+use crate::raw::Raw;
 
-fn arrays(py: Python<'_>, features: Features) -> PyResult<Bound<'_, PyDict>> {
+/// Runs `work` on the boards' games without the interpreter lock.
+fn with_games<T: Send>(
+    py: Python,
+    boards: &[Bound<Board>],
+    work: impl Send + FnOnce(&mut [&mut dyn Game]) -> T,
+) -> PyResult<T> {
+    let mut held = boards.iter().map(Bound::try_borrow_mut).collect::<Result<Vec<_>, _>>()?;
+    let mut games: Vec<&mut dyn Game> =
+        held.iter_mut().map(|board| board.game.as_mut() as _).collect();
+    let kind = |game: &dyn Game| (game.name(), game.size());
+    if games.iter().any(|game| kind(*game) != kind(games[0])) {
+        return Err(value_error("a batch holds one game and one board size".into()));
+    }
+    Ok(py.detach(|| work(&mut games)))
+}
+
+#[pyfunction]
+pub fn features<'py>(py: Python<'py>, boards: Vec<Bound<Board>>) -> PyResult<Bound<'py, PyDict>> {
+    let features = with_games(py, &boards, Features::of)?;
     let arrays = PyDict::new(py);
-    arrays.set_item("size", features.size)?;
     arrays.set_item("planes", features.planes.into_pyarray(py))?;
     arrays.set_item("globals", features.globals.into_pyarray(py))?;
     arrays.set_item("move_ends", features.move_ends.into_pyarray(py))?;
@@ -23,21 +41,15 @@ fn arrays(py: Python<'_>, features: Features) -> PyResult<Bound<'_, PyDict>> {
 }
 
 #[pyfunction]
-pub fn encode<'py>(
-    py: Python<'py>,
-    boards: Vec<Bound<'py, Board>>,
-) -> PyResult<Bound<'py, PyDict>> {
-    let mut features = Features::default();
-    let mut kind = None;
-    for board in boards {
-        let board = &mut *board.try_borrow_mut()?;
-        let this = (board.game.name(), board.game.size());
-        if *kind.get_or_insert(this) != this {
-            return Err(value_error("a batch holds one game and one board size".into()));
-        }
-        features.add_position(board.game.as_mut());
-    }
-    arrays(py, features)
+pub fn raw<'py>(py: Python<'py>, boards: Vec<Bound<Board>>) -> PyResult<Bound<'py, PyDict>> {
+    let mut raw = Raw::default();
+    with_games(py, &boards, |games| games.iter().for_each(|game| raw.add_position(*game)))?;
+    let arrays = PyDict::new(py);
+    arrays.set_item("squares", raw.squares.into_pyarray(py))?;
+    arrays.set_item("hands", raw.hands.into_pyarray(py))?;
+    arrays.set_item("move_ends", raw.move_ends.into_pyarray(py))?;
+    arrays.set_item("moves", raw.moves.into_pyarray(py))?;
+    Ok(arrays)
 }
 
 #[pyclass(module = "kibitz._core", name = "Pool", frozen)]
@@ -75,17 +87,18 @@ impl PyPool {
         PyArray1::from_iter(py, self.0.openers().map(|opener| opener == Colour::Black))
     }
 
-    fn encode<'py>(
+    fn positions(
         &self,
-        py: Python<'py>,
+        py: Python,
         games: Vec<usize>,
         plies: Vec<usize>,
         symmetries: Vec<u8>,
-    ) -> PyResult<(Bound<'py, PyDict>, Vec<usize>)> {
+    ) -> PyResult<(Vec<Board>, Vec<Move>)> {
         let samples = games.into_iter().zip(plies).zip(symmetries);
-        let samples: Vec<_> =
-            samples.map(|((game, ply), symmetry)| Sample { game, ply, symmetry }).collect();
-        let (features, played) = py.detach(|| self.0.encode(&samples)).map_err(value_error)?;
-        Ok((arrays(py, features)?, played))
+        let positions = samples.map(|((game, ply), symmetry)| {
+            let (game, played) = self.0.position(&Sample { game, ply, symmetry })?;
+            Ok((Board { game }, played))
+        });
+        py.detach(|| positions.collect::<Result<_, String>>()).map_err(value_error)
     }
 }

@@ -2,8 +2,8 @@ use pyo3::prelude::*;
 
 use super::{MoveError, value_error};
 use crate::game::{self, Game, Move, Setup};
-use crate::new_game;
 use crate::record::{MAX_PLIES, quote, too_long};
+use crate::{new_game, raw};
 
 #[pyclass(module = "kibitz._core", name = "Outcome", frozen, get_all)]
 pub struct PyOutcome {
@@ -84,6 +84,10 @@ impl Board {
         self.game.symmetries()
     }
 
+    fn recent_notations(&self, plies: usize) -> PyResult<Vec<String>> {
+        raw::recent_notations(self.game.as_ref(), plies).map_err(value_error)
+    }
+
     fn position(&self) -> String {
         self.game.position()
     }
@@ -119,7 +123,8 @@ impl Board {
 
     fn piece_at(&self, column: usize, row: usize) -> Option<String> {
         let size = self.game.size();
-        (column < size && row < size).then(|| self.game.piece_at(column, row)).flatten()
+        let piece = (column < size && row < size).then(|| self.game.piece_at(column, row))??;
+        Some(self.game.piece_letters(piece))
     }
 
     fn play(&mut self, code: Move) -> PyResult<()> {
@@ -128,6 +133,11 @@ impl Board {
         }
         self.game.play(self.allowed(code)?);
         Ok(())
+    }
+
+    fn after(&self, code: Move) -> PyResult<Self> {
+        let mut next = Self { game: self.game.copy() };
+        next.play(code).map(|()| next)
     }
 
     fn play_all(&mut self, codes: Vec<Move>) -> PyResult<Vec<String>> {

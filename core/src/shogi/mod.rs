@@ -12,15 +12,16 @@ mod sketch;
 
 use rsshogi::board::zobrist::ZobristKey;
 use rsshogi::board::{LegalAll, MoveList, Position, PositionState, generate_moves};
-use rsshogi::types::{self, Color, EnteringKingRule, PieceType, Square};
+use rsshogi::types::{self, Color, EnteringKingRule, HandPiece, PieceType, Square};
 use sketch::Sketch;
 
 use crate::features::Features;
-use crate::game::{Colour, Game, Move, MoveError, Outcome, Setup};
+use crate::game::{Colour, Game, Move, MoveError, Outcome, Piece, Setup};
 
 const SQUARES: Move = 81;
 const PROMOTES: Move = 1 << 14;
 
+#[derive(Clone)]
 pub struct Shogi {
     setup: Setup,
     now: Position,
@@ -127,6 +128,10 @@ impl Game for Shogi {
         "shogi"
     }
 
+    fn copy(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+
     fn setup(&self) -> &Setup {
         &self.setup
     }
@@ -212,16 +217,22 @@ impl Game for Shogi {
         self.now.to_sfen(None)
     }
 
-    fn piece_at(&self, column: usize, row: usize) -> Option<String> {
+    fn piece_at(&self, column: usize, row: usize) -> Option<Piece> {
+        let piece = self.now.piece_on(Square::from_index(9 * (8 - column) + row));
+        let kind = piece.piece_type().to_index().checked_sub(1)?;
+        Some(Piece { colour: colour(piece.color()), kind })
+    }
+
+    fn piece_letters(&self, Piece { colour, kind }: Piece) -> String {
         const LETTERS: [&str; 14] =
             ["P", "L", "N", "S", "B", "R", "G", "K", "+P", "+L", "+N", "+S", "+B", "+R"];
-        let piece = self.now.piece_on(Square::from_index(9 * (8 - column) + row));
-        let letters = LETTERS.get(piece.piece_type().to_index().checked_sub(1)?)?;
-        Some(if piece.color() == Color::BLACK {
-            letters.to_string()
-        } else {
-            letters.to_lowercase()
-        })
+        if colour == Colour::Black { LETTERS[kind].into() } else { LETTERS[kind].to_lowercase() }
+    }
+
+    fn hand(&self, colour: Colour) -> Vec<u8> {
+        let hand = self.now.hand(if colour == Colour::Black { Color::BLACK } else { Color::WHITE });
+        let kinds = (1..=7).filter_map(|kind| HandPiece::from_piece_type(PieceType::new(kind)));
+        kinds.map(|kind| hand.count(kind) as u8).collect()
     }
 
     fn symmetries(&self) -> u8 {

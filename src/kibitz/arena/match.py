@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from kibitz.errors import KibitzError, check_seed
 from kibitz.files import StrPath, check_writable
 from kibitz.games import Game, game_named, opponent
 from kibitz.play.player import Player
-from kibitz.play.policy import PolicyPlayer
 from kibitz.protocols.players import PlayerLike, player_from
 from kibitz.records.record import Record
 from kibitz.records.writing import write, writer_for
@@ -113,14 +112,10 @@ class _Arena:
             raise KibitzError("Neither player names a game. Add --game chess, shogi or gomoku.")
         chosen = game_named(game or models[0].game)
         for model in models:
-            if model.game != chosen.name:
-                raise KibitzError(
-                    f"{model.name} is a {model.game} model, so it cannot play {chosen.name}."
-                )
-        usual = models[0].info if models else {}
-        board = chosen.board(
-            rules=rules or usual.get("rules"), size=usual.get("size") if size is None else size
-        )
+            model.require_game(chosen.name, "play")
+        board = (models[0] if models else chosen).board(rules=rules, size=size)
+        for model in models:
+            model.encoding.check_size(chosen.size_of(board))
         return cls(players, chosen, board.rules, chosen.size_of(board), random)
 
     def colour_of_first_player(self, number: int) -> str:
@@ -143,15 +138,10 @@ class _Arena:
     def _openings(self, count: int) -> list[Board]:
         """Players that never vary would repeat one game, so each pair gets a sampled opening."""
         boards = [self.game.board(rules=self.rules, size=self.size) for _ in range(count)]
-        first = self.players[0]
-        if isinstance(first, PolicyPlayer) and all(
-            player.is_deterministic for player in self.players
-        ):
+        if all(player.is_deterministic for player in self.players):
+            opener = self.players[0].for_openings()
             for _ in range(_OPENING_PLIES):
-                self._move(
-                    replace(first, temperature=1.5),
-                    [board for board in boards[::2] if not board.outcome()],
-                )
+                self._move(opener, [board for board in boards[::2] if not board.outcome()])
             for sampled, twin in zip(boards[::2], boards[1::2], strict=False):
                 twin.play_all(sampled.history)
         return boards

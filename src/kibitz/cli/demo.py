@@ -40,7 +40,9 @@ def demo(*, game: str = "shogi", minutes: float = 1.25) -> None:
     result = kibitz.match(model, "random", games=_MATCH_GAMES)
     terminal.show(f"\n3. Against a random mover it {views.tally(result)}.")
 
-    opening = model.predict().moves[0].move
+    likeliest = model.predict().moves
+    assert likeliest
+    opening = likeliest[0].move
     suggestions = [
         [f"kibitz predict {output} --moves {opening}", "see what it expects"],
         [f"kibitz match {output} {output} -o games.jsonl", "let it play itself"],

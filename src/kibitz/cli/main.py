@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from cyclopts import App, Parameter
 
-from kibitz.cli import demo, models, records, terminal, training
+from kibitz.cli import analysis, demo, models, records, terminal, training
 from kibitz.errors import KibitzError
 
 app = App(
@@ -24,6 +24,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "predict": models.predict,
     "eval": models.evaluate,
     "match": models.match,
+    "review": analysis.review,
+    "curves": analysis.curves,
     "info": records.info,
     "prepare": records.prepare,
     "convert": records.convert,

@@ -6,7 +6,6 @@ from typing import Annotated
 import kibitz
 from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Rules, Seed, Size
-from kibitz.games import GAMES, opponent
 
 
 def predict(
@@ -36,29 +35,8 @@ def predict(
     prediction = loaded.predict(moves, start=start, rating=rating, rules=rules, size=size)
     if json:
         return terminal.show_json(prediction.as_dict())
-    info = loaded.info
-    board = GAMES[loaded.game].board(moves, start, rules or info["rules"], size or info["size"])
-    if not prediction.moves:
-        winner = board.turn if prediction.win else opponent(board.turn)
-        return terminal.show(
-            f"The game is over: {'a draw' if prediction.draw else f'{winner} has won'}."
-        )
-    rows = []
-    for move, probability in prediction.moves[: max(top, 1)]:
-        usual = board.notation(board.parse(move))
-        rows.append(
-            [
-                f"  {usual}",
-                move * (move != usual),
-                f"{probability:.1%}",
-                "#" * round(40 * probability),
-            ]
-        )
-    chances = f": win {prediction.win:.0%}, draw {prediction.draw:.0%}, loss {prediction.loss:.0%}"
-    terminal.show(
-        f"{board.turn.title()} to move" + chances * bool(info["data"]["games_with_result"])
-    )
-    return terminal.show(terminal.aligned(rows, right=[2]))
+    board = loaded.board(moves, start, rules, size)
+    return terminal.show(views.prediction(board, prediction, max(top, 1)))
 
 
 def evaluate(
@@ -102,7 +80,8 @@ def match(
     Example: kibitz match my.kibitz,temperature=0.5 random --games 100
 
     Args:
-        first: random, or MODEL[,temperature=T][,rating=R]. The result is this player's.
+        first: random, or MODEL[,key=value...] with mode=policy|value, temperature=T, depth=D,
+            rank=N, top=K, goal=win|lose or rating=R. The result is this player's.
         second: The opponent, likewise.
         games: How many games. Colours swap after each.
         game: chess, shogi or gomoku, if neither player is a model.

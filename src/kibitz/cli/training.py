@@ -2,7 +2,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 import kibitz
 from kibitz.cli import terminal, views
@@ -24,11 +26,17 @@ def train(
     samples: int | None = None,
     epochs: float | None = None,
     test: list[str] | None = None,
-    arch: str = "default",
+    from_model: Annotated[Path | None, Parameter(name="--from")] = None,
+    arch: str | None = None,
     blocks: int | None = None,
     channels: int | None = None,
-    batch_size: int = 256,
+    recipe: str | None = None,
+    batch_size: int | None = None,
     learning_rate: float = 1,
+    no_augment: Annotated[bool, Parameter(show_default=False)] = False,
+    split: Literal["game", "position"] = "game",
+    curves: list[Path] | None = None,
+    checks: int = 10,
     seed: Seed = 0,
     threads: int | None = None,
     device: str = "auto",
@@ -47,11 +55,17 @@ def train(
         samples: Train on this many positions.
         epochs: Train for this many passes through the games.
         test: Records to score at the end, and never to train on. Repeat it for more.
-        arch: The network's architecture.
-        blocks: The network's depth. By default it suits the budget and the corpus.
+        from_model: Start from this model, or from the parts of it that fit --arch.
+        arch: default, policy-cnn, value-cnn, multitask-cnn, resnet, small-cnn or lstm.
+        blocks: The network's depth. The default network's suits the budget and the corpus.
         channels: The network's width, likewise.
-        batch_size: Positions in each step.
-        learning_rate: A multiple of the default rates.
+        recipe: The optimiser: muon, sgd, momentum or adam. By default, the architecture's own.
+        batch_size: Positions in each step. By default, the recipe's.
+        learning_rate: A multiple of the recipe's rates.
+        no_augment: Do not flip and rotate gomoku boards.
+        split: What to hold out for validation. Holding out positions leaks, and flatters.
+        curves: Write loss and accuracy to a .png, .svg, .pdf or .csv file. Repeat it for more.
+        checks: How many points the curves have.
         threads: CPU threads. By default, one for each core.
         device: auto, cpu, cuda or mps.
     """
@@ -61,9 +75,10 @@ def train(
     with showing_progress() as on_progress:
         report = kibitz.train(
             records, output, minutes=minutes, samples=samples, epochs=epochs, test=test,
-            filters=filters, arch=arch, blocks=blocks, channels=channels, batch_size=batch_size,
-            learning_rate=learning_rate, seed=seed, threads=threads, device=device,
-            on_progress=on_progress,
+            filters=filters, from_model=from_model, arch=arch, blocks=blocks, channels=channels,
+            recipe=recipe, batch_size=batch_size, learning_rate=learning_rate,
+            augment=not no_augment, split=split, curves=curves, checks=checks, seed=seed,
+            threads=threads, device=device, on_progress=on_progress,
         ).report  # fmt: skip
     if json:
         terminal.show_json(report.as_dict())

@@ -4,14 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from kibitz.cli.terminal import aligned
-from kibitz.words import counted, flag
+from kibitz.games import opponent
+from kibitz.words import counted, flag, network_size
 
 if TYPE_CHECKING:
-    from kibitz import MatchResult, Progress
+    from kibitz import MatchResult, Prediction, Progress, Record, ReviewedMove
+    from kibitz._core import Board
 
 #: A measure's key, its baseline's key, its name, and what that baseline is.
 _MEASURES = [
     ("top1", "baseline", "Move predicted (top-1)", "a random legal move"),
+    ("top1_unmasked", None, "The same, illegal moves allowed", ""),
     ("top3", "baseline_top3", "Among the top three", ""),
     ("around1", "baseline_around1", "Within one point", ""),
     ("log_loss", "baseline_log_loss", "Log loss", ""),
@@ -25,27 +28,65 @@ _MEASURES = [
 
 
 def evaluation(title: str, scores: dict[str, Any]) -> str:
-    rows = [["", "model", "baseline", ""]]
+    rows = [["", "model", "95% interval", "baseline", ""]]
     for key, baseline, name, meaning in _MEASURES:
-        if scores[key] is not None:
-            style = ".3f" if key == "log_loss" else ".1%"
-            rows.append(
-                [f"  {name}", f"{scores[key]:{style}}", f"{scores[baseline]:{style}}", meaning]
-            )
+        style = ".3f" if key == "log_loss" else ".1%"
+        value, low, high, base = (
+            "" if scores.get(each or "") is None else f"{scores[each or '']:{style}}"
+            for each in (key, f"{key}_low", f"{key}_high", baseline)
+        )
+        if value:
+            interval = f"{low} to {high}" if low and scores["games"] > 1 else ""
+            rows.append([f"  {name}", value, interval, base, meaning])
     counts = f"{counted(scores['games'], 'game')}, {counted(scores['positions'], 'position')}"
-    interval = f"top-1 is {scores['top1_low']:.1%} to {scores['top1_high']:.1%} with 95% confidence"
-    return (
-        f"{title}: {counts}"
-        + f"; {interval}" * bool(scores["games"] > 1)
-        + f"\n{aligned(rows, right=[1, 2])}"
-    )
+    return f"{title}: {counts}\n{aligned(rows, right=[1, 2, 3])}"
 
 
 def progress(step: "Progress") -> str:
     minutes, seconds = divmod(round(step.seconds_left), 60)
     speed = step.samples / max(step.seconds, 1e-9)
-    learning = f"loss {step.loss:.3f}  top-1 {step.top1:5.1%}"
-    return f"{learning}  {speed:,.0f} samples/s  {minutes}:{seconds:02} left"
+    learning = ""
+    if step.top1 is not None:
+        learning = f"loss {step.log_loss:.3f}  top-1 {step.top1:5.1%}  "
+    elif step.result_accuracy is not None:
+        learning = f"loss {step.result_log_loss:.3f}  winner {step.result_accuracy:5.1%}  "
+    return f"{learning}{speed:,.0f} samples/s  {minutes}:{seconds:02} left"
+
+
+def prediction(board: "Board", predicted: "Prediction", top: int) -> str:
+    if predicted.moves == []:
+        winner = board.turn if predicted.win else opponent(board.turn)
+        return f"The game is over: {'a draw' if predicted.draw else f'{winner} has won'}."
+    heading = f"{board.turn.title()} to move"
+    if predicted.win is not None:
+        heading += (
+            f": win {predicted.win:.0%}, draw {predicted.draw:.0%}, loss {predicted.loss:.0%}"
+        )
+    rows = []
+    for move, probability in (predicted.moves or [])[:top]:
+        usual, bar = board.notation(board.parse(move)), "#" * round(40 * probability)
+        rows.append([f"  {usual}", move * (move != usual), f"{probability:.1%}", bar])
+    return f"{heading}\n{aligned(rows, right=[2])}".rstrip()
+
+
+def review(record: "Record", moves: Sequence["ReviewedMove"]) -> str:
+    rows = [["Ply", "", "Move", "Likely", "Score", "Credit", "", ""]]
+    for move in moves:
+        rows.append(
+            [
+                str(move.ply),
+                move.colour,
+                move.notation,
+                "" if move.probability is None else f"{move.probability:.0%}",
+                f"{move.score + move.credit:.0%}",
+                f"{100 * move.credit:+.1f}",
+                move.label or "",
+                f"better: {move.best_notation}" if move.label and move.best != move.move else "",
+            ]
+        )
+    players = ", ".join(f"{colour}: {name}" for colour, name in record.players.items())
+    key = "Score is the mover's expected score after the move, and credit the points that it added."
+    return "\n".join(filter(None, [players, key, aligned(rows, right=[0, 3, 4, 5])]))
 
 
 def tally(result: "MatchResult") -> str:
@@ -63,10 +104,10 @@ def model_card(info: dict[str, Any]) -> str:
         "Game": [info["game"], info["rules"], info["size"] and f"{info['size']}x{info['size']}"],
         "Network": [
             network["name"],
-            counted(network["arguments"]["blocks"], "block"),
-            counted(network["arguments"]["channels"], "channel"),
+            *network_size(network["arguments"]),
             counted(network["parameters"], "parameter"),
         ],
+        "Heads": network["heads"],
         "Encoding": [info["encoding"]["name"], f"version {info['encoding']['version']}"],
         "Data": [
             counted(data["games"], "game"),
@@ -77,6 +118,9 @@ def model_card(info: dict[str, Any]) -> str:
         "Filters": [f"{flag(name)} {value}" for name, value in data["filters"].items()],
         "Training": [
             counted(training["samples"], "sample"),
+            f"{training['recipe']} recipe",
+            training["from"] and f"from {training['from']}",
+            "split by position" if training["split"] == "position" else None,
             f"seed {training['seed']}",
             None if training["finished"] else "stopped early",
         ],

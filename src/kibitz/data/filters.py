@@ -48,6 +48,8 @@ class Filters:
     """bullet, blitz, rapid, classical or correspondence. Repeat it for several."""
     no_bullet: bool = False
     """Leave out bullet games."""
+    decisive: bool = False
+    """Only games that one side won."""
     ending: Sequence[str] = ()
     """Only games that ended so, such as checkmate. Repeat it for several."""
     no_ending: Sequence[str] = ()

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kibitz._core import Pool
+from kibitz._core import Board, Pool
 from kibitz.data.columns import mapped
 from kibitz.errors import KibitzError
-from kibitz.games.inputs import Inputs
+from kibitz.inputs import Encoding, Inputs
 from kibitz.records.table import lengths, numbers, per_ply
 
 WIN, DRAW, LOSS, NO_RESULT = 0, 1, 2, -1
@@ -48,6 +48,11 @@ class Batch:
     def __len__(self) -> int:
         return len(self.played)
 
+    @property
+    def played_labels(self) -> NDArray[np.int64]:
+        """[B] For an encoding that has fixed labels."""
+        return self.inputs.arrays(["labels"])["labels"][self.played]
+
 
 class Positions:
     def __init__(self, table: pa.Table) -> None:
@@ -72,18 +77,34 @@ class Positions:
     def __len__(self) -> int:
         return len(self._chosen)
 
-    def batch(self, indices: NDArray[Any], symmetries: NDArray[Any] | None = None) -> Batch:
-        flat = self._chosen[indices]
-        games = np.searchsorted(self._ends, flat, side="right")
-        plies = flat - self._starts[games]
-        turns = [0] * len(flat) if symmetries is None else symmetries.tolist()
-        arrays, played = self._pool.encode(games.tolist(), plies.tolist(), turns)
+    def batch(
+        self, encoding: Encoding, indices: NDArray[Any], symmetries: NDArray[Any] | None = None
+    ) -> Batch:
+        games, plies = self._places(indices)
+        turns = [0] * len(games) if symmetries is None else symmetries.tolist()
+        boards, moves = self._pool.positions(games.tolist(), plies.tolist(), turns)
         black = self._black_opens[games] ^ (plies % 2 == 1)
-        inputs = Inputs.from_core(arrays, self._ratings[black.astype(int), games])
+        inputs = encoding.encode(boards, self._ratings[black.astype(int), games])
+        played = np.flatnonzero(inputs.moves == np.array(moves, np.uint16)[inputs.owners])
+        if len(played) != len(boards):
+            raise KibitzError("A dataset is damaged (a move is not legal). Prepare it again.")
         results = self._results[games]
         results = np.where(black & (results != NO_RESULT), LOSS - results, results)
-        return Batch(inputs, inputs.offsets[:-1] + played, results, black, games, plies)
+        return Batch(inputs, played, results, black, games, plies)
 
-    def in_order(self, batch_size: int = 256) -> Iterator[Batch]:
+    def in_order(self, encoding: Encoding, batch_size: int = 256) -> Iterator[Batch]:
         for start in range(0, len(self), batch_size):
-            yield self.batch(np.arange(start, min(start + batch_size, len(self))))
+            yield self.batch(encoding, np.arange(start, min(start + batch_size, len(self))))
+
+    def last_boards(self, symmetries: int) -> Iterator[Board]:
+        """Each game at its last chosen ply, with the symmetries taken in turn."""
+        games, plies = self._places(np.arange(len(self)))
+        is_last = np.diff(games, append=-1) != 0
+        for game, ply in zip(games[is_last].tolist(), plies[is_last].tolist(), strict=True):
+            yield from self._pool.positions([game], [ply], [game % symmetries])[0]
+
+    def _places(self, indices: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Games and plies."""
+        flat = self._chosen[indices]
+        games = np.searchsorted(self._ends, flat, side="right")
+        return games, flat - self._starts[games]

@@ -81,6 +81,7 @@ _GAME_TESTS: dict[str, Callable[[pa.Table, Any], _Mask]] = {
     "until": lambda table, until: mapped(
         table["date"], lambda date: f"{date or '~'}~" <= f"{until}~"
     ),
+    "decisive": lambda table, _: mapped(table["winner"], lambda winner: winner in COLOURS),
     "speed": lambda table, speeds: np.isin(columns.speeds(table), speeds),
     "no_bullet": lambda table, _: columns.speeds(table) != "bullet",
     "ending": _endings,
@@ -123,10 +124,7 @@ class Selection:
             self._names.update(
                 *(pc.unique(table[colour]).drop_null().to_pylist() for colour in COLOURS)
             )
-        plies = lengths(table["moves"])
-        chosen = tables.per_ply(table, "chosen", True) & _PLY_TESTS[name](table, self._values[name])
-        table = tables.replace(table, "chosen", tables.ragged(chosen, plies))
-        return table.filter(tables.chosen_counts(table) > 0)
+        return tables.narrowed(table, _PLY_TESTS[name](table, self._values[name]))
 
     def read(
         self, paths: Paths, report: Report, assumptions: Assumptions | None = None

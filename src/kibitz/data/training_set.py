@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from kibitz._core import Board
 from kibitz.data import columns
 from kibitz.data.dataset import Dataset
 from kibitz.data.filters import Filters
@@ -20,14 +21,18 @@ from kibitz.data.preparing import as_dataset
 from kibitz.data.selection import Selection
 from kibitz.errors import KibitzError
 from kibitz.games import game_named
+from kibitz.inputs import Encoding, encoding_named
 from kibitz.records.sources import Paths
-from kibitz.records.table import SCHEMA, chosen_counts, lengths, numbers, replace
+from kibitz.records.table import SCHEMA, chosen_counts, lengths, narrowed, numbers, replace, thinned
 
 #: One game in this many, by key, is for validation: the same games in every dataset and run.
 VALIDATION_ONE_IN = 20
 _VALIDATION_POSITIONS = 20_000
+#: They are drawn from this many, because a result is one piece of evidence however long its game.
+_VALIDATION_POOL = 200_000
 #: The plies that are in memory, and shuffled together, at one time.
 _WINDOW_PLIES = 2_000_000
+_VOCABULARY_WINDOWS = 5
 
 
 class Cursor(NamedTuple):
@@ -40,9 +45,15 @@ class Cursor(NamedTuple):
 
 class TrainingSet:
     def __init__(
-        self, dataset: Dataset, filters: Filters, test_keys: NDArray[np.uint64] | None = None
+        self,
+        dataset: Dataset,
+        filters: Filters,
+        test_keys: NDArray[np.uint64] | None = None,
+        *,
+        augment: bool = True,
+        split: str = "game",
     ) -> None:
-        self._dataset, self._filters = dataset, filters
+        self._dataset, self._filters, self.split = dataset, filters, split
         self._test_keys = np.unique(np.empty(0, np.uint64) if test_keys is None else test_keys)
         #: Counts of the training side of the split.
         self.games = self.positions = self.games_with_result = self.games_with_ratings = 0
@@ -51,15 +62,16 @@ class TrainingSet:
         self._validation = SCHEMA.empty_table()
         self._group_plies: list[int] = []
         self._survey()
+        self.symmetries = self.game.augmentations if augment else 1
 
     def _survey(self) -> None:
         selection, digest = Selection(self._filters), hashlib.sha256()
         for table in self._dataset.read(range(len(self._dataset.groups))):
             self.game, self.size = game_named(table["game"][0].as_py()), table["size"][0].as_py()
             table = selection.apply(table)
+            self.dropped_as_test += int(self._is_test(table).sum())
             training, validation = self._split(table)
-            self.dropped_as_test += table.num_rows - training.num_rows - validation.num_rows
-            if chosen_counts(self._validation).sum() < _VALIDATION_POSITIONS:
+            if chosen_counts(self._validation).sum() < _VALIDATION_POOL:
                 self._validation = pa.concat_tables([self._validation, validation])
             self.games += training.num_rows
             chosen = chosen_counts(training)
@@ -85,24 +97,34 @@ class TrainingSet:
         return self.rules.most_common(1)[0][0]
 
     def validation(self, positions: int = _VALIDATION_POSITIONS) -> list[pa.Table]:
-        """Whole validation games, until they make up about so many positions."""
-        counts = chosen_counts(self._validation)
-        games = self._validation.filter(np.cumsum(counts) - counts < positions)
-        return [games] if games.num_rows else []
+        """About so many of the validation positions, at most."""
+        return thinned([self._validation], positions)
+
+    def _is_test(self, table: pa.Table) -> NDArray[np.bool_]:
+        keys = numbers(table["key"])
+        if not len(self._test_keys):
+            return np.zeros(len(keys), bool)
+        nearest = np.searchsorted(self._test_keys, keys).clip(max=len(self._test_keys) - 1)
+        return np.asarray(self._test_keys[nearest] == keys)
 
     def _split(self, table: pa.Table) -> tuple[pa.Table, pa.Table]:
-        keys = numbers(table["key"])
-        usable = np.ones(len(keys), bool)
-        if len(self._test_keys):
-            nearest = np.searchsorted(self._test_keys, keys).clip(max=len(self._test_keys) - 1)
-            usable = self._test_keys[nearest] != keys
-        held_out = keys % np.uint64(VALIDATION_ONE_IN) == 0
+        table = table.filter(~self._is_test(table))
         if self._filters.rules and not self.game.usual_rules:
             table = columns.with_rules(table, self._filters.rules)
-        return table.filter(usable & ~held_out), table.filter(usable & held_out)
+        turns = (numbers(table["key"]) % np.uint64(VALIDATION_ONE_IN)).astype(np.int64)
+        if self.split == "game":
+            return table.filter(turns != 0), table.filter(turns == 0)
+        plies = columns.ply_numbers(table) % VALIDATION_ONE_IN
+        held_out = plies == np.repeat(turns, lengths(table["moves"]))
+        return narrowed(table, ~held_out), narrowed(table, held_out)
 
     def batches(
-        self, batch_size: int, seed: int, start: Cursor | None = None, samples: float | None = None
+        self,
+        encoding: Encoding,
+        batch_size: int,
+        seed: int,
+        start: Cursor | None = None,
+        samples: float | None = None,
     ) -> Iterator[tuple[Batch, Cursor]]:
         """Up to so many samples, each batch with the cursor for the next."""
         left = math.inf if samples is None else samples
@@ -112,7 +134,8 @@ class TrainingSet:
             for number in range(at.batch, count):
                 first, end = number * len(order) // count, (number + 1) * len(order) // count
                 part = slice(first, int(min(end, first + left)))
-                yield positions.batch(order[part], symmetries[part]), at._replace(batch=number + 1)
+                batch = positions.batch(encoding, order[part], symmetries[part])
+                yield batch, at._replace(batch=number + 1)
                 if (left := left - (end - first)) <= 0:
                     return
             # One window is let go before the next is loaded.
@@ -133,9 +156,7 @@ class TrainingSet:
                 random = np.random.default_rng([seed, epoch, window, 1])
                 order = np.arange(len(positions), dtype=np.int32)
                 random.shuffle(order)
-                symmetries = random.integers(
-                    self.game.augmentations, size=len(order), dtype=np.uint8
-                )
+                symmetries = random.integers(self.symmetries, size=len(order), dtype=np.uint8)
                 samples += len(order)
                 yield positions, order, symmetries, max(start, Cursor(epoch, window))
             if not samples:
@@ -149,10 +170,17 @@ class TrainingSet:
             tables = map(_with_some_rules_hidden, tables)
         return Positions(pa.concat_tables(table.select(COLUMNS) for table in tables))
 
-    def first_batch(self, batch_size: int) -> Batch:
+    def first_batch(self, encoding: Encoding, batch_size: int) -> Batch:
         """For timing a step."""
         positions = self._load(np.flatnonzero(self._group_plies)[:1].tolist())
-        return positions.batch(np.linspace(0, len(positions) - 1, batch_size, dtype=int))
+        return positions.batch(encoding, np.linspace(0, len(positions) - 1, batch_size, dtype=int))
+
+    def whole_games(self) -> Iterator[Board]:
+        """The training games, or in a large corpus enough of them to learn a vocabulary from."""
+        for groups in itertools.islice(
+            self._windows(np.random.default_rng(0)), _VOCABULARY_WINDOWS
+        ):
+            yield from self._load(groups).last_boards(self.symmetries)
 
     def _windows(self, random: np.random.Generator) -> Iterator[list[int]]:
         """Random sets of row groups. Each group is a random sample of the games already."""
@@ -176,6 +204,7 @@ def _with_some_rules_hidden(table: pa.Table) -> pa.Table:
 def batches(
     records: Paths,
     *,
+    encoding: str = "tactics",
     batch_size: int = 256,
     epochs: int = 1,
     seed: int = 0,
@@ -184,9 +213,11 @@ def batches(
     """The shuffled batches that training would see. Validation games are left out."""
     if batch_size < 1:
         raise KibitzError("batch_size must be at least 1.")
-    filters = filters or Filters()
+    filters, kind = filters or Filters(), encoding_named(encoding)
     with as_dataset(records, filters) as dataset:
-        for batch, cursor in TrainingSet(dataset, filters).batches(batch_size, seed):
+        data = TrainingSet(dataset, filters)
+        fitted = kind.fitted(data.game, data.size, data.whole_games())
+        for batch, cursor in data.batches(fitted, batch_size, seed):
             if cursor.epoch >= epochs:
                 return
             yield batch

@@ -1,9 +1,24 @@
+import numpy as np
+
 from kibitz.games.description import Game
+from kibitz.games.layout import ROWS, Layout, Numbers, Squares
+
+
+def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
+    origins, destinations = (Squares(7 - at // 8 % 8, at % 8) for at in (codes, codes // 64))
+    return origins, destinations
+
+
+def _kinds(codes: Numbers, directions: Numbers) -> Numbers:
+    """16 directions, then the three forward ones for a promotion to knight, bishop and rook."""
+    promotions = codes // 4096 % 4
+    return np.where(promotions > 0, 13 + 3 * promotions + directions, directions)
+
 
 CHESS = Game(
     name="chess",
     first="white",
-    encoding=("chess-tactics", 1),
+    layout=Layout(tuple(range(6)), flips=(ROWS,), move_kinds=25, squares=_squares, kinds=_kinds),
     rules=("standard", "chess960"),
     usual_rules="standard",
     augmentations=1,

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
+from kibitz.games.layout import Layout
 
 Codes = NDArray[np.uint16]
 
@@ -24,8 +25,7 @@ class Game:
     name: str
     #: The colour that moves first from the usual start.
     first: str
-    #: The name and version of the default network's input.
-    encoding: tuple[str, int]
+    layout: Layout
     rules: tuple[str, ...]
     #: The rules of a record that names none, if that can be assumed.
     usual_rules: str | None

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.games.description import Codes, Game, split_at_spaces
+from kibitz.games.layout import Layout, Numbers, Squares
 
 _JOINED_POINTS = re.compile(r"(?<=\d)(?=[A-Za-z]\d)")
 
@@ -26,10 +27,15 @@ def _are_neighbours(first: Codes, second: Codes) -> NDArray[np.bool_]:
     return np.asarray((abs(gaps) <= 1).all(axis=0))
 
 
+def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
+    points = Squares(size - 1 - codes // 32, codes % 32)
+    return points, points
+
+
 GOMOKU = Game(
     name="gomoku",
     first="black",
-    encoding=("gomoku-lines", 1),
+    layout=Layout((0,), flips=(), move_kinds=1, squares=_squares, kinds=lambda codes, _: 0 * codes),
     rules=("freestyle", "standard", "renju"),
     usual_rules=None,
     augmentations=8,

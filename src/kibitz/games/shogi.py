@@ -1,10 +1,16 @@
 import re
 
+import numpy as np
+
 from kibitz._core import Board
 from kibitz.games import japanese
 from kibitz.games.description import Game, split_at_spaces
+from kibitz.games.layout import COLUMNS, ROWS, Layout, Numbers, Squares
 
 _BEFORE_SIDE_MARK = re.compile(f"(?=[{japanese.SIDE_MARKS}])")
+#: The core's kinds are P, L, N, S, B, R, G, K and the promoted ones. The book has G before B.
+_HAND = {0: 18, 1: 4, 2: 4, 3: 4, 6: 4, 4: 2, 5: 2}
+_DROP_ORDER = np.argsort(list(_HAND))
 
 
 def _parse_move(board: Board, text: str) -> int:
@@ -15,10 +21,29 @@ def _split_moves(text: str) -> list[str]:
     return split_at_spaces(_BEFORE_SIDE_MARK.sub(" ", re.sub(r"同\s+", "同", text)))
 
 
+def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
+    origins, destinations = (Squares(at % 9, 8 - at // 9) for at in (codes >> 7 & 127, codes & 127))
+    return origins, destinations
+
+
+def _kinds(codes: Numbers, directions: Numbers) -> Numbers:
+    """10 directions, the same with promotion, then 7 drops."""
+    dropped = (codes >> 7 & 127) - 81
+    drops = 20 + _DROP_ORDER.take(dropped, mode="clip")
+    return np.where(dropped >= 0, drops, directions + 10 * (codes >> 14))
+
+
 SHOGI = Game(
     name="shogi",
     first="black",
-    encoding=("shogi-tactics", 1),
+    layout=Layout(
+        (*_HAND, *range(7, 14)),
+        hand=_HAND,
+        flips=(ROWS, COLUMNS),
+        move_kinds=27,
+        squares=_squares,
+        kinds=_kinds,
+    ),
     rules=("standard",),
     usual_rules="standard",
     augmentations=1,

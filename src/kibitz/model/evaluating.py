@@ -16,9 +16,9 @@ from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath, replacing
-from kibitz.games import GAMES
-from kibitz.model.model import Model, load, softmax
-from kibitz.model.scores import Evaluation, Scored, score
+from kibitz.model.measures import Scored
+from kibitz.model.model import ModelLike, as_model
+from kibitz.model.scores import Evaluation, score
 from kibitz.records.report import Report
 from kibitz.records.sources import Paths, expand, refuse_to_overwrite
 
@@ -29,7 +29,7 @@ _RESULTS = {0: "win", 1: "draw", 2: "loss"}
 
 
 def evaluate(
-    model: Model | StrPath,
+    model: ModelLike,
     records: Paths,
     *,
     filters: Filters | None = None,
@@ -39,12 +39,9 @@ def evaluate(
 
     `per_position` names a CSV file to receive a row for each.
     """
-    model = model if isinstance(model, Model) else load(model)
+    model = as_model(model)
     filters, report = filters or Filters(), Report()
-    if filters.game not in (None, model.game):
-        raise KibitzError(
-            f"{model.name} is a {model.game} model, so it cannot score {filters.game}."
-        )
+    model.require_game(filters.game or model.game, "score")
     with ExitStack() as stack:
         on_batch = None
         if per_position is not None:
@@ -53,7 +50,7 @@ def evaluate(
             file.write(_CSV_HEADER)
             on_batch = partial(_write_rows, file)
         tables = Selection(replace(filters, game=model.game)).read(records, report)
-        evaluation = score(model.outputs, GAMES[model.game], tables, on_batch)
+        evaluation = score(model.outputs, model.encoding, tables, on_batch)
         report.log(log)
         if evaluation is None:
             raise KibitzError("None of the games has any moves.")
@@ -67,7 +64,8 @@ def _write_rows(file: BinaryIO, table: pa.Table, games_before: int, scored: Scor
 
 
 def _rows(table: pa.Table, games_before: int, scored: Scored) -> Iterator[list[object]]:
-    batch, chances, current = scored.batch, softmax(scored.value_logits), None
+    batch, choices, chances = scored.batch, scored.choices, scored.outputs.chances()
+    current = None
     for i, (game, ply) in enumerate(zip(batch.games.tolist(), batch.plies.tolist(), strict=True)):
         if game != current:
             board = Board(
@@ -75,13 +73,12 @@ def _rows(table: pa.Table, games_before: int, scored: Scored) -> Iterator[list[o
             )
             moves, current = table["moves"][game].as_py(), game
         board.play_all(moves[board.ply : ply])
-        yield [
-            games_before + game + 1,
-            ply + 1,
-            board.text(moves[ply]),
-            board.text(int(batch.inputs.moves[scored.best[i]])),
-            scored.ranks[i] + 1,
-            f"{math.exp(scored.log_probabilities[i]):.6g}",
-            _RESULTS.get(batch.results[i], ""),
-            *(f"{chance:.4f}" for chance in chances[i]),
-        ]
+        policy, value = [""] * 3, [""] * 3
+        if choices:
+            best = board.text(int(batch.inputs.moves[choices.best[i]]))
+            probability = math.exp(choices.log_probabilities[i])
+            policy = [best, str(choices.ranks[i] + 1), f"{probability:.6g}"]
+        if chances is not None:
+            value = [f"{chance:.4f}" for chance in chances[i]]
+        result = _RESULTS.get(batch.results[i], "")
+        yield [games_before + game + 1, ply + 1, board.text(moves[ply]), *policy, result, *value]

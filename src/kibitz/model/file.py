@@ -10,10 +10,12 @@ from typing import Any
 from kibitz.errors import KibitzError
 from kibitz.files import replacing
 from kibitz.games import GAMES
+from kibitz.inputs import ENCODINGS
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 << 30
 _MANIFEST, _WEIGHTS, _GRAPH = "manifest.json", "weights.safetensors", "graph.onnx"
+_VOCABULARY = "vocabulary.json"
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Manifest:
     size: int | None
     #: name, version.
     encoding: dict[str, Any]
-    #: name, arguments, parameters.
+    #: name, arguments, heads, parameters.
     architecture: dict[str, Any]
     data: dict[str, Any]
     training: dict[str, Any]
@@ -41,15 +43,17 @@ class ModelFile:
     manifest: Manifest
     weights: bytes
     graph: bytes
+    vocabulary: tuple[str, ...] = ()
 
     def write(self, path: Path) -> None:
-        manifest = json.dumps(asdict(self.manifest), indent=2).encode()
+        members = {
+            _MANIFEST: json.dumps(asdict(self.manifest), indent=2).encode(),
+            _WEIGHTS: self.weights,
+            _GRAPH: self.graph,
+            _VOCABULARY: json.dumps(self.vocabulary).encode(),
+        }
         with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-            for name, data in {
-                _MANIFEST: manifest,
-                _WEIGHTS: self.weights,
-                _GRAPH: self.graph,
-            }.items():
+            for name, data in members.items():
                 # A bare ZipInfo has a fixed date, so the same model is always the same bytes.
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
@@ -60,7 +64,8 @@ class ModelFile:
                 if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                     raise KibitzError(f"{path} unpacks to more than a model's limit of 2 GB.")
                 manifest = _manifest(json.loads(archive.read(_MANIFEST)), path)
-                return cls(manifest, archive.read(_WEIGHTS), archive.read(_GRAPH))
+                vocabulary = tuple(json.loads(archive.read(_VOCABULARY)))
+                return cls(manifest, archive.read(_WEIGHTS), archive.read(_GRAPH), vocabulary)
         except FileNotFoundError:
             raise KibitzError(
                 f"There is no model file {str(path)!r}. `kibitz train` makes one."
@@ -96,8 +101,7 @@ def _manifest(values: dict[str, Any], path: Path) -> Manifest:
     newer = KibitzError(f"{path} was saved by a newer kibitz. Upgrade kibitz to use it.")
     if values["format_version"] > FORMAT_VERSION or values["game"] not in GAMES:
         raise newer
-    if (values["encoding"]["name"], values["encoding"]["version"]) != GAMES[
-        values["game"]
-    ].encoding:
+    encoding = ENCODINGS.get(values["encoding"]["name"])
+    if not encoding or values["encoding"]["version"] != encoding.version:
         raise newer
     return Manifest(**{each.name: values[each.name] for each in fields(Manifest)})

@@ -3,23 +3,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, opponent
-from kibitz.games.inputs import Inputs
+from kibitz.inputs import ENCODINGS, Inputs
 from kibitz.machine import usable_cores
 from kibitz.model.file import ModelFile, damaged
-
-#: A logit for each legal move, [M], and logits of a win, draw and loss for each mover, [B, 3].
-Outputs = tuple[NDArray[np.float32], NDArray[np.float32]]
+from kibitz.model.outputs import Outputs
 
 _BATCH = 256
+_HEAD_PREDICTS = {"policy": "moves", "value": "results"}
 
 
 class MoveProbability(NamedTuple):
@@ -31,25 +29,32 @@ class MoveProbability(NamedTuple):
 class Prediction:
     """Every legal move, likeliest first, and the chances of the side to move.
 
-    Once the game is over there are no moves, and the result is certain.
+    Once the game is over there are no moves, and the result is certain. Until then, what the model
+    has no head for is None.
     """
 
-    moves: list[MoveProbability]
-    win: float
-    draw: float
-    loss: float
+    moves: list[MoveProbability] | None
+    win: float | None
+    draw: float | None
+    loss: float | None
 
     def as_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "moves": [move._asdict() for move in self.moves]}
+        return {**asdict(self), "moves": self.moves and [move._asdict() for move in self.moves]}
 
 
 class Model:
     """A trained network. `kibitz.load` and `kibitz.train` make one."""
 
-    def __init__(self, file: ModelFile, name: str) -> None:
-        self._file = file
-        self.name = name
-        self.game = file.manifest.game
+    def __init__(self, file: ModelFile, name: str, threads: int | None = None) -> None:
+        manifest = file.manifest
+        self.file, self.name, self._threads = file, name, threads
+        self.game = manifest.game
+        self.architecture = manifest.architecture
+        #: "policy" if it predicts moves, and "value" if it predicts results.
+        self.heads: list[str] = manifest.architecture["heads"]
+        self.encoding = ENCODINGS[manifest.encoding["name"]](
+            GAMES[self.game], manifest.size, file.vocabulary
+        )
 
     def __repr__(self) -> str:
         return f"<kibitz {self.game} model {self.name!r}>"
@@ -57,10 +62,10 @@ class Model:
     @property
     def info(self) -> dict[str, Any]:
         """The document that `kibitz info MODEL --json` prints."""
-        return asdict(self._file.manifest)
+        return asdict(self.file.manifest)
 
     def save(self, path: StrPath) -> None:
-        self._file.write(Path(path))
+        self.file.write(Path(path))
 
     def predict(
         self,
@@ -90,11 +95,10 @@ class Model:
         check_rating(rating)
         if starts is not None and len(starts) != len(games):
             raise KibitzError(f"There are {len(games)} games but {len(starts)} starts.")
-        manifest, predictions = self._file.manifest, []
-        rules, size = rules or manifest.rules, manifest.size if size is None else size
+        predictions = []
         for first in range(0, len(games), _BATCH):
             boards = [
-                GAMES[self.game].board(games[i], starts[i] if starts else None, rules, size)
+                self.board(games[i], starts[i] if starts else None, rules, size)
                 for i in range(first, min(first + _BATCH, len(games)))
             ]
             results = [_certain_result(board) for board in boards]
@@ -104,22 +108,47 @@ class Model:
         return predictions
 
     def _predictions(self, boards: list[Board], rating: int | None) -> Iterable[Prediction]:
-        inputs = Inputs.of(boards, rating)
-        logits, value_logits = self.outputs(inputs)
-        probabilities = np.exp(inputs.log_softmax(logits))
-        for board, start, end, chances in zip(
-            boards, inputs.offsets, inputs.offsets[1:], softmax(value_logits), strict=False
-        ):
-            order = start + np.argsort(-logits[start:end], kind="stable")
-            moves = map(board.text, inputs.moves[order].tolist())
-            yield Prediction(
-                list(map(MoveProbability, moves, probabilities[order].tolist())), *chances.tolist()
-            )
+        inputs = self.encoding.encode(boards, rating)
+        outputs = self.outputs(inputs)
+        chances, logits = outputs.chances(), outputs.policy
+        probabilities = None if logits is None else np.exp(inputs.log_softmax(logits))
+        for i, board in enumerate(boards):
+            moves = None
+            if logits is not None and probabilities is not None:
+                start, end = inputs.offsets[i : i + 2]
+                order = start + np.argsort(-logits[start:end], kind="stable")
+                texts = map(board.text, inputs.moves[order].tolist())
+                moves = list(map(MoveProbability, texts, probabilities[order].tolist()))
+            yield Prediction(moves, *([None] * 3 if chances is None else chances[i].tolist()))
 
     def outputs(self, inputs: Inputs) -> Outputs:
         """The network's raw answer for the `inputs` of a batch."""
-        logits, value_logits = self._session.run(None, inputs.for_network())
-        return logits, value_logits
+        session = self._session
+        answers = session.run(None, inputs.arrays(each.name for each in session.get_inputs()))
+        names = (each.name for each in session.get_outputs())
+        return Outputs(**dict(zip(names, answers, strict=True)))
+
+    def board(
+        self,
+        moves: str | Iterable[str] = (),
+        start: str | None = None,
+        rules: str | None = None,
+        size: int | None = None,
+    ) -> Board:
+        manifest = self.file.manifest
+        size = manifest.size if size is None else size
+        return GAMES[self.game].board(moves, start, rules or manifest.rules, size)
+
+    def require_game(self, game: str, verb: str) -> None:
+        if game != self.game:
+            raise KibitzError(f"{self.name} is a {self.game} model, so it cannot {verb} {game}.")
+
+    def require_head(self, head: str, purpose: str) -> None:
+        if head not in self.heads:
+            raise KibitzError(
+                f"{purpose} needs a model that predicts {_HEAD_PREDICTS[head]}, and {self.name} "
+                f"({self.architecture['name']}) predicts only {_HEAD_PREDICTS[self.heads[0]]}."
+            )
 
     @cached_property
     def _session(self) -> Any:
@@ -128,13 +157,16 @@ class Model:
 
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        options.intra_op_num_threads = usable_cores()
+        options.intra_op_num_threads = self._threads or usable_cores()
         # Between calls the cores are wanted for making the next batch.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            return onnxruntime.InferenceSession(self._file.graph, options, ["CPUExecutionProvider"])
+            return onnxruntime.InferenceSession(self.file.graph, options, ["CPUExecutionProvider"])
         except Exception as cause:  # Its errors share no base class.
             raise damaged(self.name) from cause
+
+
+ModelLike: TypeAlias = Model | StrPath
 
 
 def load(path: StrPath) -> Model:
@@ -142,14 +174,13 @@ def load(path: StrPath) -> Model:
     return Model(ModelFile.read(Path(os.path.expanduser(path))), str(path))  # noqa: PTH111
 
 
+def as_model(given: ModelLike) -> Model:
+    return given if isinstance(given, Model) else load(given)
+
+
 def check_rating(rating: float | None) -> None:
     if rating is not None and not 0 < rating < 10_000:
         raise KibitzError(f"A rating of {rating} is outside 1 to 9999.")
-
-
-def softmax(logits: NDArray[np.float32]) -> NDArray[np.float64]:
-    weights = np.exp(logits - logits.max(axis=-1, keepdims=True), dtype=np.float64)
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
 def _certain_result(board: Board) -> Prediction | None:

@@ -1,27 +1,47 @@
-"""Network architectures, a module each, and their registry.
+"""Network architectures, a module each, and their registry."""
 
-A network takes the arrays named in `kibitz.games.inputs.NETWORK_INPUTS` and returns one logit for
-each legal move, [M], and logits of a win, draw and loss for each position's mover, [B, 3].
-"""
-
+import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from torch import nn
 
-from kibitz.errors import KibitzError
+from kibitz.errors import check_choice
 from kibitz.nets.default import DefaultNet
-
-#: Each is called with the keyword arguments that a model's manifest stores.
-ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {"default": DefaultNet}
-
-
-def check_architecture(name: str) -> None:
-    if name not in ARCHITECTURES:
-        raise KibitzError(
-            f"There is no architecture {name!r}. Choose from {', '.join(ARCHITECTURES)}."
-        )
+from kibitz.nets.dlshogi import MultitaskCnn, PolicyCnn, ResNet, ValueCnn
+from kibitz.nets.lstm import MoveLstm
+from kibitz.nets.small_cnn import SmallCnn
 
 
-def build(name: str, arguments: dict[str, int]) -> nn.Module:
-    check_architecture(name)
-    return ARCHITECTURES[name](**arguments)
+@dataclass(frozen=True)
+class Architecture:
+    #: Called with those of the encoding's shapes, `blocks` and `channels` that it names.
+    build: Callable[..., nn.Module]
+    encoding: str
+    #: How it is trained unless another recipe is asked for.
+    recipe: str
+    is_sized_by_budget: bool = False
+
+    def arguments(self, offered: dict[str, int]) -> dict[str, int]:
+        """What `build` takes of `offered`, and its own default sizes, for the manifest."""
+        named = inspect.signature(self.build).parameters
+        sizes = {name: named[name].default for name in ("blocks", "channels") if name in named}
+        defaults = {name: value for name, value in sizes.items() if isinstance(value, int)}
+        return defaults | {name: value for name, value in offered.items() if name in named}
+
+
+ARCHITECTURES = {
+    "default": Architecture(DefaultNet, "tactics", "muon", is_sized_by_budget=True),
+    "policy-cnn": Architecture(PolicyCnn, "pieces", "sgd"),
+    "value-cnn": Architecture(ValueCnn, "pieces", "sgd"),
+    "multitask-cnn": Architecture(MultitaskCnn, "pieces", "sgd"),
+    "resnet": Architecture(ResNet, "pieces", "sgd"),
+    "small-cnn": Architecture(SmallCnn, "one-plane", "momentum"),
+    "lstm": Architecture(MoveLstm, "moves", "adam"),
+}
+BUILT_IN = frozenset(ARCHITECTURES)
+
+
+def architecture_named(name: str) -> Architecture:
+    check_choice("architecture", name, ARCHITECTURES)
+    return ARCHITECTURES[name]

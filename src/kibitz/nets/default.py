@@ -57,7 +57,6 @@ class DefaultNet(nn.Module):
         planes: Tensor,
         globals: Tensor,
         ratings: Tensor,
-        owners: Tensor,
         origins: Tensor,
         destinations: Tensor,
         facts: Tensor,

@@ -19,5 +19,8 @@ class Player(Protocol):
     def is_deterministic(self) -> bool:
         """Whether it always answers one position with one move."""
 
+    def for_openings(self) -> "Player":
+        """One that varies, and plays sensible first moves."""
+
     def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
         """A legal move for each board. Many at once let a network work in batches."""

@@ -1,11 +1,12 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
 from kibitz._core import Board
-from kibitz.games.inputs import Inputs
 from kibitz.model.model import Model
+from kibitz.play.choice import Choice
 
 
 @dataclass(frozen=True)
@@ -14,18 +15,23 @@ class PolicyPlayer:
 
     name: str
     model: Model
+    choice: Choice = field(default_factory=Choice)
     #: 0 plays the likeliest move, and 1 plays each move as often as the network expects it.
     temperature: float = 0
     rating: int | None = None
 
     @property
     def is_deterministic(self) -> bool:
-        return self.temperature == 0
+        return self.temperature == 0 and self.choice.top == 1
+
+    def for_openings(self) -> "PolicyPlayer":
+        return replace(self, choice=Choice(), temperature=1.5)
 
     def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
-        inputs = Inputs.of(boards, self.rating)
-        logits, _ = self.model.outputs(inputs)
+        inputs = self.model.encoding.encode(boards, self.rating)
+        logits = self.model.outputs(inputs).policy
+        assert logits is not None
         # The largest of the logits plus Gumbel noise is a draw from their softmax.
-        scores = logits + self.temperature * random.gumbel(size=len(logits))
-        spans = zip(inputs.offsets, inputs.offsets[1:], strict=False)
-        return [int(inputs.moves[start + scores[start:end].argmax()]) for start, end in spans]
+        scores = self.choice.sign * logits + self.temperature * random.gumbel(size=len(logits))
+        ranked = inputs.moves[np.lexsort((-scores, inputs.owners))].tolist()
+        return [self.choice.pick(ranked[a:b], random) for a, b in pairwise(inputs.offsets)]

@@ -6,17 +6,31 @@ import re
 from pathlib import Path
 from typing import TypeAlias
 
-from kibitz.errors import KibitzError
+from kibitz.errors import KibitzError, check_choice
 from kibitz.files import StrPath
 from kibitz.model.model import Model, check_rating, load
+from kibitz.play.choice import Choice
+from kibitz.play.judge import Judge
 from kibitz.play.player import Player
 from kibitz.play.policy import PolicyPlayer
 from kibitz.play.random_player import RandomPlayer
+from kibitz.play.value import ValuePlayer
 
 PlayerLike: TypeAlias = StrPath | Model
 
 _LAST_OPTION = re.compile(r",\s*\w+\s*=[^,/\\]*$")
-_OPTIONS = ("mode", "temperature", "rating")
+#: Each option, and the one mode that it belongs to, if it does not suit both.
+_OPTIONS = {
+    "mode": None,
+    "rating": None,
+    "rank": None,
+    "top": None,
+    "goal": None,
+    "temperature": "policy",
+    "depth": "value",
+    "endings": "value",
+}
+_MAX_DEPTH, _MAX_RANK = 6, 1000
 
 
 def player_from(given: PlayerLike) -> Player:
@@ -28,7 +42,7 @@ def player_from(given: PlayerLike) -> Player:
             raise KibitzError("The random player takes no options.")
         return RandomPlayer()
     pairs = (option.split("=", 1) for option in options.split(",")[1:])
-    values = {key.strip(): value.strip() for key, value in pairs}
+    values = {key.strip().lower(): value.strip().lower() for key, value in pairs}
     return _model_player(Path(source).stem + options, load(source), values)
 
 
@@ -41,21 +55,45 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def _model_player(name: str, model: Model, given: dict[str, str]) -> Player:
-    if unknown := given.keys() - set(_OPTIONS):
-        raise KibitzError(
-            f"A player has no option {min(unknown)!r}. Choose from {', '.join(_OPTIONS)}."
-        )
-    options = model.info["play"] | given
-    if options["mode"] != "policy":
-        raise KibitzError(f"There is no mode {options['mode']!r}. Use mode=policy.")
+    options = model.file.manifest.play | given
+    mode = _word(options, "mode", "policy", "value")
+    for key in given:
+        check_choice("option", key, _OPTIONS)
+        if _OPTIONS[key] not in (None, mode):
+            raise KibitzError(f"{key}={given[key]} needs mode={_OPTIONS[key]}.")
+    model.require_head(mode, f"mode={mode}")
     rating = round(_number(options, "rating")) if "rating" in options else None
     check_rating(rating)
-    return PolicyPlayer(name, model, _number(options, "temperature"), rating)
+    choice = Choice(
+        rank=_count(options, "rank", _MAX_RANK),
+        top=_count(options, "top", _MAX_RANK),
+        to_lose=_word(options, "goal", "win", "lose") == "lose",
+    )
+    if mode == "policy":
+        return PolicyPlayer(name, model, choice, _number(options, "temperature"), rating)
+    knows_endings = _word(options, "endings", "rules", "network") == "rules"
+    if not (knows_endings or model.encoding.reads_finished_games):
+        raise KibitzError("endings=network needs a model that reads moves, such as an lstm.")
+    judge = Judge(model, rating, knows_endings)
+    return ValuePlayer(name, judge, choice, _count(options, "depth", _MAX_DEPTH))
+
+
+def _word(options: dict[str, str], key: str, *words: str) -> str:
+    """By default, the first."""
+    check_choice(f"{key} setting", word := options.get(key, words[0]), words)
+    return word
+
+
+def _count(options: dict[str, str], key: str, most: int) -> int:
+    text = options.get(key, "1")
+    if not (re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= most):
+        raise KibitzError(f"{key}={text}: give a whole number from 1 to {most}.")
+    return int(text)
 
 
 def _number(options: dict[str, str], key: str) -> float:
     try:
-        if 0 <= (number := float(options[key])) < math.inf:
+        if 0 <= (number := float(options.get(key, 0))) < math.inf:
             return number
     except ValueError:
         pass

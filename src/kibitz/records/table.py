@@ -84,3 +84,22 @@ def chosen_counts(table: pa.Table) -> NDArray[np.int64]:
         return plies
     games = np.repeat(np.arange(len(plies)), plies)
     return np.bincount(games[per_ply(table, "chosen", True)], minlength=len(plies))
+
+
+def narrowed(table: pa.Table, plies: NDArray[np.bool_]) -> pa.Table:
+    """Keeps the chosen plies that are also marked in `plies`, and the games that still have one."""
+    chosen = per_ply(table, "chosen", True) & plies
+    table = replace(table, "chosen", ragged(chosen, lengths(table["moves"])))
+    return table.filter(chosen_counts(table) > 0)
+
+
+def thinned(tables: list[pa.Table], plies: int) -> list[pa.Table]:
+    """About so many of the chosen plies, from all the games alike, and the same ones every time."""
+    total = sum(int(chosen_counts(table).sum()) for table in tables)
+    if total > plies:
+        random = np.random.default_rng(0)
+        tables = [
+            narrowed(table, random.random(lengths(table["moves"]).sum()) < plies / total)
+            for table in tables
+        ]
+    return [table for table in tables if table.num_rows]

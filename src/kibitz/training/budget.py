@@ -1,4 +1,4 @@
-"""How long to train, and how the learning rate follows from that."""
+"""How long to train."""
 
 import math
 from dataclasses import dataclass
@@ -8,8 +8,6 @@ from kibitz.training.options import Options
 _DEFAULT_MINUTES = 5
 #: The default budget also stops here, for each symmetry, before a small corpus is learnt by heart.
 _DEFAULT_EPOCHS = 4
-_WARM_UP_STEPS = 30
-_FLAT_UNTIL = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,9 +32,3 @@ class Budget:
         return min(
             1, max(seconds / (self.seconds or math.inf), samples / (self.samples or math.inf))
         )
-
-
-def learning_rate_scale(step: int, spent: float) -> float:
-    """A short warm-up, a flat stretch, then a straight line down to zero."""
-    warmed = max((step + 1) / _WARM_UP_STEPS, spent / _FLAT_UNTIL)
-    return min(1, warmed, (1 - spent) / (1 - _FLAT_UNTIL))

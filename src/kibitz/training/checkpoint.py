@@ -27,9 +27,14 @@ class RunState:
     batch_seconds: float = 0
     cursor: Cursor = field(default_factory=Cursor)
     checks: int = 0
+    #: Of the training batches' measures, since the last check.
+    sums: dict[str, float] = field(default_factory=dict)
+    curves: list[dict[str, Any]] = field(default_factory=list)
     #: The lowest validation loss at any check, and the samples seen by then.
     best_loss: float | None = None
     best_samples: int = 0
+    #: `best_samples`, once training has gone back to those weights.
+    kept_samples: int | None = None
 
 
 @dataclass

@@ -3,48 +3,75 @@
 import copy
 import logging
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
-from kibitz.games.inputs import NETWORK_INPUTS, Inputs
+from kibitz.inputs import Encoding
+from kibitz.nets.contract import Heads, graph_outputs, input_names
 
 
-def onnx_graph(network: nn.Module, example: Inputs) -> bytes:
-    """`example` needs two positions or more. The graph takes any number, on any size of board."""
+class _Graph(nn.Module):
+    def __init__(self, network: nn.Module, arrays: dict[str, Tensor], heads: Sequence[str]) -> None:
+        super().__init__()
+        self.network, self.heads, self.wanted = network, heads, input_names(network)
+        given = self._heads(arrays)
+        self.input_names = list(dict.fromkeys([*self.wanted, *given.arrays_needed]))
+        self.output_names = list(graph_outputs(given, arrays))
+
+    def _heads(self, arrays: dict[str, Tensor]) -> Heads:
+        policy, value = self.network(*(arrays[name] for name in self.wanted))
+        return Heads(policy, value if "value" in self.heads else None)
+
+    def forward(self, inputs: list[Tensor]) -> tuple[Tensor, ...]:
+        arrays = dict(zip(self.input_names, inputs, strict=True))
+        return tuple(graph_outputs(self._heads(arrays), arrays).values())
+
+
+def onnx_graph(network: nn.Module, encoding: Encoding, heads: Sequence[str]) -> bytes:
+    """The graph takes any number of positions, on any board that the encoding fits."""
     network = copy.deepcopy(network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
-    arguments = tuple(torch.from_numpy(np.array(array)) for array in example.for_network().values())
-    free = torch.export.Dim.DYNAMIC
-    shapes = [{0: free, 1: free, 2: free} if each.ndim == 4 else {0: free} for each in arguments]
-    # The exporter has much to say that no user can act on.
+    # The exporter would take a length of 1 for a constant.
+    arrays = {
+        name: torch.from_numpy(np.repeat(array, 2 if len(array) == 1 else 1, axis=0))
+        for name, array in vars(encoding.example()).items()
+    }
+    graph, free = _Graph(network, arrays, heads).eval(), torch.export.Dim.DYNAMIC
+    inputs = [arrays[name] for name in graph.input_names]
+    free_axes = [3 if each.ndim == 4 and encoding.fits_any_size else 1 for each in inputs]
+    with _quietly():
+        program = torch.onnx.export(
+            graph,
+            (inputs,),
+            input_names=graph.input_names,
+            output_names=graph.output_names,
+            dynamic_shapes=[[dict.fromkeys(range(count), free) for count in free_axes]],
+            verbose=False,
+        )
+    assert program is not None
+    return _without_notes(program.model_proto)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporter has much to say that no user can act on."""
     disabled = logging.root.manager.disable
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
-            program = torch.onnx.export(
-                network,
-                arguments,
-                input_names=NETWORK_INPUTS,
-                output_names=["policy", "value"],
-                dynamic_shapes=shapes,
-                verbose=False,
-            )
+            yield
     finally:
         logging.disable(disabled)
-    assert program is not None
-    model: Any = program.model_proto
-    # The exporter's notes hold stack traces, with the paths of the machine that trained.
+
+
+def _without_notes(model: Any) -> bytes:
+    """The exporter's notes hold stack traces, with the paths of the machine that trained."""
     graph = model.graph
-    for part in (
-        model,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
+    values = (*graph.input, *graph.output, *graph.value_info, *graph.initializer)
+    for part in (model, graph, *graph.node, *values):
         del part.metadata_props[:]
     return bytes(model.SerializeToString())

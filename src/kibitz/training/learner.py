@@ -1,83 +1,84 @@
 """A network with its losses and optimisers: what one training step does."""
 
-from typing import NamedTuple
-
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
-from kibitz.data.positions import NO_RESULT, Batch
-from kibitz.games.inputs import Inputs
-from kibitz.model.model import Outputs
+from kibitz.data.positions import LOSS, NO_RESULT, Batch
+from kibitz.inputs import Inputs
+from kibitz.model.outputs import Outputs
+from kibitz.nets.contract import Heads, graph_outputs, input_names
 from kibitz.training.devices import has_native_bf16
-from kibitz.training.muon import Muon
-
-_MUON_RATE = 0.012
-_ADAM_RATE = 0.006
-_VALUE_WEIGHT = 0.3
-
-
-class StepResult(NamedTuple):
-    #: The policy's and the value's together, as they are minimised.
-    loss: float
-    policy_loss: float
-    top1: float
+from kibitz.training.recipes import Recipe
 
 
 class Learner:
-    def __init__(self, network: nn.Module, device: torch.device, learning_rate: float = 1) -> None:
+    def __init__(
+        self, network: nn.Module, recipe: Recipe, device: torch.device, learning_rate: float = 1
+    ) -> None:
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.recipe, self._learning_rate = recipe, learning_rate
         self._device, self._bf16 = device, has_native_bf16(device)
-        hidden: list[Tensor] = getattr(network, "hidden_weights", list)()
-        rest = [each for each in network.parameters() if all(each is not other for other in hidden)]
-        self._optimisers = {
-            "muon": Muon(hidden, _MUON_RATE * learning_rate),
-            "adam": torch.optim.AdamW(
-                rest, _ADAM_RATE * learning_rate, (0.9, 0.99), weight_decay=0, fused=True
-            ),
-        }
+        self._input_names = input_names(network)
+        self._optimisers = recipe.optimisers(network)
 
-    def step(self, batch: Batch, rate_scale: float) -> StepResult:
+    def step(self, batch: Batch, rate_scale: float) -> tuple[float, Outputs]:
+        """The loss that is minimised, and what the network said before it learnt from `batch`."""
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bf16):
-            logits, value_logits = self._forward(batch.inputs)
-        policy = self._by_position(logits.float(), batch.inputs)
-        played = self._tensor(batch.played - batch.inputs.offsets[:-1])
-        policy_loss = F.cross_entropy(policy, played)
-        # Summed and then divided by the whole batch, so that games with no result add nothing.
-        results = self._tensor(batch.results)
-        value_loss = F.cross_entropy(
-            value_logits.float(), results, ignore_index=NO_RESULT, reduction="sum"
-        )
-        loss = policy_loss + _VALUE_WEIGHT * value_loss / len(batch)
+            heads = self._forward(batch.inputs)
+        outputs = self._as_in_graph(heads, batch.inputs)
+        loss = torch.zeros((), device=self._device)
+        if heads.policy is not None:
+            loss = loss + self._policy_loss(heads.policy, outputs["policy"], batch)
+        if heads.value is not None:
+            loss = loss + self.recipe.value_weight * self._value_loss(heads.value, batch)
         loss.backward()  # type: ignore[no-untyped-call]
-        for optimiser in self._optimisers.values():
-            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate_scale
+        for optimiser in self._optimisers:
+            rate = optimiser.defaults["lr"] * self._learning_rate
+            optimiser.param_groups[0]["lr"] = rate * rate_scale
             optimiser.step()
             optimiser.zero_grad()
-        top1 = (policy.argmax(1) == played).float().mean()
-        return StepResult(*torch.stack([loss, policy_loss, top1]).tolist())
+        return loss.item(), _in_numpy(outputs)
 
     @torch.no_grad()
     def outputs(self, inputs: Inputs) -> Outputs:
         self.network.eval()
-        logits, value_logits = self._forward(inputs)
+        heads = self._forward(inputs)
         self.network.train()
-        return logits.cpu().numpy(), value_logits.cpu().numpy()
+        return _in_numpy(self._as_in_graph(heads, inputs))
 
-    def _forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        logits, value_logits = self.network(*map(self._tensor, inputs.for_network().values()))
-        return logits, value_logits
+    def _forward(self, inputs: Inputs) -> Heads:
+        heads = self.network(*map(self._tensor, inputs.arrays(self._input_names).values()))
+        return Heads(*(None if head is None else head.float() for head in heads))
+
+    def _as_in_graph(self, heads: Heads, inputs: Inputs) -> dict[str, Tensor]:
+        arrays = inputs.arrays(heads.arrays_needed)
+        return graph_outputs(heads, {name: self._tensor(each) for name, each in arrays.items()})
+
+    def _policy_loss(self, policy: Tensor, legal_logits: Tensor, batch: Batch) -> Tensor:
+        inputs = batch.inputs
+        if policy.ndim == 2 and not self.recipe.masks_illegal_moves:
+            return F.cross_entropy(policy, self._tensor(batch.played_labels))
+        # A row for each position, padded with moves that can never be chosen.
+        width = int(np.diff(inputs.offsets).max())
+        columns = np.arange(len(legal_logits)) - inputs.offsets[inputs.owners]
+        padded = legal_logits.new_full((len(inputs) * width,), -torch.inf)
+        padded = padded.scatter(0, self._tensor(inputs.owners * width + columns), legal_logits)
+        played = self._tensor(batch.played - inputs.offsets[:-1])
+        return F.cross_entropy(padded.view(-1, width), played)
+
+    def _value_loss(self, value: Tensor, batch: Batch) -> Tensor:
+        """Games with no result add nothing. To a head that knows no draws, one is half a win."""
+        results = self._tensor(batch.results)
+        if value.shape[1] == 3:
+            losses = F.cross_entropy(value, results, ignore_index=NO_RESULT, reduction="none")
+            return losses.mean()
+        known = (results != NO_RESULT).float()
+        return F.binary_cross_entropy_with_logits(value[:, 0], known * (1 - results / LOSS), known)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)
-
-    def _by_position(self, logits: Tensor, inputs: Inputs) -> Tensor:
-        """[B, most moves], padded with moves that can never be chosen."""
-        width = int(np.diff(inputs.offsets).max())
-        places = inputs.owners * width + np.arange(len(logits)) - inputs.offsets[inputs.owners]
-        padded = logits.new_full((len(inputs) * width,), -torch.inf)
-        return padded.scatter(0, self._tensor(places), logits).view(-1, width)
 
     def weights(self) -> dict[str, Tensor]:
         """A copy."""
@@ -85,23 +86,27 @@ class Learner:
 
     def optimiser_state(self) -> dict[str, Tensor]:
         return {
-            f"{name}/{index}/{key}": _stored(tensor)
-            for name, optimiser in self._optimisers.items()
+            f"{number}/{index}/{key}": _stored(tensor)
+            for number, optimiser in enumerate(self._optimisers)
             for index, state in optimiser.state_dict()["state"].items()
             for key, tensor in state.items()
         }
 
     def restore(self, weights: dict[str, Tensor], optimiser_state: dict[str, Tensor]) -> None:
         self.network.load_state_dict(weights)
-        saved = {name: optimiser.state_dict() for name, optimiser in self._optimisers.items()}
+        saved = [optimiser.state_dict() for optimiser in self._optimisers]
         for path, tensor in optimiser_state.items():
-            name, index, key = path.split("/")
-            weight = self._optimisers[name].param_groups[0]["params"][int(index)]
+            number, index, key = path.split("/")
+            weight = self._optimisers[int(number)].param_groups[0]["params"][int(index)]
             # Fused optimisers need their state laid out in memory as the weight is.
             laid_out = torch.empty_like(weight).copy_(tensor) if tensor.ndim else tensor
-            saved[name]["state"].setdefault(int(index), {})[key] = laid_out
-        for name, optimiser in self._optimisers.items():
-            optimiser.load_state_dict(saved[name])
+            saved[int(number)]["state"].setdefault(int(index), {})[key] = laid_out
+        for optimiser, state in zip(self._optimisers, saved, strict=True):
+            optimiser.load_state_dict(state)
+
+
+def _in_numpy(outputs: dict[str, Tensor]) -> Outputs:
+    return Outputs(**{name: each.detach().cpu().numpy() for name, each in outputs.items()})
 
 
 def _stored(tensor: Tensor) -> Tensor:

@@ -8,30 +8,34 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
 from torch import Tensor
 
 from kibitz.data.positions import Batch
 from kibitz.data.training_set import Cursor, TrainingSet
 from kibitz.errors import KibitzError
+from kibitz.inputs import Encoding
+from kibitz.model.curves import MEASURES
+from kibitz.model.measures import Scored, means
 from kibitz.model.scores import score
-from kibitz.training.budget import Budget, learning_rate_scale
+from kibitz.records.table import thinned
+from kibitz.training.budget import Budget
 from kibitz.training.checkpoint import Checkpoint, RunState, Snapshot
 from kibitz.training.learner import Learner
+from kibitz.training.options import Options
 
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 10
-#: Checks against the validation games, evenly through the budget.
-_CHECKS = 8
 _CHECK_POSITIONS = 2_000
 #: In nats. Less than this is within a check's noise.
 _CLEARLY_WORSE = 0.02
 #: The share of samples whose rating is hidden, so that an unknown rating is learnt too.
 _HIDDEN_RATINGS = 0.1
-_SMOOTHING_STEPS = 50
+_SMOOTHING_SAMPLES = 10_000
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,11 @@ class Progress:
     samples: int
     seconds: float
     seconds_left: float
-    #: The policy's, over the latest training batches.
-    loss: float
-    top1: float
+    #: As in `Evaluation`, over the latest training batches. None without the head.
+    top1: float | None
+    log_loss: float | None
+    result_accuracy: float | None
+    result_log_loss: float | None
 
 
 @contextmanager
@@ -63,36 +69,47 @@ def deferred_interrupt() -> Iterator[threading.Event]:
 @dataclass
 class Loop:
     learner: Learner
+    heads: list[str]
     data: TrainingSet
+    encoding: Encoding
     budget: Budget
+    options: Options
     state: RunState
-    batch_size: int
-    seed: int
     checkpoint: Checkpoint | None
-    best_weights: dict[str, Tensor]
+    _best_weights: dict[str, Tensor] = field(default_factory=dict)
 
     @property
     def spent(self) -> float:
         return self.budget.spent(self.state.seconds, self.state.samples)
 
-    def run(self, stop: threading.Event, on_progress: Callable[[Progress], None] | None) -> None:
-        state, recent = self.state, np.zeros(2)
-        began, saved_at = time.monotonic() - state.seconds, state.seconds
-        for steps_here, (batch, cursor) in enumerate(self._prefetched(), 1):
-            result = self.learner.step(batch, learning_rate_scale(state.steps, self.spent))
-            self._require_finite(math.isfinite(result.loss))
-            state.steps += 1
-            state.samples += len(batch)
-            state.cursor = cursor
-            state.seconds = time.monotonic() - began
-            if int(self.spent * _CHECKS) > state.checks:
-                self._check()
+    def restore(self, tensors: dict[str, dict[str, Tensor]]) -> None:
+        self.learner.restore(tensors["weights"], tensors["optimiser"])
+        self._best_weights = tensors["best"]
+
+    def run(
+        self,
+        stop: threading.Event,
+        on_progress: Callable[[Progress], None] | None,
+        test_games: list[pa.Table],
+    ) -> None:
+        """`test_games` get a curve of their own, which decides nothing."""
+        state, saved_at = self.state, self.state.seconds
+        watched = {
+            "validation": self.data.validation(_CHECK_POSITIONS),
+            "test": thinned(test_games, _CHECK_POSITIONS),
+        }
+        recent: dict[str, float] = {}
+        began = time.monotonic() - state.seconds
+        for batch, cursor in self._prefetched():
+            sums = self._step(batch)
+            state.cursor, state.seconds = cursor, time.monotonic() - began
+            if int(self.spent * self.options.checks) > state.checks:
+                self._check(watched)
+                began = time.monotonic() - state.seconds
             if on_progress:
-                recent += (np.array(result[1:]) - recent) / min(steps_here, _SMOOTHING_STEPS)
-                left = state.seconds * (1 - self.spent) / max(self.spent, 1e-9)
-                on_progress(
-                    Progress(self.spent, state.samples, state.seconds, left, *recent.tolist())
-                )
+                fading = math.exp(-len(batch) / _SMOOTHING_SAMPLES)
+                recent = {name: fading * recent.get(name, 0) + sums[name] for name in sums}
+                on_progress(self._progress(means(recent)))
             if self.spent == 1 or stop.is_set():
                 break
             if state.seconds - saved_at >= _CHECKPOINT_SECONDS:
@@ -100,16 +117,39 @@ class Loop:
                 saved_at = state.seconds
         self._save()
 
+    def _step(self, batch: Batch) -> dict[str, float]:
+        state = self.state
+        rate_scale = self.learner.recipe.rate_scale(state.steps, self.spent)
+        loss, outputs = self.learner.step(batch, rate_scale)
+        self._require_finite(math.isfinite(loss))
+        state.steps += 1
+        state.samples += len(batch)
+        sums = {name: float(each.sum()) for name, each in Scored(batch, outputs).measures().items()}
+        state.sums = {name: state.sums.get(name, 0) + sums[name] for name in sums}
+        return sums
+
+    def _progress(self, scores: dict[str, float]) -> Progress:
+        state = self.state
+        left = state.seconds * (1 - self.spent) / max(self.spent, 1e-9)
+        measures = {name: scores.get(name) for name in MEASURES}
+        return Progress(self.spent, state.samples, state.seconds, left, **measures)
+
     def _prefetched(self) -> Iterator[tuple[Batch, Cursor]]:
         """A thread makes each batch while the one before it trains."""
-        left = self.budget.samples and self.budget.samples - self.state.samples
-        batches = self.data.batches(self.batch_size, self.seed, self.state.cursor, left)
+        seed, left = self.options.seed, self.budget.samples
+        batches = self.data.batches(
+            self.encoding,
+            self.options.batch_size,
+            seed,
+            self.state.cursor,
+            left and left - self.state.samples,
+        )
 
         def make() -> tuple[Batch, Cursor] | None:
             began = time.thread_time()
             if made := next(batches, None):
                 batch, cursor = made
-                draws = np.random.default_rng([self.seed, *cursor]).random(len(batch))
+                draws = np.random.default_rng([seed, *cursor]).random(len(batch))
                 batch.inputs.ratings[draws < _HIDDEN_RATINGS] = 0
             self.state.batch_seconds += time.thread_time() - began
             return made
@@ -120,23 +160,34 @@ class Loop:
                 coming = maker.submit(make)
                 yield made
 
-    def _check(self) -> None:
+    def _check(self, watched: dict[str, list[pa.Table]]) -> None:
+        """Adds a point to each curve."""
+        state = self.state
+        state.checks = int(self.spent * self.options.checks)
+        scores = {"training": means(state.sums)}
+        for name, tables in watched.items():
+            if evaluation := score(self.learner.outputs, self.encoding, tables):
+                scores[name] = evaluation.as_dict()
+        state.sums = {}
+        for games, each in scores.items():
+            measures = {name: each.get(name) for name in MEASURES}
+            self._require_finite(all(math.isfinite(value or 0) for value in measures.values()))
+            state.curves.append({"samples": state.samples, "games": games, **measures})
+        if self.learner.recipe.keeps_best and "validation" in scores:
+            self._keep_best(scores["validation"])
+
+    def _keep_best(self, validation: dict[str, float]) -> None:
         """Remembers the best weights, and goes back to them if the last are clearly worse."""
         state = self.state
-        state.checks = int(self.spent * _CHECKS)
-        # Nothing can be learnt by heart before it has been seen twice.
-        may_overfit = state.samples > self.data.positions * self.spent
-        scores = may_overfit and score(
-            self.learner.outputs, self.data.game, self.data.validation(_CHECK_POSITIONS)
-        )
-        if not scores:
+        loss = validation["log_loss" if "policy" in self.heads else "result_log_loss"]
+        if loss is None:
             return
-        self._require_finite(math.isfinite(scores.log_loss))
-        if state.best_loss is None or scores.log_loss < state.best_loss:
-            state.best_loss, state.best_samples = scores.log_loss, state.samples
-            self.best_weights = self.learner.weights()
-        elif self.spent == 1 and scores.log_loss > state.best_loss + _CLEARLY_WORSE:
-            self.learner.network.load_state_dict(self.best_weights)
+        if state.best_loss is None or loss < state.best_loss:
+            state.best_loss, state.best_samples = loss, state.samples
+            self._best_weights = self.learner.weights()
+        elif self.spent == 1 and loss > state.best_loss + _CLEARLY_WORSE:
+            self.learner.network.load_state_dict(self._best_weights)
+            state.kept_samples = state.best_samples
             log.warning(
                 f"The network began to learn these games by heart, so the weights after "
                 f"{state.best_samples:,} samples were kept. More games would help."
@@ -149,7 +200,7 @@ class Loop:
             tensors = {
                 "weights": weights,
                 "optimiser": self.learner.optimiser_state(),
-                "best": self.best_weights,
+                "best": self._best_weights,
             }
             self.checkpoint.save(Snapshot(self.state, tensors))
 

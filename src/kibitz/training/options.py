@@ -1,8 +1,9 @@
 import math
 from dataclasses import dataclass
 
-from kibitz.errors import KibitzError, check_seed
-from kibitz.nets import check_architecture
+from kibitz.errors import KibitzError, check_choice, check_seed
+from kibitz.nets import architecture_named
+from kibitz.training.recipes import recipe_named
 from kibitz.words import flag
 
 
@@ -16,8 +17,12 @@ class Options:
     arch: str
     blocks: int | None
     channels: int | None
+    recipe: str
     batch_size: int
     learning_rate: float
+    augment: bool
+    split: str
+    checks: int
     seed: int
     threads: int | None
 
@@ -31,7 +36,16 @@ class Options:
             if amount is not None and amount > most:
                 raise KibitzError(f"{flag(name)} can be {most:,} at most.")
         check_seed(self.seed)
-        check_architecture(self.arch)
+        check_choice("split", self.split, ("game", "position"))
+        recipe_named(self.recipe)
+        if unused := self.sizes.keys() - architecture_named(self.arch).arguments(self.sizes):
+            raise KibitzError(f"The {self.arch} architecture takes no {flag(min(unused))}.")
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Those that were asked for."""
+        sizes = {"blocks": self.blocks, "channels": self.channels}
+        return {name: size for name, size in sizes.items() if size}
 
 
 _LIMITS = {
@@ -42,5 +56,6 @@ _LIMITS = {
     "blocks": 64,
     "channels": 512,
     "batch_size": 16_384,
+    "checks": 1000,
     "threads": 1024,
 }

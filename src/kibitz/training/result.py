@@ -2,18 +2,28 @@
 
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import safetensors.torch
 
 from kibitz.data.filters import Filters
-from kibitz.games.inputs import Inputs
 from kibitz.model.file import Manifest, ModelFile
 from kibitz.model.model import Model
 from kibitz.model.scores import Evaluation
 from kibitz.training.export import onnx_graph
 from kibitz.training.loop import Loop
-from kibitz.training.options import Options
+
+_SETTINGS = (
+    "minutes",
+    "epochs",
+    "recipe",
+    "batch_size",
+    "learning_rate",
+    "augment",
+    "split",
+    "seed",
+)
 
 
 @dataclass(frozen=True)
@@ -44,19 +54,18 @@ class TrainedModel(Model):
         self.report = report
 
 
-def model_file(loop: Loop, options: Options, filters: Filters, example: Inputs) -> ModelFile:
+def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
     """It holds no time of day and no duration, so that the same run writes the same bytes."""
-    data, network = loop.data, loop.learner.network
-    name, encoding_version = data.game.encoding
-    settings = ("minutes", "epochs", "batch_size", "learning_rate", "seed")
+    data, encoding, options, network = loop.data, loop.encoding, loop.options, loop.learner.network
     manifest = Manifest(
         game=data.game.name,
         rules=data.commonest_rules,
         size=data.size,
-        encoding={"name": name, "version": encoding_version},
+        encoding={"name": encoding.name, "version": encoding.version},
         architecture={
             "name": options.arch,
             "arguments": loop.state.architecture,
+            "heads": loop.heads,
             "parameters": sum(weight.numel() for weight in network.parameters()),
         },
         data={
@@ -68,13 +77,17 @@ def model_file(loop: Loop, options: Options, filters: Filters, example: Inputs) 
         },
         training={
             "samples": loop.state.samples,
+            "kept_samples": loop.state.kept_samples or loop.state.samples,
+            "from": base and Path(base.name).name,
             "finished": loop.spent == 1,
-            **{name: getattr(options, name) for name in settings},
+            **{name: getattr(options, name) for name in _SETTINGS},
+            "curves": loop.state.curves,
         },
         metrics={"validation": None, "test": None},
-        play={"mode": "policy", "temperature": 0},
+        play={"mode": loop.heads[0]},
         kibitz_version=version("kibitz"),
     )
+    weights = safetensors.torch.save(loop.learner.weights())
     return ModelFile(
-        manifest, safetensors.torch.save(loop.learner.weights()), onnx_graph(network, example)
+        manifest, weights, onnx_graph(network, encoding, loop.heads), encoding.vocabulary
     )

@@ -1,37 +1,37 @@
 """`kibitz.train`: from records to a model file."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import torch
 
-from kibitz import nets
 from kibitz.data.filters import Filters
 from kibitz.data.preparing import as_dataset
 from kibitz.data.selection import Selection
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath, check_writable
-from kibitz.games.inputs import Inputs
+from kibitz.model.curves import check_curves_path, write_curves
 from kibitz.model.file import is_model
-from kibitz.model.model import Model
+from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.model.scores import Evaluation, score
+from kibitz.nets import ARCHITECTURES, architecture_named
 from kibitz.records import sources
 from kibitz.records.report import Report
 from kibitz.records.sources import Paths
 from kibitz.records.table import numbers, without_comments
-from kibitz.training.budget import Budget
-from kibitz.training.checkpoint import Checkpoint, RunState
-from kibitz.training.devices import choose_device, describe_device, using_threads
-from kibitz.training.learner import Learner
-from kibitz.training.loop import Loop, Progress, deferred_interrupt
+from kibitz.training import transfer
+from kibitz.training.checkpoint import Checkpoint
+from kibitz.training.devices import choose_device, using_threads
+from kibitz.training.loop import Progress, deferred_interrupt
 from kibitz.training.options import Options
+from kibitz.training.plan import Plan
+from kibitz.training.recipes import recipe_named
 from kibitz.training.result import TrainedModel, TrainingReport, model_file
-from kibitz.training.sizing import Size, choose_size, time_steps
 from kibitz.words import counted
 
 log = logging.getLogger(__name__)
@@ -46,11 +46,17 @@ def train(
     epochs: float | None = None,
     test: Paths | None = None,
     filters: Filters | None = None,
-    arch: str = "default",
+    from_model: ModelLike | None = None,
+    arch: str | None = None,
     blocks: int | None = None,
     channels: int | None = None,
-    batch_size: int = 256,
+    recipe: str | None = None,
+    batch_size: int | None = None,
     learning_rate: float = 1,
+    augment: bool = True,
+    split: str = "game",
+    curves: StrPath | Sequence[StrPath] | None = None,
+    checks: int = 10,
     seed: int = 0,
     threads: int | None = None,
     device: str = "auto",
@@ -60,15 +66,25 @@ def train(
 
     The budget is one of `minutes`, `samples` and `epochs`; by default five minutes, or less on a
     small corpus. `test` games are never trained on, and are scored at the end without `filters`.
-    `learning_rate` multiplies the default rates. Ctrl-C ends training early with a usable model,
-    and a run with an `output` resumes when it is started again.
+    `arch` and its sizes default to those of `from_model`, `recipe` to the architecture's, and
+    `batch_size` to the recipe's, whose rates `learning_rate` multiplies. `curves` names pictures
+    or CSV files, with a point for each of the `checks`. Ctrl-C ends training early with a usable
+    model, and a run with an `output` resumes when it is started again.
     """
+    base = None if from_model is None else as_model(from_model)
+    arch = arch or (_architecture_of(base) if base else "default")
+    recipe = recipe or architecture_named(arch).recipe
     options = Options(
         minutes=minutes, samples=samples, epochs=epochs, arch=arch, blocks=blocks,
-        channels=channels, batch_size=batch_size, learning_rate=learning_rate, seed=seed,
+        channels=channels, recipe=recipe,
+        batch_size=recipe_named(recipe).batch_size if batch_size is None else batch_size,
+        learning_rate=learning_rate, augment=augment, split=split, checks=checks, seed=seed,
         threads=threads,
     )  # fmt: skip
     path, filters = _checked_output(output), filters or Filters()
+    curves = [curves] if isinstance(curves, str | PathLike) else curves or []
+    for each in curves:
+        check_curves_path(Path(each))
     chosen_device = choose_device(device)
     test_paths = sources.expand(test) if test else []
     with as_dataset(records, filters) as dataset, using_threads(threads):
@@ -76,28 +92,36 @@ def train(
         test_keys = np.concatenate(
             [np.empty(0, np.uint64), *(numbers(each["key"]) for each in test_games)]
         )
-        data = TrainingSet(dataset, filters, test_keys)
+        data = TrainingSet(dataset, filters, test_keys, augment=augment, split=split)
+        plan = Plan(data, options, chosen_device, base)
+        for size in {size for each in test_games for size in each["size"].to_pylist()}:
+            plan.encoding.check_size(size)
         _announce(data)
-        settings = asdict(replace(options, threads=None)) | {"data": data.fingerprint}
-        loop = _loop(data, options, chosen_device, Checkpoint(path, settings) if path else None)
+        settings = asdict(replace(options, threads=None)) | {
+            "data": data.fingerprint,
+            "base": base and transfer.fingerprint(base),
+        }
+        loop = plan.loop(Checkpoint(path, settings) if path else None)
         with deferred_interrupt() as interrupt:
-            loop.run(interrupt, on_progress)
+            loop.run(interrupt, on_progress, test_games if curves else [])
             log.info("Saving the model ..." if path else "Exporting the model ...")
-            example = Inputs.of([data.game.board(size=data.size)] * 3)
-            file = model_file(loop, options, filters, example)
+            file = model_file(loop, filters, base)
             if path:
                 file.write(path)
 
     name, finished = str(path or "unsaved"), loop.spent == 1
-    network = Model(file, name).outputs
-    validation = score(network, data.game, data.validation())
-    tested = score(network, data.game, test_games) if finished else None
+    model = Model(file, name, threads)
+    validation = score(model.outputs, model.encoding, data.validation())
+    tested = score(model.outputs, model.encoding, test_games) if finished else None
     metrics = {"validation": _as_dict(validation), "test": _as_dict(tested)}
     file = replace(file, manifest=replace(file.manifest, metrics=metrics))
     if path:
         file.write(path)
     if finished and loop.checkpoint:
         loop.checkpoint.discard()
+    if loop.state.curves:
+        for each in curves:
+            write_curves([model], each)
     report = TrainingReport(
         games=data.games,
         positions=data.positions,
@@ -114,6 +138,16 @@ def train(
 
 def _as_dict(evaluation: Evaluation | None) -> dict[str, object] | None:
     return evaluation.as_dict() if evaluation else None
+
+
+def _architecture_of(base: Model) -> str:
+    name: str = base.architecture["name"]
+    if name not in ARCHITECTURES:
+        raise KibitzError(
+            f"{base.name} has the architecture {name!r}, which is not kibitz's own. To train from "
+            "it, call `kibitz.register` first, in Python."
+        )
+    return name
 
 
 def _checked_output(output: StrPath | None) -> Path | None:
@@ -155,52 +189,9 @@ def _announce(data: TrainingSet) -> None:
         )
     if not data.validation():
         log.warning("There are too few games to hold any out, so accuracy cannot be measured.")
-    if not data.games_with_result:
-        log.warning("No game has a result, so the model will predict moves but not who wins.")
+    if data.split == "position":
+        log.warning(
+            "Validation positions come from the training games, so its scores will flatter."
+        )
     games = counted(data.games, f"{data.game.name} game")
     log.info(f"Training on {games}, {data.positions:,} positions.")
-
-
-def _loop(
-    data: TrainingSet, options: Options, device: torch.device, checkpoint: Checkpoint | None
-) -> Loop:
-    budget = Budget.of(options, data.positions, data.game.augmentations)
-    example = Inputs.of([data.game.board(size=data.size)])
-
-    def architecture(size: Size) -> dict[str, int]:
-        size = size._replace(
-            blocks=options.blocks or size.blocks, channels=options.channels or size.channels
-        )
-        shapes = {"planes": example.planes.shape[-1], "globals": example.globals.shape[-1]}
-        return {**shapes, "fact_rows": example.fact_rows, **size._asdict()}
-
-    def learner(arguments: dict[str, int]) -> Learner:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(options.seed)
-            return Learner(nets.build(options.arch, arguments), device, options.learning_rate)
-
-    def seconds_a_sample(size: Size) -> float:
-        return time_steps(learner(architecture(size)), data.first_batch(options.batch_size))
-
-    resumed = checkpoint and checkpoint.load()
-    if resumed:
-        state, tensors = resumed.state, resumed.tensors
-        log.info(f"Resuming after {state.samples:,} samples.")
-    else:
-        size = choose_size(budget, data.positions * data.game.augmentations, seconds_a_sample)
-        state, tensors = RunState(architecture(size)), {"best": {}}
-    loop = Loop(
-        learner(state.architecture),
-        data,
-        budget,
-        state,
-        options.batch_size,
-        options.seed,
-        checkpoint,
-        tensors["best"],
-    )
-    if resumed:
-        loop.learner.restore(tensors["weights"], tensors["optimiser"])
-    depth, width = counted(state.architecture["blocks"], "block"), state.architecture["channels"]
-    log.info(f"Network: {depth} of {width} channels, on {describe_device(device)}.")
-    return loop

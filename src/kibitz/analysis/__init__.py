@@ -1,0 +1,1 @@
+"""Move-by-move review."""

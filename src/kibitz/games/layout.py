@@ -1,0 +1,50 @@
+"""How a game is laid out for networks that have fixed planes and one label for each move."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.int64]
+ROWS, COLUMNS = 0, 1
+#: As (rows, columns): up, up-left, up-right, left, right, down, down-left, down-right.
+_LINES = [(-1, 0), (-1, -1), (-1, 1), (0, -1), (0, 1), (1, 0), (1, -1), (1, 1)]
+_JUMPS = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
+_DIRECTIONS = np.zeros((5, 5), np.int64)
+_DIRECTIONS[*zip(*_LINES, *_JUMPS, strict=True)] = range(16)
+
+
+class Squares(NamedTuple):
+    """Row 0, column 0 is the top left."""
+
+    rows: Numbers
+    columns: Numbers
+
+
+@dataclass(frozen=True)
+class Layout:
+    #: The core's kinds of piece, in the order of their planes.
+    pieces: tuple[int, ...]
+    #: The axes along which the second player's view is reversed.
+    flips: tuple[int, ...]
+    move_kinds: int
+    #: The origins and destinations of move codes, on a board of some size.
+    squares: Callable[[Numbers, int], tuple[Squares, Squares]]
+    #: The kinds of move codes, given their directions: 8 along lines, then 8 knight's jumps.
+    kinds: Callable[[Numbers, Numbers], Numbers]
+    #: The kinds that a hand can hold, in the order of their planes, and the most of each.
+    hand: Mapping[int, int] = field(default_factory=dict, hash=False)
+
+    def labels(self, moves: NDArray[np.uint16], is_second: NDArray[np.bool_], size: int) -> Numbers:
+        """A move's distance is left out, since only one piece can come from each direction."""
+        codes = moves.astype(np.int64)
+        ends = np.array(self.squares(codes, size))
+        for axis in self.flips:
+            ends[:, axis] = np.where(is_second, size - 1 - ends[:, axis], ends[:, axis])
+        origins, destinations = ends
+        steps = destinations - origins
+        steps = np.where(abs(steps.prod(0)) == 2, steps, np.sign(steps))
+        kinds = self.kinds(codes, _DIRECTIONS[steps[ROWS], steps[COLUMNS]])
+        return np.asarray((kinds * size + destinations[ROWS]) * size + destinations[COLUMNS])

@@ -1,0 +1,92 @@
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kibitz._core import Board
+from kibitz.errors import KibitzError
+from kibitz.games import Game
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """B positions of one board size and all their M legal moves. Each encoding adds its arrays.
+
+    A network's `forward` names the arrays that it wants.
+    """
+
+    #: [B] The mover's rating, or 0 if it is unknown.
+    ratings: NDArray[np.float32]
+    #: [B + 1] The moves of position i are those from offsets[i] up to offsets[i + 1].
+    offsets: NDArray[np.int64]
+    #: [M] Move codes.
+    moves: NDArray[np.uint16]
+    #: [M] The position that each move belongs to.
+    owners: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.ratings)
+
+    def arrays(self, names: Iterable[str]) -> dict[str, NDArray[Any]]:
+        return {name: vars(self)[name] for name in names}
+
+    def log_softmax(self, logits: NDArray[np.float32]) -> NDArray[np.float32]:
+        """[M] Log-probabilities within each position."""
+        shifted = logits - np.maximum.reduceat(logits, self.offsets[:-1])[self.owners]
+        totals = np.add.reduceat(np.exp(shifted), self.offsets[:-1])
+        return np.asarray(shifted - np.log(totals)[self.owners], np.float32)
+
+
+@dataclass(frozen=True)
+class Encoding(ABC):
+    """Saved models depend on every bit of an encoding's output. A change is a new version."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    fits_any_size: ClassVar[bool] = False
+    #: Whether it can encode a position that has no legal move.
+    reads_finished_games: ClassVar[bool] = False
+
+    game: Game
+    #: Of the training games, where it can vary.
+    size: int | None = None
+    vocabulary: tuple[str, ...] = ()
+
+    @classmethod
+    def fitted(cls, game: Game, size: int | None, games: Iterable[Board]) -> Self:
+        """Ready for a corpus. `games` is read only if there is a vocabulary to learn."""
+        return cls(game, size)
+
+    def encode(self, boards: Sequence[Board], ratings: ArrayLike | None = None) -> Inputs:
+        """`ratings` is one for all the boards, or one for each."""
+        self.check_size(self.game.size_of(boards[0]))
+        each = np.full(len(boards), 0 if ratings is None else ratings, np.float32)
+        return self._encode(list(boards), each)
+
+    def check_size(self, size: int | None) -> None:
+        if size != self.size and not self.fits_any_size:
+            raise KibitzError(
+                f"This network knows only the {self.size}x{self.size} board, not {size}x{size}. "
+                "The default architecture plays on any."
+            )
+
+    def example(self) -> Inputs:
+        """A small batch that shows the arrays' shapes."""
+        return self.encode([self.game.board(size=self.size) for _ in range(3)])
+
+    @abstractmethod
+    def shapes(self) -> dict[str, int]:
+        """The sizes that a network's constructor can ask for by name."""
+
+    @abstractmethod
+    def _encode(self, boards: list[Board], ratings: NDArray[np.float32]) -> Inputs: ...
+
+
+def common_fields(arrays: dict[str, Any], ratings: NDArray[np.float32]) -> dict[str, Any]:
+    """Those of `Inputs`, from the core's arrays."""
+    offsets = np.concatenate([[0], arrays["move_ends"]])
+    owners = np.repeat(np.arange(len(ratings), dtype=np.int32), np.diff(offsets))
+    return {"ratings": ratings, "offsets": offsets, "moves": arrays["moves"], "owners": owners}

@@ -1,0 +1,47 @@
+"""The default encoding: what the rules already know. Each game's features.rs defines it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz import _core
+from kibitz.inputs.encoding import Encoding, Inputs, common_fields
+
+
+@dataclass(frozen=True)
+class TacticsInputs(Inputs):
+    #: [B, rows, columns, planes], 0 or 1, seen from the mover's side.
+    planes: NDArray[np.uint8]
+    #: [B, globals] Features that belong to no square.
+    globals: NDArray[np.float32]
+    #: [M] Squares, counted through the whole batch. A drop or a stone has one square twice.
+    origins: NDArray[np.int32]
+    destinations: NDArray[np.int32]
+    #: [M, facts] Rows of an embedding table that has `fact_rows`.
+    facts: NDArray[np.int32]
+
+
+class Tactics(Encoding):
+    name = "tactics"
+    fits_any_size = True
+
+    def shapes(self) -> dict[str, int]:
+        board = self.game.board(size=self.size)
+        arrays = _core.features([board])
+        return {
+            "planes": len(arrays["planes"]) // board.size**2,
+            "globals": len(arrays["globals"]),
+            "fact_rows": arrays["fact_rows"],
+        }
+
+    def _encode(self, boards: list[_core.Board], ratings: NDArray[np.float32]) -> TacticsInputs:
+        arrays, size = _core.features(boards), boards[0].size
+        return TacticsInputs(
+            **common_fields(arrays, ratings),
+            planes=arrays["planes"].reshape(len(boards), size, size, -1),
+            globals=arrays["globals"].reshape(len(boards), -1),
+            origins=arrays["origins"],
+            destinations=arrays["destinations"],
+            facts=arrays["facts"].reshape(len(arrays["moves"]), -1),
+        )

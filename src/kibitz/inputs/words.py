@@ -1,0 +1,71 @@
+"""No board at all: the latest moves as words, as the Pattern Based Chess Engine reads them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz import _core
+from kibitz.games import Game
+from kibitz.inputs.encoding import Encoding, Inputs, common_fields
+
+_WINDOW = 50
+#: Both the padding and any move that training never saw.
+_UNKNOWN = 0
+#: Look-ahead scores many windows that differ only in so many last plies.
+_BRANCHING = 2
+
+
+@dataclass(frozen=True)
+class WordInputs(Inputs):
+    #: [B, 50] Word numbers, oldest first, padded on the left.
+    tokens: NDArray[np.int64]
+    #: [B] 1 if white is to move, or -1.
+    white: NDArray[np.float32]
+    #: [P, 48] The distinct beginnings of `tokens`, and [B] which of them each window has.
+    stems: NDArray[np.int64]
+    stem_of: NDArray[np.int64]
+
+
+class MoveWords(Encoding):
+    name = "moves"
+    reads_finished_games = True
+
+    @classmethod
+    def fitted(cls, game: Game, size: int | None, games: Iterable[_core.Board]) -> Self:
+        counts: Counter[str] = Counter()
+        for board in games:
+            counts.update(_words(board, board.ply))
+        return cls(game, size, tuple(sorted(counts, key=lambda word: (-counts[word], word))))
+
+    def shapes(self) -> dict[str, int]:
+        return {"words": len(self.vocabulary) + 1}
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.vocabulary, 1)}
+
+    def _encode(self, boards: list[_core.Board], ratings: NDArray[np.float32]) -> WordInputs:
+        tokens, number = np.full((len(boards), _WINDOW), _UNKNOWN, np.int64), self._numbers.get
+        for window, board in zip(tokens, boards, strict=True):
+            words = _words(board, _WINDOW)
+            window[_WINDOW - len(words) :] = [number(word, _UNKNOWN) for word in words]
+        stems, stem_of = np.unique(tokens[:, :-_BRANCHING], axis=0, return_inverse=True)
+        return WordInputs(
+            **common_fields(_core.raw(boards), ratings),
+            tokens=tokens,
+            white=np.array([1 if board.turn == "white" else -1 for board in boards], np.float32),
+            stems=stems,
+            stem_of=stem_of.ravel(),
+        )
+
+
+def _words(board: _core.Board, plies: int) -> list[str]:
+    """The usual notation in lower case, after @ for white or ~ for black."""
+    notations = board.recent_notations(plies)
+    first = (board.turn == "black") + len(notations)
+    return ["@~"[ply % 2] + text.lower() for ply, text in enumerate(notations, first)]

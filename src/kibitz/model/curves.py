@@ -1,0 +1,120 @@
+"""Training curves, which every model file holds, as CSV or as a picture."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, Literal
+
+from kibitz.errors import KibitzError
+from kibitz.files import StrPath, check_writable, replacing
+from kibitz.model.model import Model, ModelLike, as_model
+
+#: What a point of a curve holds, and the title of its panel.
+MEASURES = {
+    "log_loss": "Log loss of the move",
+    "top1": "Move predicted (top-1)",
+    "result_log_loss": "Log loss of the winner",
+    "result_accuracy": "Winner predicted",
+}
+_STYLES: dict[str, Any] = {"training": ":", "validation": "-", "test": "--"}
+_SUFFIXES = (".png", ".svg", ".pdf", ".csv")
+_Point = dict[str, Any]
+
+
+def write_curves(
+    models: Sequence[ModelLike] | Mapping[str, ModelLike],
+    output: StrPath,
+    *,
+    by: Literal["samples", "epochs"] = "samples",
+) -> None:
+    """Draws the runs that made `models` together, or lists them if `output` ends in .csv.
+
+    Runs are named by their files, or by the keys of a mapping.
+    """
+    path = Path(output)
+    check_curves_path(path)
+    if by not in ("samples", "epochs"):
+        raise KibitzError("Curves are drawn by samples or by epochs.")
+    if isinstance(models, Mapping):
+        runs = {name: as_model(model) for name, model in models.items()}
+    else:
+        runs = _named([as_model(model) for model in models])
+    points = [point for name, model in runs.items() for point in _points(name, model)]
+    if not points:
+        raise KibitzError("There are no curves: training stopped before its first check.")
+    with replacing(path) as file:
+        if path.suffix.lower() == ".csv":
+            _list(points, file)
+        else:
+            _draw(points, by, file, path.suffix.lower()[1:])
+
+
+def check_curves_path(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise KibitzError(f"Cannot write curves to {path}. End its name in {', '.join(_SUFFIXES)}.")
+    check_writable(path)
+
+
+def _named(models: list[Model]) -> dict[str, Model]:
+    for names in (
+        [Path(model.name).stem for model in models],
+        [model.name for model in models],
+        [f"{model.name} {number}" for number, model in enumerate(models, 1)],
+    ):
+        if len(set(names)) == len(models):
+            break
+    return dict(zip(names, models, strict=True))
+
+
+def _points(run: str, model: Model) -> list[_Point]:
+    manifest = model.file.manifest
+    return [
+        {"run": run, "epochs": point["samples"] / manifest.data["positions"], **point}
+        for point in manifest.training["curves"]
+    ]
+
+
+def _list(points: list[_Point], file: BinaryIO) -> None:
+    text = io.StringIO()
+    columns = ["run", "games", "samples", "epochs", *MEASURES]
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for point in points:
+        writer.writerow(
+            {key: f"{each:.6g}" if isinstance(each, float) else each for key, each in point.items()}
+        )
+    file.write(text.getvalue().encode(errors="backslashreplace"))
+
+
+def _draw(points: list[_Point], by: str, file: BinaryIO, kind: str) -> None:
+    # Matplotlib is slow to import, and only pictures need it.
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
+    from matplotlib.ticker import EngFormatter, PercentFormatter
+
+    shown = [name for name in MEASURES if any(point[name] is not None for point in points)]
+    colours = {run: f"C{i}" for i, run in enumerate(dict.fromkeys(each["run"] for each in points))}
+    styles = {key: _STYLES[key] for key in _STYLES if any(each["games"] == key for each in points)}
+    rows = max(len(shown) // 2, 1)
+    figure = Figure((11, 3.4 * rows), dpi=100, layout="constrained")
+    for measure, axes in zip(shown, figure.subplots(rows, 2, squeeze=False).flat, strict=False):
+        for run, colour in colours.items():
+            for games, style in styles.items():
+                own = [each for each in points if (each["run"], each["games"]) == (run, games)]
+                pairs = [(each[by], each[measure]) for each in own if each[measure] is not None]
+                marker = "o" if len(pairs) == 1 else ""
+                axes.plot(*zip(*pairs, strict=True), color=colour, linestyle=style, marker=marker)
+        axes.set(title=MEASURES[measure], xlabel=by, xlim=0)
+        axes.grid(alpha=0.25)
+        axes.spines[["top", "right"]].set_visible(False)
+        if by == "samples":
+            axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        if not measure.endswith("log_loss"):
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+    keys = [Line2D([], [], color=colour, linewidth=3) for colour in colours.values()]
+    keys += [Line2D([], [], color="grey", linestyle=style) for style in styles.values()]
+    legend = figure.legend(keys, [*colours, *styles], loc="outside right upper", frameon=False)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    figure.savefig(file, format=kind)

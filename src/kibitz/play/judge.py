@@ -1,0 +1,44 @@
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from kibitz._core import MAX_PLIES, Board
+from kibitz.data.positions import LOSS, WIN
+from kibitz.model.model import Model
+
+_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Scores positions for the side to move: the chance of a win less that of a loss.
+
+    A game that is won by the rules scores more than 1, and the sooner the more.
+    """
+
+    model: Model
+    rating: int | None = None
+    #: If not, even a finished game is left to the network.
+    knows_endings: bool = True
+    #: Whether a game is over as soon as a draw or a declaration can be claimed, as in a match.
+    makes_claims: bool = True
+
+    def scores(self, boards: Iterable[Board]) -> Iterator[float]:
+        boards = iter(boards)
+        while batch := list(islice(boards, _BATCH)):
+            known = list(map(self._by_the_rules, batch))
+            running = [board for board, score in zip(batch, known, strict=True) if score is None]
+            estimates = iter(self._estimates(running) if running else ())
+            yield from (next(estimates) if score is None else score for score in known)
+
+    def _estimates(self, boards: list[Board]) -> list[float]:
+        chances = self.model.outputs(self.model.encoding.encode(boards, self.rating)).chances()
+        assert chances is not None
+        return list(map(float, chances[:, WIN] - chances[:, LOSS]))
+
+    def _by_the_rules(self, board: Board) -> float | None:
+        outcome = board.outcome() if self.knows_endings else None
+        if not outcome or not (outcome.automatic or self.makes_claims or not board.legal_moves()):
+            return None
+        win = 3 - board.ply / MAX_PLIES
+        return {"draw": 0, board.turn: win}.get(outcome.winner, -win)

@@ -1,0 +1,110 @@
+"""Which network a run trains, and the loop that starts or resumes it."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import nn
+
+from kibitz.data.training_set import TrainingSet
+from kibitz.errors import KibitzError
+from kibitz.inputs import ENCODINGS, Encoding
+from kibitz.model.model import Model
+from kibitz.nets import ARCHITECTURES, Architecture
+from kibitz.nets.contract import checked_heads
+from kibitz.training import transfer
+from kibitz.training.budget import Budget
+from kibitz.training.checkpoint import Checkpoint, RunState
+from kibitz.training.devices import describe_device
+from kibitz.training.learner import Learner
+from kibitz.training.loop import Loop
+from kibitz.training.options import Options
+from kibitz.training.recipes import RECIPES
+from kibitz.training.sizing import Size, choose_size, time_steps
+from kibitz.words import network_size
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Plan:
+    data: TrainingSet
+    options: Options
+    device: torch.device
+    #: The model that the network starts from.
+    base: Model | None
+
+    @property
+    def _architecture(self) -> Architecture:
+        return ARCHITECTURES[self.options.arch]
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        data, kind = self.data, ENCODINGS[self._architecture.encoding]
+        if not self.base:
+            return kind.fitted(data.game, data.size, data.whole_games())
+        self.base.require_game(data.game.name, "learn")
+        if not isinstance(self.base.encoding, kind):
+            raise KibitzError(
+                f"{self.options.arch} cannot start from {self.base.name}: it reads the {kind.name} "
+                f"encoding, and that model the {self.base.encoding.name} one."
+            )
+        self.base.encoding.check_size(data.size)
+        return kind(data.game, data.size, self.base.encoding.vocabulary)
+
+    def loop(self, checkpoint: Checkpoint | None) -> Loop:
+        budget = Budget.of(self.options, self.data.positions, self.data.symmetries)
+        resumed = checkpoint and checkpoint.load()
+        state = resumed.state if resumed else RunState(self._arguments(budget))
+        network = self._network(state.architecture)
+        heads = self._heads_to_train(network)
+        if self.base and not resumed:
+            transfer.copy_parts(self.base, network)
+        loop = Loop(
+            self._learner(network), heads, self.data, self.encoding, budget, self.options, state,
+            checkpoint,
+        )  # fmt: skip
+        if resumed:
+            log.info(f"Resuming after {state.samples:,} samples.")
+            loop.restore(resumed.tensors)
+        described = ", ".join([self.options.arch, *network_size(state.architecture)])
+        log.info(f"Network: {described}, on {describe_device(self.device)}.")
+        return loop
+
+    def _arguments(self, budget: Budget) -> dict[str, int]:
+        def sized(sizes: dict[str, int]) -> dict[str, int]:
+            return self._architecture.arguments(sizes | self.options.sizes | self.encoding.shapes())
+
+        def seconds_a_sample(size: Size) -> float:
+            batch = self.data.first_batch(self.encoding, self.options.batch_size)
+            return time_steps(self._learner(self._network(sized(size._asdict()))), batch)
+
+        if self.base:
+            return sized(self.base.architecture["arguments"])
+        if not self._architecture.is_sized_by_budget:
+            return sized({})
+        distinct_samples = self.data.positions * self.data.symmetries
+        return sized(choose_size(budget, distinct_samples, seconds_a_sample)._asdict())
+
+    def _network(self, arguments: dict[str, int]) -> nn.Module:
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(self.options.seed)
+            return self._architecture.build(**arguments)
+
+    def _learner(self, network: nn.Module) -> Learner:
+        recipe = RECIPES[self.options.recipe]
+        return Learner(network, recipe, self.device, self.options.learning_rate)
+
+    def _heads_to_train(self, network: nn.Module) -> list[str]:
+        heads = checked_heads(network, self.encoding)
+        if "value" not in heads or self.data.games_with_result:
+            return heads
+        if "policy" not in heads:
+            raise KibitzError(
+                f"{self.options.arch} learns only who wins, and none of these games has a result."
+            )
+        if self.base and "value" in self.base.heads:
+            return heads
+        log.warning("No game has a result, so the model will predict moves but not who wins.")
+        return ["policy"]

@@ -1,0 +1,64 @@
+"""Ways to train: kibitz's own, and those that the reference networks were published with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from torch import Tensor, nn, optim
+
+from kibitz.errors import check_choice
+from kibitz.training.muon import Muon
+
+_WARM_UP_STEPS = 30
+_FLAT_UNTIL = 0.3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    optimisers: Callable[[nn.Module], list[optim.Optimizer]]
+    batch_size: int
+    has_schedule: bool = False
+    #: Whether a policy over fixed labels is spared from learning which of them are legal.
+    masks_illegal_moves: bool = False
+    #: In the loss, against 1 for the policy.
+    value_weight: float = 1
+    #: Whether to go back to earlier weights if the last are clearly worse on validation.
+    keeps_best: bool = False
+
+    def rate_scale(self, step: int, spent: float) -> float:
+        """A schedule is a short warm-up, a flat stretch, then a straight line down to zero."""
+        warmed = max((step + 1) / _WARM_UP_STEPS, spent / _FLAT_UNTIL)
+        return min(1, warmed, (1 - spent) / (1 - _FLAT_UNTIL)) if self.has_schedule else 1
+
+
+def _muon_and_adamw(network: nn.Module) -> list[optim.Optimizer]:
+    hidden: list[Tensor] = getattr(network, "hidden_weights", list)()
+    rest = [each for each in network.parameters() if all(each is not other for other in hidden)]
+    adamw = optim.AdamW(rest, 0.006, (0.9, 0.99), weight_decay=0, fused=True)
+    return [Muon(hidden, 0.012), adamw] if hidden else [adamw]
+
+
+RECIPES = {
+    "muon": Recipe(
+        _muon_and_adamw,
+        batch_size=256,
+        has_schedule=True,
+        masks_illegal_moves=True,
+        value_weight=0.3,
+        keeps_best=True,
+    ),
+    # The python-dlshogi book's.
+    "sgd": Recipe(lambda network: [optim.SGD(network.parameters(), 0.01)], batch_size=32),
+    # CNNGomoku's.
+    "momentum": Recipe(lambda network: [optim.SGD(network.parameters(), 0.001, 0.9)], batch_size=3),
+    # The Pattern Based Chess Engine's: Keras's defaults.
+    "adam": Recipe(
+        lambda network: [optim.Adam(network.parameters(), 0.001, eps=1e-7, fused=True)],
+        batch_size=64,
+        keeps_best=True,
+    ),
+}
+
+
+def recipe_named(name: str) -> Recipe:
+    check_choice("recipe", name, RECIPES)
+    return RECIPES[name]

@@ -1,0 +1,54 @@
+"""`--from`: a new network starts with the parts of a trained one that fit it."""
+
+import hashlib
+import logging
+from collections import defaultdict
+
+import safetensors.torch
+from torch import Tensor, nn
+
+from kibitz.errors import KibitzError
+from kibitz.model.file import damaged
+from kibitz.model.model import Model
+from kibitz.words import counted
+
+log = logging.getLogger(__name__)
+
+
+def fingerprint(base: Model) -> str:
+    return hashlib.sha256(base.file.weights).hexdigest()
+
+
+def copy_parts(base: Model, network: nn.Module) -> None:
+    """A part is a child of the network. It is copied whole or not at all."""
+    try:
+        trained = _by_part(safetensors.torch.load(base.file.weights))
+    except safetensors.SafetensorError as cause:
+        raise damaged(base.name) from cause
+    fresh = _by_part(network.state_dict())
+    fitting = [part for part in fresh if _shapes(fresh[part]) == _shapes(trained.get(part, {}))]
+    if not fitting:
+        raise KibitzError(
+            f"No part of {base.name} fits the new network. Leave out --blocks and --channels, "
+            f"and choose an architecture with the same trunk as {base.architecture['name']}."
+        )
+    weights = {name: tensor for part in fitting for name, tensor in trained[part].items()}
+    network.load_state_dict(weights, strict=False)
+    count = sum(each.numel() for name, each in network.named_parameters() if name in weights)
+    new = ", ".join(part for part in fresh if part not in fitting)
+    copied = ", ".join(fitting) if new else "the whole network"
+    log.info(
+        f"Copied from {base.name}: {copied} ({counted(count, 'parameter')})."
+        + f" Starting afresh: {new}." * bool(new)
+    )
+
+
+def _by_part(weights: dict[str, Tensor]) -> dict[str, dict[str, Tensor]]:
+    parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
+    for name, tensor in weights.items():
+        parts[name.partition(".")[0]][name] = tensor
+    return parts
+
+
+def _shapes(weights: dict[str, Tensor]) -> dict[str, tuple[int, ...]]:
+    return {name: tuple(tensor.shape) for name, tensor in weights.items()}
