@@ -9,7 +9,7 @@ import kibitz
 from kibitz import KibitzError
 from kibitz.play.choice import Choice
 from kibitz.play.minimax import ranked_moves
-from kibitz.protocols.players import player_from
+from kibitz.protocols.players import own_player
 
 
 def moves_of(player, board, times=1):
@@ -21,7 +21,7 @@ def moves_of(player, board, times=1):
     ]
     for each in boards:
         each.play_all(board.history)
-    return list(map(board.text, player_from(player).choose(boards, np.random.default_rng(0))))
+    return list(map(board.text, own_player(player).choose(boards, np.random.default_rng(0))))
 
 
 def arbitrary_score(board):
@@ -136,4 +136,4 @@ def test_value_players_that_never_vary_get_paired_openings(tiny_model, tmp_path,
 )
 def test_mistakes(tiny_model, arch, options, message):
     with pytest.raises(KibitzError, match=message):
-        player_from(f"{tiny_model('chess', arch)},{options}")
+        own_player(f"{tiny_model('chess', arch)},{options}")

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -7,20 +7,33 @@ from kibitz._core import Board
 from kibitz.model.model import Model
 
 
+class Forfeit(NamedTuple):
+    """What an outside engine does in place of a move."""
+
+    #: As a record names it.
+    ending: str
+    reason: str
+
+
 class Player(Protocol):
     @property
     def name(self) -> str: ...
 
     @property
-    def model(self) -> Model | None:
-        """None if it can play any game."""
+    def game(self) -> str | None:
+        """None if it can play any."""
+
+    @property
+    def model(self) -> Model | None: ...
 
     @property
     def is_deterministic(self) -> bool:
-        """Whether it always answers one position with one move."""
+        """Whether it is known always to answer one position with one move."""
 
     def for_openings(self) -> "Player":
         """One that varies, and plays sensible first moves."""
 
-    def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
+    def choose(
+        self, boards: Sequence[Board], random: np.random.Generator
+    ) -> Sequence[int | Forfeit]:
         """A legal move for each board. Many at once let a network work in batches."""

@@ -21,6 +21,10 @@ class PolicyPlayer:
     rating: int | None = None
 
     @property
+    def game(self) -> str:
+        return self.model.game
+
+    @property
     def is_deterministic(self) -> bool:
         return self.temperature == 0 and self.choice.top == 1
 

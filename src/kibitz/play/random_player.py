@@ -9,7 +9,7 @@ class RandomPlayer:
     """Every legal move is equally likely."""
 
     name = "random"
-    model = None
+    game = model = None
     is_deterministic = False
 
     def for_openings(self) -> "RandomPlayer":

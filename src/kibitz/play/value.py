@@ -24,6 +24,10 @@ class ValuePlayer:
         return self.judge.model
 
     @property
+    def game(self) -> str:
+        return self.model.game
+
+    @property
     def is_deterministic(self) -> bool:
         return self.choice.top == 1
 

@@ -1,8 +1,10 @@
-"""Reads PLAYER text: `random`, or `MODEL[,key=value...]`."""
+"""Reads PLAYER text: `random`, `MODEL[,key=value...]` or `cmd:COMMAND[,Option=value...]`."""
 
 import math
 import os
 import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
@@ -19,6 +21,8 @@ from kibitz.play.value import ValuePlayer
 PlayerLike: TypeAlias = StrPath | Model
 
 _LAST_OPTION = re.compile(r",\s*\w+\s*=[^,/\\]*$")
+#: An engine's options may have spaces in their names, and paths for values.
+_ENGINE_OPTION = re.compile(r",\s*([\w ]+?)\s*=")
 #: Each option, and the one mode that it belongs to, if it does not suit both.
 _OPTIONS = {
     "mode": None,
@@ -30,10 +34,30 @@ _OPTIONS = {
     "depth": "value",
     "endings": "value",
 }
-_MAX_DEPTH, _MAX_RANK = 6, 1000
+_MAX_DEPTH, _MAX_RANK, _MAX_NODES = 6, 1000, 999_999_999
 
 
-def player_from(given: PlayerLike) -> Player:
+@contextmanager
+def opened(given: PlayerLike, movetime: float | None = None) -> Iterator[Player]:
+    """An outside engine runs for the length of the block."""
+    if not (isinstance(given, str) and given.startswith("cmd:")):
+        yield own_player(given)
+        return
+    # python-chess is slow to import, and only outside engines need it.
+    from kibitz.protocols.uci_host import UciPlayer
+
+    name = given.removeprefix("cmd:")
+    command, *parts = _ENGINE_OPTION.split(name)
+    options = {
+        key.lower(): value.strip() for key, value in zip(parts[::2], parts[1::2], strict=True)
+    }
+    nodes = _count(options, "nodes", _MAX_NODES) if "nodes" in options else None
+    options.pop("nodes", None)
+    with closing(UciPlayer(name, command, options, nodes, movetime)) as engine:
+        yield engine
+
+
+def own_player(given: PlayerLike) -> Player:
     if isinstance(given, Model):
         return _model_player(Path(given.name).stem, given, {})
     source, options = _split(str(given))
