@@ -106,7 +106,12 @@ def test_files_that_cannot_be_used_say_why(tiny_model, tmp_path):
     for change in ({"format_version": 2}, {"encoding": {**info["encoding"], "version": 2}}):
         with pytest.raises(KibitzError, match="newer kibitz"):
             kibitz.load(rewritten(good, bad, manifest=json.dumps(info | change)))
-    for change in ({"manifest": "[]"}, {"graph": "junk"}):
+    for change in (
+        {"manifest": "[]"},
+        {"graph": "junk"},
+        {"graph": kibitz.load(tiny_model("chess", "lstm")).file.graph},
+        *({"manifest": json.dumps(info | {part: {}})} for part in ("architecture", "training")),
+    ):
         with pytest.raises(KibitzError, match="damaged"):
             kibitz.load(rewritten(good, bad, **change)).predict()
     bad.write_bytes(good.read_bytes()[:-50])

@@ -188,7 +188,8 @@ def test_a_model_learns_from_its_own_games_and_keeps_its_vocabulary(tiny_model, 
     [
         (("shogi", "default"), {}, "shogi model, so it cannot learn chess"),
         (("chess", "lstm"), {"arch": "resnet"}, "reads the pieces encoding"),
-        (("chess", "policy-cnn"), {"channels": 5}, "No part of"),
+        (("chess", "policy-cnn"), {"channels": 5}, "trunk of .* does not fit"),
+        (("chess", "policy-cnn"), {"arch": "resnet"}, "trunk of .* does not fit"),
         (None, {"arch": "small-cnn", "blocks": 2}, "takes no --blocks"),
         (None, {"arch": "value-cnn", "channels": 4}, "none of these games has a result"),
         (None, {"recipe": "lbfgs"}, "no recipe"),
@@ -210,11 +211,43 @@ class Curious(torch.nn.Module):
         return pixels, None
 
 
+class Demanding(Careless):
+    def __init__(self, width):
+        super().__init__()
+
+
+class Unexportable(torch.nn.Module):
+    def forward(self, planes):
+        return None, torch.tensor(planes.numpy().reshape(len(planes), -1)[:, :3].tolist())
+
+
+class FromATutorial(torch.nn.Module):
+    def __init__(self, planes, size):
+        super().__init__()
+        self.board, self.value = (
+            torch.nn.Conv2d(planes, 2, 3, padding=1),
+            torch.nn.Linear(2 * size**2, 1),
+        )
+
+    def forward(self, planes):
+        board = self.board(planes.permute(0, 3, 1, 2).contiguous().float())
+        return None, self.value(torch.dropout(board.view(board.shape[0], -1), 0.5, self.training))
+
+
+def test_a_users_network_keeps_its_memory_layout_and_obeys_the_seed(tmp_path):
+    kibitz.register("tutorial", FromATutorial)
+    games = write_games(tmp_path / "a.pgn", "chess", 3)
+    first, second = (kibitz.train(games, arch="tutorial", samples=100).file.weights for _ in "12")
+    assert first == second
+
+
 @pytest.mark.parametrize(
     ("network", "message"),
     [
         (Careless, r"policy of shape \[3, 768\], not \[60\] or \[3, 1600\]"),
         (Curious, "asks for 'pixels'"),
+        (Demanding, "asks for 'width'"),
+        (Unexportable, "cannot be exported"),
     ],
 )
 def test_a_users_network_is_checked_before_training(tmp_path, network, message):

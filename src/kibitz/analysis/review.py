@@ -61,7 +61,10 @@ class Review:
 def review(
     game: Record | Paths, model: ModelLike, *, index: int = 1, rating: int | None = None
 ) -> Review:
-    """Credits each move of a `Record`, or of the `index`th game of some records, counted from 1."""
+    """Credits each move of a `Record`, or of the `index`th game of some records, counted from 1.
+
+    The probabilities are those of a player of `rating`.
+    """
     check_rating(rating)
     model = as_model(model)
     model.require_head("value", "A review")
@@ -69,7 +72,8 @@ def review(
     model.require_game(record.game, "review")
     setup = record.start, record.rules, record.size
     board, end = (GAMES[record.game].board(moves, *setup) for moves in ((), record.moves))
-    judge, moves = Judge(model, rating, makes_claims=False), []
+    # The network sees only the mover's rating. Given a high one, each side would expect to win.
+    judge, moves = Judge(model, makes_claims=False), []
     (before,) = _expected(judge, [board])
     for played in end.history:
         if board.ply + 1 == end.ply and (outcome := end.outcome()):

@@ -27,7 +27,7 @@ def review(
     Args:
         model: A .kibitz file that predicts results.
         index: Which game of the records, from 1.
-        rating: Take both players for this rating.
+        rating: Show how likely each move is for a player of this rating.
         plies: FIRST-LAST: show only this run of moves, and its credit as a whole.
     """
     run = plies and re.fullmatch(r"\s*([0-9]{1,6})\s*[-–]\s*([0-9]{1,6})\s*", plies)

@@ -73,9 +73,9 @@ class Encoding(ABC):
                 "The default architecture plays on any."
             )
 
-    def example(self) -> Inputs:
+    def example(self, positions: int = 3) -> Inputs:
         """A small batch that shows the arrays' shapes."""
-        return self.encode([self.game.board(size=self.size) for _ in range(3)])
+        return self.encode([self.game.board(size=self.size) for _ in range(positions)])
 
     @abstractmethod
     def shapes(self) -> dict[str, int]:

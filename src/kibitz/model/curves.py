@@ -2,6 +2,7 @@
 
 import csv
 import io
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -19,6 +20,8 @@ MEASURES = {
 }
 _STYLES: dict[str, Any] = {"training": ":", "validation": "-", "test": "--"}
 _SUFFIXES = (".png", ".svg", ".pdf", ".csv")
+#: For runs with Japanese or Chinese names. Those that are installed stand behind the usual font.
+_WIDE_FONTS = {"Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Microsoft YaHei"}
 _Point = dict[str, Any]
 
 
@@ -90,6 +93,7 @@ def _list(points: list[_Point], file: BinaryIO) -> None:
 def _draw(points: list[_Point], by: str, file: BinaryIO, kind: str) -> None:
     # Matplotlib is slow to import, and only pictures need it.
     from matplotlib.figure import Figure
+    from matplotlib.font_manager import get_font_names
     from matplotlib.lines import Line2D
     from matplotlib.ticker import EngFormatter, PercentFormatter
 
@@ -115,6 +119,9 @@ def _draw(points: list[_Point], by: str, file: BinaryIO, kind: str) -> None:
     keys = [Line2D([], [], color=colour, linewidth=3) for colour in colours.values()]
     keys += [Line2D([], [], color="grey", linestyle=style) for style in styles.values()]
     legend = figure.legend(keys, [*colours, *styles], loc="outside right upper", frameon=False)
+    fonts = ["DejaVu Sans", *sorted(_WIDE_FONTS.intersection(get_font_names()))]
     for text in legend.get_texts():
-        text.set_parse_math(False)
-    figure.savefig(file, format=kind)
+        text.set(parse_math=False, fontfamily=fonts)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(file, format=kind)

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 from kibitz.errors import KibitzError
@@ -16,6 +17,22 @@ FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 << 30
 _MANIFEST, _WEIGHTS, _GRAPH = "manifest.json", "weights.safetensors", "graph.onnx"
 _VOCABULARY = "vocabulary.json"
+#: What kibitz reads from within the manifest's objects, and the type of each.
+_REQUIRED: dict[str, dict[str, type | UnionType]] = {
+    "architecture": {"name": str, "arguments": dict, "heads": list, "parameters": int},
+    "data": {
+        **dict.fromkeys(["games", "positions", "games_with_result", "games_with_ratings"], int),
+        "filters": dict,
+    },
+    "training": {
+        **dict.fromkeys(["samples", "seed", "finished"], int),
+        **dict.fromkeys(["recipe", "split"], str),
+        "from": str | None,
+        "curves": list,
+    },
+    "metrics": dict.fromkeys(["validation", "test"], dict | None),
+    "play": {"mode": str},
+}
 
 
 @dataclass(frozen=True)
@@ -104,4 +121,7 @@ def _manifest(values: dict[str, Any], path: Path) -> Manifest:
     encoding = ENCODINGS.get(values["encoding"]["name"])
     if not encoding or values["encoding"]["version"] != encoding.version:
         raise newer
+    for part, kinds in _REQUIRED.items():
+        if not all(isinstance(values[part][key], kind) for key, kind in kinds.items()):
+            raise damaged(path)
     return Manifest(**{each.name: values[each.name] for each in fields(Manifest)})

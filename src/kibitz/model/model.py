@@ -12,8 +12,8 @@ from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, opponent
 from kibitz.inputs import ENCODINGS, Inputs
-from kibitz.machine import usable_cores
 from kibitz.model.file import ModelFile, damaged
+from kibitz.model.graph import Graph
 from kibitz.model.outputs import Outputs
 
 _BATCH = 256
@@ -123,10 +123,7 @@ class Model:
 
     def outputs(self, inputs: Inputs) -> Outputs:
         """The network's raw answer for the `inputs` of a batch."""
-        session = self._session
-        answers = session.run(None, inputs.arrays(each.name for each in session.get_inputs()))
-        names = (each.name for each in session.get_outputs())
-        return Outputs(**dict(zip(names, answers, strict=True)))
+        return self._graph.outputs(inputs)
 
     def board(
         self,
@@ -151,19 +148,15 @@ class Model:
             )
 
     @cached_property
-    def _session(self) -> Any:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.intra_op_num_threads = self._threads or usable_cores()
-        # Between calls the cores are wanted for making the next batch.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+    def _graph(self) -> Graph:
         try:
-            return onnxruntime.InferenceSession(self.file.graph, options, ["CPUExecutionProvider"])
-        except Exception as cause:  # Its errors share no base class.
+            graph = Graph(self.file.graph, self._threads)
+            tried = graph.outputs(self.encoding.example(1))
+        except Exception as cause:
             raise damaged(self.name) from cause
+        if self.heads != [head for head in _HEAD_PREDICTS if getattr(tried, head) is not None]:
+            raise damaged(self.name)
+        return graph
 
 
 ModelLike: TypeAlias = Model | StrPath

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from torch import nn
 
-from kibitz.errors import check_choice
+from kibitz.errors import KibitzError, check_choice
 from kibitz.nets.default import DefaultNet
 from kibitz.nets.dlshogi import MultitaskCnn, PolicyCnn, ResNet, ValueCnn
 from kibitz.nets.lstm import MoveLstm
@@ -21,6 +21,16 @@ class Architecture:
     #: How it is trained unless another recipe is asked for.
     recipe: str
     is_sized_by_budget: bool = False
+
+    def network(self, arguments: dict[str, int]) -> nn.Module:
+        for name, parameter in inspect.signature(self.build).parameters.items():
+            is_named = parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+            if is_named and parameter.default is parameter.empty and name not in arguments:
+                raise KibitzError(
+                    f"The network's constructor asks for {name!r}, which is not a shape of the "
+                    f"{self.encoding} encoding. Give it a default."
+                )
+        return self.build(**arguments)
 
     def arguments(self, offered: dict[str, int]) -> dict[str, int]:
         """What `build` takes of `offered`, and its own default sizes, for the manifest."""

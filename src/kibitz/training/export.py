@@ -11,11 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding
+from kibitz.model.graph import Graph
 from kibitz.nets.contract import Heads, graph_outputs, input_names
 
 
-class _Graph(nn.Module):
+class _Exported(nn.Module):
     def __init__(self, network: nn.Module, arrays: dict[str, Tensor], heads: Sequence[str]) -> None:
         super().__init__()
         self.network, self.heads, self.wanted = network, heads, input_names(network)
@@ -40,7 +42,7 @@ def onnx_graph(network: nn.Module, encoding: Encoding, heads: Sequence[str]) -> 
         name: torch.from_numpy(np.repeat(array, 2 if len(array) == 1 else 1, axis=0))
         for name, array in vars(encoding.example()).items()
     }
-    graph, free = _Graph(network, arrays, heads).eval(), torch.export.Dim.DYNAMIC
+    graph, free = _Exported(network, arrays, heads).eval(), torch.export.Dim.DYNAMIC
     inputs = [arrays[name] for name in graph.input_names]
     free_axes = [3 if each.ndim == 4 and encoding.fits_any_size else 1 for each in inputs]
     with _quietly():
@@ -54,6 +56,17 @@ def onnx_graph(network: nn.Module, encoding: Encoding, heads: Sequence[str]) -> 
         )
     assert program is not None
     return _without_notes(program.model_proto)
+
+
+def check_exportable(network: nn.Module, encoding: Encoding, heads: Sequence[str]) -> None:
+    """Fails now, before the training that would be lost."""
+    try:
+        Graph(onnx_graph(network, encoding, heads)).outputs(encoding.example(7))
+    except Exception as cause:
+        raise KibitzError(
+            f"{type(network).__name__} cannot be exported to ONNX for any number of positions. "
+            "Its forward should use only tensor operations, with no branch on their values."
+        ) from cause
 
 
 @contextmanager

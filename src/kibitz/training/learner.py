@@ -17,7 +17,7 @@ class Learner:
     def __init__(
         self, network: nn.Module, recipe: Recipe, device: torch.device, learning_rate: float = 1
     ) -> None:
-        self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network = network.to(device)
         self.recipe, self._learning_rate = recipe, learning_rate
         self._device, self._bf16 = device, has_native_bf16(device)
         self._input_names = input_names(network)

@@ -11,12 +11,13 @@ from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.inputs import ENCODINGS, Encoding
 from kibitz.model.model import Model
-from kibitz.nets import ARCHITECTURES, Architecture
+from kibitz.nets import ARCHITECTURES, BUILT_IN, Architecture
 from kibitz.nets.contract import checked_heads
 from kibitz.training import transfer
 from kibitz.training.budget import Budget
 from kibitz.training.checkpoint import Checkpoint, RunState
-from kibitz.training.devices import describe_device
+from kibitz.training.devices import describe_device, seeded
+from kibitz.training.export import check_exportable
 from kibitz.training.learner import Learner
 from kibitz.training.loop import Loop
 from kibitz.training.options import Options
@@ -59,6 +60,8 @@ class Plan:
         state = resumed.state if resumed else RunState(self._arguments(budget))
         network = self._network(state.architecture)
         heads = self._heads_to_train(network)
+        if self.options.arch not in BUILT_IN:
+            check_exportable(network, self.encoding, heads)
         if self.base and not resumed:
             transfer.copy_parts(self.base, network)
         loop = Loop(
@@ -88,9 +91,12 @@ class Plan:
         return sized(choose_size(budget, distinct_samples, seconds_a_sample)._asdict())
 
     def _network(self, arguments: dict[str, int]) -> nn.Module:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(self.options.seed)
-            return self._architecture.build(**arguments)
+        with seeded(self.options.seed):
+            network = self._architecture.network(arguments)
+        # It is quicker, but breaks the `view` calls that a user's network may make.
+        if self.options.arch in BUILT_IN:
+            network.to(memory_format=torch.channels_last)
+        return network
 
     def _learner(self, network: nn.Module) -> Learner:
         recipe = RECIPES[self.options.recipe]

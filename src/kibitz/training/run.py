@@ -26,7 +26,7 @@ from kibitz.records.sources import Paths
 from kibitz.records.table import numbers, without_comments
 from kibitz.training import transfer
 from kibitz.training.checkpoint import Checkpoint
-from kibitz.training.devices import choose_device, using_threads
+from kibitz.training.devices import choose_device, seeded, using_threads
 from kibitz.training.loop import Progress, deferred_interrupt
 from kibitz.training.options import Options
 from kibitz.training.plan import Plan
@@ -102,7 +102,7 @@ def train(
             "base": base and transfer.fingerprint(base),
         }
         loop = plan.loop(Checkpoint(path, settings) if path else None)
-        with deferred_interrupt() as interrupt:
+        with deferred_interrupt() as interrupt, seeded(seed):
             loop.run(interrupt, on_progress, test_games if curves else [])
             log.info("Saving the model ..." if path else "Exporting the model ...")
             file = model_file(loop, filters, base)

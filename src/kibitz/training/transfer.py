@@ -27,10 +27,11 @@ def copy_parts(base: Model, network: nn.Module) -> None:
         raise damaged(base.name) from cause
     fresh = _by_part(network.state_dict())
     fitting = [part for part in fresh if _shapes(fresh[part]) == _shapes(trained.get(part, {}))]
-    if not fitting:
+    # Later parts are of no use without the one that feeds them.
+    if (first := next(iter(fresh))) not in fitting:
         raise KibitzError(
-            f"No part of {base.name} fits the new network. Leave out --blocks and --channels, "
-            f"and choose an architecture with the same trunk as {base.architecture['name']}."
+            f"The {first} of {base.name} does not fit the new network. Leave out --blocks and "
+            f"--channels, and choose an architecture built like {base.architecture['name']}."
         )
     weights = {name: tensor for part in fitting for name, tensor in trained[part].items()}
     network.load_state_dict(weights, strict=False)

@@ -1,0 +1,26 @@
+import os
+
+from kibitz.inputs import Inputs
+from kibitz.machine import usable_cores
+from kibitz.model.outputs import Outputs
+
+
+class Graph:
+    """An ONNX graph, run on the CPU. ONNX Runtime's errors share no base class."""
+
+    def __init__(self, graph: bytes, threads: int | None = None) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        options.intra_op_num_threads = threads or usable_cores()
+        # Between calls the cores are wanted for making the next batch.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._outputs = [each.name for each in self._session.get_outputs()]
+
+    def outputs(self, inputs: Inputs) -> Outputs:
+        answers = self._session.run(None, inputs.arrays(self._inputs))
+        return Outputs(**dict(zip(self._outputs, answers, strict=True)))
