@@ -201,6 +201,11 @@ def test_mistakes(tiny_model, tmp_path, base, options, message):
         kibitz.train(games, from_model=base and tiny_model(*base), samples=1, **options)
 
 
+def test_an_lstm_refuses_loose_positions(tmp_path):
+    with pytest.raises(KibitzError, match="only single positions"):
+        kibitz.train(write_games(tmp_path / "a.pgn", "chess", 9, plies=1), arch="lstm")
+
+
 class Careless(torch.nn.Module):
     def forward(self, planes):
         return planes.flatten(1), None

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz import _core
+from kibitz.errors import KibitzError
 from kibitz.games import Game
 from kibitz.inputs.encoding import Encoding, Inputs, common_fields
 
@@ -40,6 +41,11 @@ class MoveWords(Encoding):
         counts: Counter[str] = Counter()
         for board in games:
             counts.update(_words(board, board.ply))
+        if not counts:
+            raise KibitzError(
+                "This network reads the moves before each position, and these records hold only "
+                "single positions. Use whole games, or another --arch."
+            )
         return cls(game, size, tuple(sorted(counts, key=lambda word: (-counts[word], word))))
 
     def shapes(self) -> dict[str, int]:
