@@ -165,6 +165,16 @@ def test_a_stream_resumes_from_any_cursor(rated):
         assert np.array_equal(batch.inputs.planes, stream[at + 1][0].inputs.planes)
 
 
+def test_a_budget_never_ends_on_a_tiny_batch(rated):
+    data = TrainingSet(Dataset(rated), Filters())
+    for samples in (*range(65, 130, 7), data.positions + 1):
+        sizes = [
+            len(batch) for batch, _ in data.batches(Tactics(data.game), 64, 0, samples=samples)
+        ]
+        assert sum(sizes) == samples
+        assert min(sizes) >= 30
+
+
 def test_a_split_by_position_shares_games_but_no_plies(rated):
     data = TrainingSet(Dataset(rated), Filters(), split="position")
     encoding = Tactics(data.game)

@@ -133,6 +133,9 @@ class TrainingSet:
             count = -(-len(order) // batch_size)
             for number in range(at.batch, count):
                 first, end = number * len(order) // count, (number + 1) * len(order) // count
+                if end - first < left < 1.5 * (end - first):
+                    # Likewise the budget's last two batches share what is left of it.
+                    end = first + math.ceil(left / 2)
                 part = slice(first, int(min(end, first + left)))
                 batch = positions.batch(encoding, order[part], symmetries[part])
                 yield batch, at._replace(batch=number + 1)
