@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 #: A measure's key, its baseline's key, its name, and what that baseline is.
 _MEASURES = [
     ("top1", "baseline", "Move predicted (top-1)", "a random legal move"),
-    ("top1_unmasked", None, "The same, illegal moves allowed", ""),
+    ("top1_unmasked", "", "The same, illegal moves allowed", ""),
     ("top3", "baseline_top3", "Among the top three", ""),
     ("around1", "baseline_around1", "Within one point", ""),
     ("log_loss", "baseline_log_loss", "Log loss", ""),
@@ -32,7 +32,7 @@ def evaluation(title: str, scores: dict[str, Any]) -> str:
     for key, baseline, name, meaning in _MEASURES:
         style = ".3f" if key == "log_loss" else ".1%"
         value, low, high, base = (
-            "" if scores.get(each or "") is None else f"{scores[each or '']:{style}}"
+            "" if scores.get(each) is None else f"{scores[each]:{style}}"
             for each in (key, f"{key}_low", f"{key}_high", baseline)
         )
         if value:

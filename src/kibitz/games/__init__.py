@@ -1,12 +1,13 @@
 """One description per game. Code outside this package asks a description, not a game's name."""
 
+from kibitz._core import Board, Outcome
 from kibitz.errors import KibitzError
 from kibitz.games.chess import CHESS
 from kibitz.games.description import Game
 from kibitz.games.gomoku import GOMOKU
 from kibitz.games.shogi import SHOGI
 
-__all__ = ["GAMES", "Game", "game_named", "opponent"]
+__all__ = ["GAMES", "Game", "forced_outcome", "game_named", "opponent"]
 
 GAMES = {game.name: game for game in (CHESS, SHOGI, GOMOKU)}
 
@@ -19,3 +20,9 @@ def game_named(name: str) -> Game:
 
 def opponent(colour: str) -> str:
     return "white" if colour == "black" else "black"
+
+
+def forced_outcome(board: Board) -> Outcome | None:
+    """None while the game can go on, even if a player could claim a result."""
+    outcome = board.outcome()
+    return outcome if outcome and (outcome.automatic or not board.legal_moves()) else None

@@ -10,7 +10,7 @@ import numpy as np
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath
-from kibitz.games import GAMES, opponent
+from kibitz.games import GAMES, forced_outcome, opponent
 from kibitz.inputs import ENCODINGS, Inputs
 from kibitz.model.file import ModelFile, damaged
 from kibitz.model.graph import Graph
@@ -177,8 +177,7 @@ def check_rating(rating: float | None) -> None:
 
 
 def _certain_result(board: Board) -> Prediction | None:
-    outcome = board.outcome()
-    if not outcome or (not outcome.automatic and board.legal_moves()):
+    if not (outcome := forced_outcome(board)):
         return None
     winners = (board.turn, "draw", opponent(board.turn))
     return Prediction([], *(float(outcome.winner == winner) for winner in winners))

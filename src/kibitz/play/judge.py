@@ -4,6 +4,7 @@ from itertools import islice
 
 from kibitz._core import MAX_PLIES, Board
 from kibitz.data.positions import LOSS, WIN
+from kibitz.games import forced_outcome
 from kibitz.model.model import Model
 
 _BATCH = 256
@@ -37,8 +38,9 @@ class Judge:
         return list(map(float, chances[:, WIN] - chances[:, LOSS]))
 
     def _by_the_rules(self, board: Board) -> float | None:
-        outcome = board.outcome() if self.knows_endings else None
-        if not outcome or not (outcome.automatic or self.makes_claims or not board.legal_moves()):
+        if not self.knows_endings:
+            return None
+        if not (outcome := board.outcome() if self.makes_claims else forced_outcome(board)):
             return None
         win = 3 - board.ply / MAX_PLIES
         return {"draw": 0, board.turn: win}.get(outcome.winner, -win)
