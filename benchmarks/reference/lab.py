@@ -72,7 +72,10 @@ class Lab:
         self, first: str, second: str, **options: Any
     ) -> tuple[kibitz.MatchResult, list[kibitz.Record]]:
         """Seed 0 unless another is given."""
-        settings = first, second, options
+        # A model that has been trained again must not be given its old matches.
+        models = [Path(player.split(",")[0]) for player in (first, second)]
+        saved = [model.stat().st_mtime_ns for model in models if model.is_file()]
+        settings = first, second, options, saved
         name = f"match-{hashlib.sha256(repr(settings).encode()).hexdigest()[:12]}"
         games = self.folder / f"{name}.jsonl"
         result = self.kept(
