@@ -1,6 +1,7 @@
 //! The arrays that the default encodings fill, for any number of positions of one board size.
 
 use crate::game::{Game, Move};
+use crate::raw::position_key;
 
 /// A small category that describes a move. The network learns one vector for each value.
 #[derive(Clone, Copy)]
@@ -34,6 +35,22 @@ impl Fact {
     }
 }
 
+/// For each of `N` squares, how many plies ago a move last began or ended there. `moves` gives
+/// their squares, the latest first.
+pub fn ages<const N: usize>(moves: impl Iterator<Item = [usize; 2]>) -> [u8; N] {
+    let mut ages = [u8::MAX; N];
+    for (age, squares) in (0..32).zip(moves) {
+        squares.into_iter().for_each(|square| ages[square] = ages[square].min(age));
+    }
+    ages
+}
+
+/// The last move, our own last, and then ever longer spans.
+#[inline]
+pub fn age(plies: u8) -> Fact {
+    band(plies.into(), [1, 2, 4, 6, 10, 20])
+}
+
 const MAX_PLANES: usize = u128::BITS as usize;
 
 #[derive(Default)]
@@ -45,6 +62,7 @@ pub struct Features {
     /// Where each position's moves end in the per-move arrays.
     pub move_ends: Vec<i32>,
     pub moves: Vec<Move>,
+    pub keys: Vec<u64>,
     /// Each move's squares, counted through the whole batch.
     pub origins: Vec<i32>,
     pub destinations: Vec<i32>,
@@ -78,6 +96,7 @@ impl Features {
         game.encode(&moves, self);
         self.spread_planes();
 
+        self.keys.push(position_key(game));
         self.moves.extend(moves);
         self.move_ends.push(self.moves.len() as i32);
     }
@@ -113,18 +132,19 @@ impl Features {
         self.globals.push(value.into());
     }
 
-    /// Describes the next legal move.
+    /// Begins the next legal move.
     #[inline]
-    pub fn add_move<const N: usize>(
-        &mut self,
-        origin: usize,
-        destination: usize,
-        facts: [Fact; N],
-    ) {
+    pub fn add_move(&mut self, origin: usize, destination: usize) {
         let first_square = self.move_ends.len() * self.squares.len();
         self.origins.push((first_square + origin) as i32);
         self.destinations.push((first_square + destination) as i32);
-        let mut first_row = 0;
+        self.fact_rows = 0;
+    }
+
+    /// Adds to what is known about that move. Every move gets the same facts in the same order.
+    #[inline]
+    pub fn facts<const N: usize>(&mut self, facts: [Fact; N]) {
+        let mut first_row = self.fact_rows;
         self.facts.extend(facts.map(|fact| {
             let row = first_row + fact.value;
             first_row += fact.values;

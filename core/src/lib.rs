@@ -8,6 +8,7 @@ mod gomoku;
 mod py;
 mod raw;
 mod record;
+mod rows;
 mod shogi;
 
 use game::{Game, Setup};

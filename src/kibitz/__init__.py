@@ -25,6 +25,7 @@ _HOMES = {
     "records.report": ["Problem", "Report"],
     "records.writing": ["write"],
     "training.loop": ["Progress"],
+    "training.personal": ["Personal"],
     "training.registering": ["register"],
     "training.result": ["TrainedModel", "TrainingReport"],
     "training.run": ["train"],
@@ -37,6 +38,7 @@ __all__ = [
     "KibitzError",
     "MatchResult",
     "Model",
+    "Personal",
     "Prediction",
     "Prepared",
     "Problem",
@@ -80,6 +82,7 @@ if TYPE_CHECKING:
     from kibitz.records.report import Problem, Report
     from kibitz.records.writing import write
     from kibitz.training.loop import Progress
+    from kibitz.training.personal import Personal
     from kibitz.training.registering import register
     from kibitz.training.result import TrainedModel, TrainingReport
     from kibitz.training.run import train

@@ -74,7 +74,12 @@ def features(boards: list[Board]) -> dict[str, Any]:
     """The default encoding's flat arrays; `kibitz.inputs.tactics` gives them their shapes."""
 
 def raw(boards: list[Board]) -> dict[str, Any]:
-    """Flat `squares`, `hands`, `move_ends` and `moves`, as core/src/raw.rs describes them."""
+    """The flat arrays that core/src/raw.rs describes."""
+
+def add_rows(
+    table: NDArray[np.float32], width: int, indices: NDArray[np.int32], rows: NDArray[np.float32]
+) -> None:
+    """Adds each row to those of `table` that its equal share of `indices` names. All are flat."""
 
 @final
 class Pool:

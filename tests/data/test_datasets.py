@@ -125,7 +125,7 @@ def samples_of(batches):
     return [
         pair
         for batch in batches
-        for pair in zip(batch.inputs.ratings.tolist(), batch.plies.tolist(), strict=True)
+        for pair in zip(batch.inputs.ratings[:, 0].tolist(), batch.plies.tolist(), strict=True)
     ]
 
 
@@ -154,13 +154,17 @@ def test_an_epoch_is_every_training_ply_once_well_shuffled(rated):
     assert np.mean([a[0] == b[0] for a, b in pairwise(first)]) < 0.05
 
 
+def batches_of(data, *arguments, **options):
+    draws = data.draws(*arguments, **options)
+    return ((draw.batch(Tactics(data.game)), cursor) for draw, cursor in draws)
+
+
 def test_a_stream_resumes_from_any_cursor(rated):
     data = TrainingSet(Dataset(rated), Filters())
-    encoding = Tactics(data.game)
-    stream = list(data.batches(encoding, 64, seed=3, samples=4000))
+    stream = list(batches_of(data, 64, seed=3, samples=4000))
     assert sum(len(batch) for batch, _ in stream) == 4000
     for at in range(0, len(stream) - 2, 3):
-        batch, cursor = next(data.batches(encoding, 64, seed=3, start=stream[at][1]))
+        batch, cursor = next(batches_of(data, 64, seed=3, start=stream[at][1]))
         assert cursor == stream[at + 1][1]
         assert np.array_equal(batch.inputs.planes, stream[at + 1][0].inputs.planes)
 
@@ -168,9 +172,7 @@ def test_a_stream_resumes_from_any_cursor(rated):
 def test_a_budget_never_ends_on_a_tiny_batch(rated):
     data = TrainingSet(Dataset(rated), Filters())
     for samples in (*range(65, 130, 7), data.positions + 1):
-        sizes = [
-            len(batch) for batch, _ in data.batches(Tactics(data.game), 64, 0, samples=samples)
-        ]
+        sizes = [len(batch) for batch, _ in batches_of(data, 64, 0, samples=samples)]
         assert sum(sizes) == samples
         assert min(sizes) >= 30
 
@@ -178,7 +180,7 @@ def test_a_budget_never_ends_on_a_tiny_batch(rated):
 def test_a_split_by_position_shares_games_but_no_plies(rated):
     data = TrainingSet(Dataset(rated), Filters(), split="position")
     encoding = Tactics(data.game)
-    stream = data.batches(encoding, 64, seed=0, samples=data.positions)
+    stream = batches_of(data, 64, seed=0, samples=data.positions)
     training = set(samples_of(batch for batch, _ in stream))
     held_out = set(samples_of(Positions(data.validation()[0]).in_order(encoding)))
     assert len(training) + len(held_out) == len(training | held_out) == 3000
@@ -198,7 +200,7 @@ def test_turning_the_board_can_be_switched_off(tmp_path, augment, first_moves):
     (tmp_path / "a").write_text("b1 c5")
     kibitz.prepare(tmp_path / "a", tmp_path / "set", filters=Filters(game="gomoku"))
     data = TrainingSet(Dataset(tmp_path / "set"), Filters(side="first"), augment=augment)
-    stream = data.batches(Tactics(data.game), 1, seed=0, samples=100)
+    stream = batches_of(data, 1, seed=0, samples=100)
     assert len({batch.inputs.moves[batch.played].item() for batch, _ in stream}) == first_moves
 
 
@@ -208,7 +210,10 @@ def test_results_and_ratings_are_the_movers(tmp_path):
     kibitz.write([record, random_record("shogi", 1, 1)], tmp_path / "a.jsonl")
     (batch,) = kibitz.batches(tmp_path / "a.jsonl")
     seen = zip(
-        batch.plies.tolist(), batch.results.tolist(), batch.inputs.ratings.tolist(), strict=True
+        batch.plies.tolist(),
+        batch.results.tolist(),
+        batch.inputs.ratings[:, 0].tolist(),
+        strict=True,
     )
     assert sorted(seen) == [(0, -1, 0), (0, 0, 2000), (1, 2, 0), (2, 0, 2000), (3, 2, 0)]
 

@@ -4,6 +4,7 @@ import math
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -55,7 +56,7 @@ def test_scores_agree_with_predictions_one_by_one(tiny_model, tmp_path):
     kibitz.write([*kibitz.read(path), random_record("gomoku", 0, 5, size=9)], path)
     scores = kibitz.evaluate(model, [path, path], per_position=tmp_path / "rows.csv")
 
-    ranks, losses, near, results, choices = [], [], [], [], []
+    ranks, losses, near, results, choices, surplus = [], [], [], [], [], Counter()
     for game in [*kibitz.read(path)] * 2:
         for ply, move in enumerate(game.moves):
             prediction = model.predict(game.moves[:ply], size=game.size)
@@ -72,6 +73,11 @@ def test_scores_agree_with_predictions_one_by_one(tiny_model, tmp_path):
                     (prediction.win > prediction.loss)
                     == (game.winner == ("black", "white")[ply % 2])
                 )
+                chance = prediction.win / (prediction.win + prediction.loss)
+                surplus[int(10 * chance)] += (game.winner == ("black", "white")[ply % 2]) - chance
+    assert scores.result_calibration == pytest.approx(
+        sum(map(abs, surplus.values())) / len(results), abs=1e-4
+    )
     assert (scores.games, scores.positions) == (14, len(ranks))
     assert (scores.top1, scores.top3) == (
         np.mean(np.array(ranks) < 1),
@@ -117,6 +123,16 @@ def test_files_that_cannot_be_used_say_why(tiny_model, tmp_path):
     bad.write_bytes(good.read_bytes()[:-50])
     with pytest.raises(KibitzError, match="damaged"):
         kibitz.load(bad)
+
+
+def test_a_bundled_name_yields_to_a_file(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("kibitz.model.bundled.FOLDER", tiny_model("chess").parent)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "default").mkdir()
+    assert kibitz.load("default").game == "chess"
+    (tmp_path / "default").rmdir()
+    kibitz.load(tiny_model("shogi")).save("default")
+    assert kibitz.load("default").game == "shogi"
 
 
 def test_a_model_holds_no_paths_of_its_machine(tiny_model):

@@ -11,6 +11,7 @@ import kibitz
 from kibitz import KibitzError
 from kibitz.games import GAMES as DESCRIPTIONS
 from kibitz.inputs import ENCODINGS
+from kibitz.inputs.ratings import Rating
 from kibitz.nets import ARCHITECTURES, BUILT_IN
 from kibitz.nets.contract import checked_heads
 from kibitz.training.learner import Learner
@@ -66,8 +67,10 @@ def test_every_architecture_learns_every_game_by_its_recipe_and_by_muon(arch, ga
         network, encoding = built(arch, game, blocks=1, channels=8, words=50)
         assert checked_heads(network, encoding) == HEADS[arch]
         learner = Learner(network, RECIPES[recipe], torch.device("cpu"))
-        losses = [learner.step(batch, 1)[0] for _ in range(6)]
-        assert losses[-1] < losses[0]
+        before = learner.study(batch).loss
+        for _ in range(5):
+            learner.learn([learner.study(batch)], 1)
+        assert learner.study(batch).loss < before
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_the_graph_computes_what_the_weights_do(tiny_model, game, arch):
     learner = Learner(network, RECIPES["adam"], torch.device("cpu"))
     boards = [board_after(game, " ".join(random_record(game, seed, 11).moves)) for seed in range(5)]
     for count in (1, 5):
-        inputs = model.encoding.encode(boards[:count], 1700)
+        inputs = model.encoding.encode(boards[:count], Rating(1700, "online"))
         ours, theirs = vars(model.outputs(inputs)), vars(learner.outputs(inputs))
         for name in ours:
             assert ours[name] is theirs[name] or np.allclose(ours[name], theirs[name], atol=1e-4)

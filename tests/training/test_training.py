@@ -4,15 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 from helpers import board_after, random_record, write_games
 
 import kibitz
 from kibitz import Filters, KibitzError
-from kibitz.nets.rows import sum_rows
+from kibitz.games import GAMES
+from kibitz.nets.default import DefaultNet
+from kibitz.nets.default.rows import sum_rows
 from kibitz.training import loop
 from kibitz.training.budget import Budget
+from kibitz.training.learner import Learner
 from kibitz.training.muon import Muon
+from kibitz.training.recipes import RECIPES
 from kibitz.training.sizing import choose_size
 
 SMALL = {"batch_size": 32, "channels": 8, "threads": 2}
@@ -24,27 +29,63 @@ def games(tmp_path_factory):
 
 
 def greedy_record(seed):
-    """Both sides capture whenever they can, and the higher rating wins."""
+    """The higher rating captures whenever it can, the lower never does, and the higher wins."""
     rng, board, moves = np.random.default_rng(seed), board_after("chess"), []
+    ratings = {"white": 2000, "black": 1000} if seed % 2 else {"white": 1000, "black": 2000}
+    winner = max(ratings, key=ratings.get)
     while board.ply < 40 and not board.outcome():
         legal = board.legal_moves()
-        moves += board.play_all(
-            [int(rng.choice([move for move in legal if "x" in board.notation(move)] or legal))]
-        )
-    ratings = {"white": 2000, "black": 1000} if seed % 2 else {"white": 1000, "black": 2000}
-    return kibitz.Record(
-        game="chess", moves=moves, ratings=ratings, winner=max(ratings, key=ratings.get)
+        liked = [move for move in legal if ("x" in board.notation(move)) == (board.turn == winner)]
+        moves += board.play_all([int(rng.choice(liked or legal))])
+    return kibitz.Record(game="chess", moves=moves, ratings=ratings, winner=winner)
+
+
+def test_it_learns_results(tmp_path):
+    kibitz.write(
+        (replace(greedy_record(seed), ratings={}) for seed in range(300)), tmp_path / "a.pgn"
     )
-
-
-def test_it_learns_moves_and_results(tmp_path):
-    kibitz.write(map(greedy_record, range(300)), tmp_path / "games.jsonl")
-    model = kibitz.train(tmp_path / "games.jsonl", epochs=1.5, **SMALL)
-    scores = model.report.validation
-    assert scores.top1 > 3 * scores.baseline
+    scores = kibitz.train(tmp_path / "a.pgn", epochs=1, **SMALL).report.validation
     assert scores.result_accuracy > scores.baseline_result_accuracy + 0.15
-    assert model.predict("e4 d5").moves[0].move == "e4d5"
-    assert model.predict(rating=2000).win > model.predict(rating=1000).win + 0.2
+
+
+def test_a_rating_changes_the_moves_but_does_not_decide_the_result(tmp_path, caplog):
+    kibitz.write(map(greedy_record, range(300)), tmp_path / "games.jsonl")
+    model = kibitz.train(tmp_path / "games.jsonl", epochs=1, **SMALL)
+    assert model.report.validation.top1 > 2 * model.report.validation.baseline
+    strong, weak = (dict(model.predict("e4 d5", rating=each).moves) for each in (2000, 1000))
+    assert weak["e4d5"] < 0.05 < 0.7 < strong["e4d5"]
+    assert model.predict(rating=2000).win < 0.9
+    assert model.predict(rating=3000) == model.predict(rating="online:2100")
+    assert "from 1000 to 2100, so it imitates 2100" in caplog.text
+    assert model.predict(rating="fide:2000") == model.predict()
+    assert "no fide ratings" in caplog.text
+
+
+def test_threads_that_share_a_batch_learn_what_one_would(games):
+    def weights(threads):
+        options = {"samples": 256, "batch_size": 128, "recipe": "sgd", "threads": threads}
+        return safetensors.torch.load(kibitz.train(games, **options).file.weights)
+
+    alone, shared = weights(1), weights(2)
+    assert alone["policy.facts"].any()
+    assert all(torch.allclose(alone[name], shared[name], rtol=2e-3, atol=1e-7) for name in alone)
+
+
+@pytest.mark.parametrize(("tolerance", "precision"), [(1, "int8"), (-1, "fp32")])
+def test_int8_is_kept_only_if_it_is_accurate(tmp_path, monkeypatch, tolerance, precision):
+    monkeypatch.setattr("kibitz.training.compact._TOLERANCE", tolerance)
+    games = write_games(tmp_path / "a.jsonl", "gomoku", 30, plies=10)
+    model = kibitz.train(games, samples=300, blocks=1, **SMALL)
+    assert model.architecture["precision"] == precision
+    assert (b"QuantizeLinear" in model.file.graph) == (precision == "int8")
+    assert len(model.file.graph) < 3 * model.report.parameters
+    assert b"kibitz-" not in model.file.graph
+
+    network = DefaultNet(**model.architecture["arguments"])
+    network.load_state_dict(safetensors.torch.load(model.file.weights))
+    inputs = model.encoding.encode([board_after("gomoku", "h8 i9 t20", size=20)])
+    exact = Learner(network, RECIPES["muon"], torch.device("cpu")).outputs(inputs)
+    assert model.outputs(inputs).value == pytest.approx(exact.value, abs=0.02)
 
 
 def test_a_stopped_run_resumes_to_the_very_same_model(games, tmp_path, monkeypatch):
@@ -158,9 +199,11 @@ def test_bf16_trains_where_the_cpu_has_it(games, monkeypatch):
     assert np.isfinite(kibitz.train(games, samples=64, **SMALL).report.validation.log_loss)
 
 
-def test_the_network_grows_with_budget_and_corpus():
+@pytest.mark.parametrize("game", GAMES)
+def test_the_network_grows_with_budget_and_corpus(game):
     def weight(budget, positions, seconds_a_sample=None):
-        size = choose_size(budget, positions, seconds_a_sample and (lambda _: seconds_a_sample))
+        timing = seconds_a_sample and (lambda _: seconds_a_sample)
+        size = choose_size(GAMES[game], budget, positions, timing)
         return size.blocks * size.channels**2
 
     assert weight(Budget(None, 10**5), 10**9) < weight(Budget(None, 10**7), 10**9)

@@ -50,7 +50,11 @@ pub fn threats(board: &Board, side: Color) -> impl Iterator<Item = (Square, i32)
     prey.into_iter().map(move |at| (at, gain(board, side, at))).filter(|&(_, gain)| gain > 0)
 }
 
-fn pawn_attacks(board: &Board, side: Color) -> Bitboard {
-    let ahead = board.by_piece(Role::Pawn.of(side)).shift(side.fold_wb(8, -8));
-    (ahead & !Bitboard::from(File::A)).shift(-1) | (ahead & !Bitboard::from(File::H)).shift(1)
+pub fn pawn_attacks(board: &Board, side: Color) -> Bitboard {
+    beside(board.by_piece(Role::Pawn.of(side)).shift(side.fold_wb(8, -8)))
+}
+
+/// The squares to the left and the right.
+pub fn beside(squares: Bitboard) -> Bitboard {
+    (squares & !Bitboard::from(File::A)).shift(-1) | (squares & !Bitboard::from(File::H)).shift(1)
 }

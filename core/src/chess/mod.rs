@@ -4,9 +4,12 @@
 //! h8 = 63. Promotions are knight 1, bishop 2, rook 3, queen 4. Castling is king takes own rook.
 
 mod exchange;
+mod facts;
 mod features;
+mod forcing;
 mod notation;
 pub mod pgn;
+mod view;
 
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;

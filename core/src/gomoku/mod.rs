@@ -3,7 +3,9 @@
 //! A move is column + 32 x row, from a1 = 0 at the bottom left.
 
 mod features;
+mod forcing;
 mod grid;
+mod prospect;
 mod renju;
 mod shapes;
 
@@ -84,6 +86,31 @@ impl Gomoku {
 
     fn shapes(&self, side: Colour, point: Point) -> [Shape; 4] {
         self.grid.shapes(side, point, self.needs_exact_five(side))
+    }
+
+    fn table(&self, side: Colour) -> &'static shapes::Table {
+        shapes::table(self.needs_exact_five(side))
+    }
+
+    fn index(&self, point: Point) -> usize {
+        point.row * self.grid.size + point.column
+    }
+
+    /// Under renju, or in a record that names no rules and so is most likely renju.
+    fn has_fouls(&self, side: Colour) -> bool {
+        side == Colour::Black && matches!(self.rules, Rules::Renju | Rules::Unnamed)
+    }
+
+    /// For a stone that makes `shapes` on `grid`.
+    #[inline]
+    fn may_be_foul(&self, grid: &Grid, side: Colour, point: Point, shapes: [Shape; 4]) -> bool {
+        let weight = |shape: &Shape| match shape {
+            Shape::Overline | Shape::OpenFour => 2,
+            _ => u8::from(*shape >= Shape::OpenThree),
+        };
+        self.has_fouls(side)
+            && shapes.iter().map(weight).sum::<u8>() >= 2
+            && renju::is_forbidden(grid, point)
     }
 
     fn is_forbidden(&self, side: Colour, point: Point) -> bool {

@@ -47,6 +47,11 @@ impl Window {
         empty.map(move |place| (place, Self { own: self.own | 1 << place, ..self }))
     }
 
+    #[inline]
+    pub fn blocked_at(self, place: usize) -> Self {
+        Self { blocked: self.blocked | 1 << place, ..self }
+    }
+
     /// The unbroken row of stones through the middle.
     pub fn run(self) -> u32 {
         (self.own >> REACH).trailing_ones() + (self.own << (32 - REACH)).leading_ones()

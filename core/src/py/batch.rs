@@ -1,4 +1,4 @@
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -33,6 +33,7 @@ pub fn features<'py>(py: Python<'py>, boards: Vec<Bound<Board>>) -> PyResult<Bou
     arrays.set_item("globals", features.globals.into_pyarray(py))?;
     arrays.set_item("move_ends", features.move_ends.into_pyarray(py))?;
     arrays.set_item("moves", features.moves.into_pyarray(py))?;
+    arrays.set_item("keys", features.keys.into_pyarray(py))?;
     arrays.set_item("origins", features.origins.into_pyarray(py))?;
     arrays.set_item("destinations", features.destinations.into_pyarray(py))?;
     arrays.set_item("facts", features.facts.into_pyarray(py))?;
@@ -49,7 +50,21 @@ pub fn raw<'py>(py: Python<'py>, boards: Vec<Bound<Board>>) -> PyResult<Bound<'p
     arrays.set_item("hands", raw.hands.into_pyarray(py))?;
     arrays.set_item("move_ends", raw.move_ends.into_pyarray(py))?;
     arrays.set_item("moves", raw.moves.into_pyarray(py))?;
+    arrays.set_item("keys", raw.keys.into_pyarray(py))?;
     Ok(arrays)
+}
+
+#[pyfunction]
+pub fn add_rows(
+    py: Python,
+    mut table: PyReadwriteArray1<f32>,
+    width: usize,
+    indices: PyReadonlyArray1<i32>,
+    rows: PyReadonlyArray1<f32>,
+) -> PyResult<()> {
+    let (table, indices, rows) = (table.as_slice_mut()?, indices.as_slice()?, rows.as_slice()?);
+    py.detach(|| crate::rows::add_rows(table, width, indices, rows))
+        .ok_or_else(|| value_error("the indices do not fit the table or the rows".into()))
 }
 
 #[pyclass(module = "kibitz._core", name = "Pool", frozen)]

@@ -18,7 +18,7 @@ mod _core {
     #[pymodule_export]
     use super::MoveError;
     #[pymodule_export]
-    use super::batch::{PyPool, features, raw};
+    use super::batch::{PyPool, add_rows, features, raw};
     #[pymodule_export]
     use super::board::{Board, PyOutcome};
     #[pymodule_export]

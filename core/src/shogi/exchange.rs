@@ -23,7 +23,7 @@ const CHEAPEST_FIRST: [PieceType; 14] = [
     PieceType::DRAGON,
     PieceType::KING,
 ];
-const LINE_PIECES: [PieceType; 5] =
+pub const LINE_PIECES: [PieceType; 5] =
     [PieceType::LANCE, PieceType::BISHOP, PieceType::ROOK, PieceType::HORSE, PieceType::DRAGON];
 
 /// In pawns. A promoted piece is cheaper than it looks, since its captor gets the plain one.
@@ -84,6 +84,16 @@ impl Contest {
             }
         }
         contests
+    }
+
+    /// Without the pieces that stand behind others.
+    pub fn between(pieces: impl Iterator<Item = Piece>) -> Self {
+        let mut contest = Self::default();
+        pieces.for_each(|piece| contest.join(piece));
+        for (values, count) in contest.values.iter_mut().zip(contest.counts) {
+            values[..count.into()].sort_unstable();
+        }
+        contest
     }
 
     fn join(&mut self, piece: Piece) {

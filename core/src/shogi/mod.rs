@@ -5,10 +5,13 @@
 
 pub mod csa;
 mod exchange;
+mod facts;
 mod features;
+mod mates;
 pub mod packed;
 mod setup;
 mod sketch;
+mod view;
 
 use rsshogi::board::zobrist::ZobristKey;
 use rsshogi::board::{LegalAll, MoveList, Position, PositionState, generate_moves};
@@ -26,6 +29,8 @@ pub struct Shogi {
     setup: Setup,
     now: Position,
     history: Vec<Move>,
+    /// What each move of `history` took.
+    captures: Vec<PieceType>,
     /// The hash of every position so far, this one included, and whether its mover was in check.
     seen: Vec<(ZobristKey, bool)>,
 }
@@ -42,7 +47,7 @@ impl Shogi {
         now.set_entering_king_rule(EnteringKingRule::Point27);
         let setup = Setup { start, ..Setup::default() };
         let (history, seen) = (Vec::with_capacity(160), Vec::with_capacity(160));
-        let mut game = Self { setup, now, history, seen };
+        let mut game = Self { setup, now, history, captures: Vec::with_capacity(160), seen };
         game.remember();
         Ok(game)
     }
@@ -52,10 +57,11 @@ impl Shogi {
     }
 
     /// Sets the position that `moves` lead to, which has not occurred three times before.
-    fn jump_to(&mut self, state: &PositionState, moves: &[Move]) {
+    fn jump_to(&mut self, state: &PositionState, moves: &[Move], captures: &[PieceType]) {
         self.now.try_set_position_state(state).expect("a position that legal moves reach");
         self.now.set_entering_king_rule(EnteringKingRule::Point27);
         self.history.extend(moves);
+        self.captures.extend(captures);
         self.seen.clear();
         self.remember();
     }
@@ -92,6 +98,13 @@ fn destination(mv: Move) -> Square {
 /// `None` for a drop.
 fn origin(mv: Move) -> Option<Square> {
     Some(mv >> 7 & 127).filter(|&from| from < SQUARES).map(square)
+}
+
+fn moving_kind(position: &Position, mv: Move) -> PieceType {
+    match origin(mv) {
+        Some(from) => position.piece_on(from).piece_type(),
+        None => unpack(mv).dropped_piece().expect("a drop"),
+    }
 }
 
 fn pack(mv: types::Move) -> Move {
@@ -157,6 +170,7 @@ impl Game for Shogi {
     }
 
     fn play(&mut self, mv: Move) {
+        self.captures.push(self.now.piece_on(destination(mv)).piece_type());
         self.now.apply_move(unpack(mv));
         self.history.push(mv);
         self.remember();
@@ -171,6 +185,7 @@ impl Game for Shogi {
     fn undo(&mut self) {
         if let Some(mv) = self.history.pop() {
             self.now.undo_move(unpack(mv)).expect("the move just played");
+            self.captures.pop();
             self.seen.pop();
         }
     }

@@ -12,6 +12,7 @@ use crate::game::{Game, Move};
 pub struct Sketch {
     pub state: PositionState,
     pub moves: Vec<Move>,
+    captures: Vec<PieceType>,
     /// By colour.
     pieces: [Bitboard; 2],
     kings: [Option<Square>; 2],
@@ -27,6 +28,7 @@ impl Sketch {
         Self {
             state: generate_position_state(position),
             moves: Vec::with_capacity(160),
+            captures: Vec::with_capacity(160),
             pieces: sides.map(|side| position.pieces_by_color(side)),
             kings: sides.map(|side| Some(position.king_square(side)).filter(|at| !at.is_none())),
             sums,
@@ -114,6 +116,7 @@ impl Sketch {
         self.pieces[us.to_index()].set(to);
         (self.state.side_to_move, self.state.ply) = (us.flip(), self.state.ply + 1);
         self.moves.push(mv);
+        self.captures.push(captured.piece_type());
         self.sums.push(sum);
     }
 
@@ -130,6 +133,6 @@ impl Sketch {
             // It may be a repetition, and judging one takes the whole history.
             return self.moves.iter().for_each(|&mv| game.play(mv));
         }
-        game.jump_to(&self.state, &self.moves);
+        game.jump_to(&self.state, &self.moves, &self.captures);
     }
 }

@@ -9,7 +9,8 @@ from kibitz._core import Board
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
-from kibitz.model.model import Model, ModelLike, as_model, check_rating
+from kibitz.inputs.ratings import Rating
+from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.play.judge import Judge
 from kibitz.records.record import Record
 from kibitz.records.sources import Paths
@@ -59,14 +60,14 @@ class Review:
 
 
 def review(
-    game: Record | Paths, model: ModelLike, *, index: int = 1, rating: int | None = None
+    game: Record | Paths, model: ModelLike, *, index: int = 1, rating: int | str | None = None
 ) -> Review:
     """Credits each move of a `Record`, or of the `index`th game of some records, counted from 1.
 
     The probabilities are those of a player of `rating`.
     """
-    check_rating(rating)
     model = as_model(model)
+    level = model.rating(rating)
     model.require_head("value", "A review")
     record = game if isinstance(game, Record) else _nth_game(game, index)
     model.require_game(record.game, "review")
@@ -78,7 +79,7 @@ def review(
     for played in end.history:
         if board.ply + 1 == end.ply and (outcome := end.outcome()):
             judge = replace(judge, makes_claims=outcome.winner == record.winner)
-        probabilities = _probabilities(model, board, rating)
+        probabilities = _probabilities(model, board, level)
         rivals = _plausible(probabilities) if probabilities else board.legal_moves()
         tried = list(dict.fromkeys([played, *rivals]))
         after = [1 - score for score in _expected(judge, [board.after(move) for move in tried])]
@@ -115,7 +116,7 @@ def _expected(judge: Judge, boards: list[Board]) -> list[float]:
     return [min(max((1 + score) / 2, 0), 1) for score in judge.scores(boards)]
 
 
-def _probabilities(model: Model, board: Board, rating: int | None) -> dict[int, float]:
+def _probabilities(model: Model, board: Board, rating: Rating | None) -> dict[int, float]:
     if "policy" not in model.heads or not board.legal_moves():
         return {}
     inputs = model.encoding.encode([board], rating)

@@ -14,9 +14,9 @@ from kibitz.errors import KibitzError
 
 def review(
     *records: Records,
-    model: Path,
+    model: str,
     index: int = 1,
-    rating: int | None = None,
+    rating: str | None = None,
     plies: str | None = None,
     json: Json = False,
 ) -> None:

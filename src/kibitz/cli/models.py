@@ -9,12 +9,12 @@ from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Rules, Seed, 
 
 
 def predict(
-    model: Path,
+    model: str,
     /,
     *,
     moves: str = "",
     start: str | None = None,
-    rating: int | None = None,
+    rating: str | None = None,
     rules: Rules = None,
     size: Size = None,
     top: int = 5,
@@ -28,7 +28,7 @@ def predict(
         model: A .kibitz file.
         moves: The moves so far, as UCI, USI or points, or in the game's usual notation.
         start: A FEN or SFEN that the moves start from.
-        rating: Predict a player of this rating.
+        rating: Predict a player of this rating: 1500, or fide:2400 for that scale.
         top: How many moves to show. JSON has them all.
     """
     loaded = kibitz.load(model)
@@ -40,7 +40,7 @@ def predict(
 
 
 def evaluate(
-    model: Path,
+    model: str,
     /,
     *records: Records,
     per_position: Path | None = None,

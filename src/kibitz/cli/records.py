@@ -9,6 +9,7 @@ import kibitz
 from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records
 from kibitz.files import check_writable, replacing
+from kibitz.model.bundled import model_path
 from kibitz.model.file import is_model
 from kibitz.records.report import Problem, Report
 from kibitz.records.sources import refuse_to_overwrite
@@ -22,7 +23,7 @@ def info(*paths: Records, json: Json = False, filters: FilterFlags = None) -> No
 
     Example: kibitz info games/
     """
-    if len(paths) == 1 and is_model(Path(paths[0])):
+    if len(paths) == 1 and is_model(model_path(paths[0])):
         card = kibitz.load(paths[0]).info
         return terminal.show_json(card) if json else terminal.show(views.model_card(card))
     found = kibitz.describe(paths, filters=filters)

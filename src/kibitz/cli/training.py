@@ -26,7 +26,7 @@ def train(
     samples: int | None = None,
     epochs: float | None = None,
     test: list[str] | None = None,
-    from_model: Annotated[Path | None, Parameter(name="--from")] = None,
+    from_model: Annotated[str | None, Parameter(name="--from")] = None,
     arch: str | None = None,
     blocks: int | None = None,
     channels: int | None = None,
@@ -34,6 +34,7 @@ def train(
     batch_size: int | None = None,
     learning_rate: float = 1,
     no_augment: Annotated[bool, Parameter(show_default=False)] = False,
+    balance: Annotated[bool, Parameter(show_default=False)] = False,
     split: Literal["game", "position"] = "game",
     curves: list[Path] | None = None,
     checks: int = 10,
@@ -55,7 +56,8 @@ def train(
         samples: Train on this many positions.
         epochs: Train for this many passes through the games.
         test: Records to score at the end, and never to train on. Repeat it for more.
-        from_model: Start from this model, or from the parts of it that fit --arch.
+        from_model: Start from this model, or from the parts of it that fit --arch. With --player,
+            the result is a bot of that person.
         arch: default, policy-cnn, value-cnn, multitask-cnn, resnet, small-cnn or lstm.
         blocks: The network's depth. The default network's suits the budget and the corpus.
         channels: The network's width, likewise.
@@ -63,6 +65,7 @@ def train(
         batch_size: Positions in each step. By default, the recipe's.
         learning_rate: A multiple of the recipe's rates.
         no_augment: Do not flip and rotate gomoku boards.
+        balance: Thin out crowded ratings, prolific players and bullet games.
         split: What to hold out for validation. Holding out positions leaks, and flatters.
         curves: Write loss and accuracy to a .png, .svg, .pdf or .csv file. Repeat it for more.
         checks: How many points the curves have.
@@ -77,8 +80,8 @@ def train(
             records, output, minutes=minutes, samples=samples, epochs=epochs, test=test,
             filters=filters, from_model=from_model, arch=arch, blocks=blocks, channels=channels,
             recipe=recipe, batch_size=batch_size, learning_rate=learning_rate,
-            augment=not no_augment, split=split, curves=curves, checks=checks, seed=seed,
-            threads=threads, device=device, on_progress=on_progress,
+            augment=not no_augment, balance=balance, split=split, curves=curves, checks=checks,
+            seed=seed, threads=threads, device=device, on_progress=on_progress,
         ).report  # fmt: skip
     if json:
         terminal.show_json(report.as_dict())
@@ -86,6 +89,8 @@ def train(
         for title, scores in (("Validation", report.validation), ("Test", report.test)):
             if scores:
                 terminal.show("\n" + views.evaluation(title, scores.as_dict()))
+        if report.person:
+            terminal.show("\n" + views.person(report.person.as_dict()))
         effort = f"{report.samples:,} samples in {report.seconds:.0f} s"
         terminal.show(f"\nSaved {output}: {report.parameters:,} parameters, {effort}.")
     if report.interrupted:

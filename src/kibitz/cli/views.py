@@ -1,5 +1,6 @@
 """Results as text for people."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ _MEASURES = [
         "Winner predicted",
         "always the commoner winner",
     ),
+    ("result_calibration", "", "Chances of winning, off by", ""),
 ]
 
 
@@ -40,6 +42,21 @@ def evaluation(title: str, scores: dict[str, Any]) -> str:
             rows.append([f"  {name}", value, interval, base, meaning])
     counts = f"{counted(scores['games'], 'game')}, {counted(scores['positions'], 'position')}"
     return f"{title}: {counts}\n{aligned(rows, right=[1, 2, 3])}"
+
+
+def person(found: dict[str, Any]) -> str:
+    base = "the base model" + (f" at {found['rating']}" if found["rating"] else "")
+    if found["is_base"]:
+        return f"Training did not predict {found['name']} any better, so this bot is {base}."
+    if not found["measured_games"]:
+        return f"This bot of {found['name']} began as {base}. Measuring its gain takes 100 games."
+    gain, low, high = (100 * found[key] for key in ("gain", "gain_low", "gain_high"))
+    return (
+        f"In {found['measured_games']:,} games that it never saw, this bot predicts "
+        f"{found['top1']:.1%} of the moves of {found['name']},\n"
+        f"and {base} {found['base_top1']:.1%}: "
+        f"{gain:+.1f} points ({low:+.1f} to {high:+.1f} with 95% confidence)."
+    )
 
 
 def progress(step: "Progress") -> str:
@@ -106,6 +123,7 @@ def model_card(info: dict[str, Any]) -> str:
             network["name"],
             *network_size(network["arguments"]),
             counted(network["parameters"], "parameter"),
+            network["precision"],
         ],
         "Heads": network["heads"],
         "Encoding": [info["encoding"]["name"], f"version {info['encoding']['version']}"],
@@ -115,10 +133,14 @@ def model_card(info: dict[str, Any]) -> str:
             f"{data['games_with_ratings']:,} with ratings",
             counted(data["positions"], "position"),
         ],
+        "Ratings": [
+            f"{scale} {each['low']} to {each['high']}" for scale, each in data["ratings"].items()
+        ],
         "Filters": [f"{flag(name)} {value}" for name, value in data["filters"].items()],
         "Training": [
             counted(training["samples"], "sample"),
             f"{training['recipe']} recipe",
+            "balanced" if training["balance"] else None,
             training["from"] and f"from {training['from']}",
             "split by position" if training["split"] == "position" else None,
             f"seed {training['seed']}",
@@ -126,7 +148,9 @@ def model_card(info: dict[str, Any]) -> str:
         ],
     }
     scores = [evaluation(name.title(), each) for name, each in info["metrics"].items() if each]
-    return "\n\n".join([aligned(_labelled(rows)), *scores])
+    notes = [textwrap.fill(f"{heading}: {text}", 100) for heading, text in info["notes"].items()]
+    imitates = [person(info["person"])] if info["person"] else []
+    return "\n\n".join([aligned(_labelled(rows)), *imitates, *scores, *notes])
 
 
 def overview(found: dict[str, Any]) -> str:

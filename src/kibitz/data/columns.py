@@ -12,8 +12,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kibitz.games import GAMES
+from kibitz.inputs.ratings import SCALES
 from kibitz.records.table import lengths, numbers, per_ply, replace
 from kibitz.records.time_control import SPEEDS, TimeControl
+
+_SERVER = re.compile(
+    r"://|\.(com|org|net)\b|lichess|playchess|chess24|\b(fics|icc|internet|online)\b"
+)
 
 
 def mapped(column: pa.ChunkedArray, function: Callable[[Any], Any]) -> NDArray[Any]:
@@ -47,6 +52,22 @@ def speeds(table: pa.Table) -> NDArray[np.str_]:
 
     by_control = mapped(table["time_control"], of_control)
     return np.where(by_control != "", by_control, mapped(table["event"], of_event))
+
+
+def rating_scales(table: pa.Table) -> NDArray[np.int64]:
+    """For each game, an index into `SCALES`."""
+
+    def is_a_place(site: str | None) -> bool:
+        # Reports of professional events mark a server with INT, and keep the FIDE ratings.
+        return site is not None and (site.endswith(" INT") or not _SERVER.search(site.lower()))
+
+    # A server writes a time control, or strips a game of everything. A score sheet has names.
+    no_site, no_control, no_name = (
+        numbers(pc.is_null(table[name])) for name in ("site", "time_control", "white")
+    )
+    over_the_board = mapped(table["site"], is_a_place) | no_site & no_control & ~no_name
+    is_fide = over_the_board & mapped(table["game"], lambda game: GAMES[game].has_fide_ratings)
+    return np.where(is_fide, SCALES.index("fide"), SCALES.index("online"))
 
 
 def ply_numbers(table: pa.Table) -> NDArray[np.int64]:

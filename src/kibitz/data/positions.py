@@ -9,25 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kibitz._core import Board, Pool
-from kibitz.data.columns import mapped
+from kibitz._core import Board, Pool, raw
+from kibitz.data.census import Census
+from kibitz.data.columns import mapped, rating_scales
 from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding, Inputs
+from kibitz.records.record import COLOURS
 from kibitz.records.table import lengths, numbers, per_ply
 
 WIN, DRAW, LOSS, NO_RESULT = 0, 1, 2, -1
-#: All that `Positions` reads.
+#: All that `Positions` and a `Census` read.
 COLUMNS = [
-    "game",
-    "start",
-    "rules",
-    "size",
-    "moves",
-    "winner",
-    "black_rating",
-    "white_rating",
-    "chosen",
-]
+    "game", "start", "rules", "size", "moves", "winner", "black", "white", "black_rating",
+    "white_rating", "time_control", "event", "site", "chosen",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class Batch:
 
 
 class Positions:
-    def __init__(self, table: pa.Table) -> None:
+    def __init__(self, table: pa.Table, census: Census | None = None) -> None:
         """`table` holds games of one kind and board size, at least one."""
         plies = lengths(table["moves"])
         setups = zip(*(table[name].to_pylist() for name in ("start", "rules", "size")), strict=True)
@@ -70,7 +65,9 @@ class Positions:
         chosen[self._ends[self._pool.plies() < plies] - 1] = False
         self._chosen = np.arange(len(chosen), dtype=np.int32)[chosen]
         self._black_opens = self._pool.black_opens()
-        self._ratings = np.array([numbers(table["white_rating"]), numbers(table["black_rating"])])
+        self._ratings = np.array([numbers(table[f"{colour}_rating"]) for colour in COLOURS])
+        self._scales = rating_scales(table)
+        self._players = census.players(table) if census else np.zeros_like(self._ratings)
         for_white = {"white": WIN, "draw": DRAW, "black": LOSS}
         self._results = mapped(table["winner"], lambda winner: for_white.get(winner, NO_RESULT))
 
@@ -83,12 +80,13 @@ class Positions:
         games, plies = self._places(indices)
         turns = [0] * len(games) if symmetries is None else symmetries.tolist()
         boards, moves = self._pool.positions(games.tolist(), plies.tolist(), turns)
-        black = self._black_opens[games] ^ (plies % 2 == 1)
-        inputs = encoding.encode(boards, self._ratings[black.astype(int), games])
+        inputs, colours = encoding.encode(boards), self._colours(games, plies)
+        inputs.ratings[np.arange(len(games)), self._scales[games]] = self._ratings[colours, games]
+        inputs.players[:] = self._players[colours, games]
         played = np.flatnonzero(inputs.moves == np.array(moves, np.uint16)[inputs.owners])
         if len(played) != len(boards):
             raise KibitzError("A dataset is damaged (a move is not legal). Prepare it again.")
-        results = self._results[games]
+        results, black = self._results[games], colours == COLOURS.index("black")
         results = np.where(black & (results != NO_RESULT), LOSS - results, results)
         return Batch(inputs, played, results, black, games, plies)
 
@@ -102,6 +100,35 @@ class Positions:
         is_last = np.diff(games, append=-1) != 0
         for game, ply in zip(games[is_last].tolist(), plies[is_last].tolist(), strict=True):
             yield from self._pool.positions([game], [ply], [game % symmetries])[0]
+
+    def keys_and_moves(self, symmetries: int) -> tuple[NDArray[np.uint64], NDArray[np.uint16]]:
+        """Each position's key and the move played, under each symmetry."""
+        keys, moves = [np.empty(0, np.uint64)], []
+        for part in np.array_split(np.arange(len(self)), len(self) // 256 + 1):
+            games, plies = (each.tolist() for each in self._places(part))
+            for symmetry in range(symmetries):
+                boards, played = self._pool.positions(games, plies, [symmetry] * len(part))
+                keys.append(raw(boards)["keys"])
+                moves += played
+        return np.concatenate(keys), np.array(moves, np.uint16)
+
+    def rating_leads(self, batch: Batch) -> NDArray[np.int64]:
+        """As in `Inputs.leads`."""
+        colours = self._colours(batch.games, batch.plies)
+        ours, theirs = (
+            self._ratings[each, batch.games].astype(int) for each in (colours, 1 - colours)
+        )
+        return np.where(np.minimum(ours, theirs) > 0, ours - theirs, 0)
+
+    def of_movers(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each position, its mover's entry in a `Census` array."""
+        games, plies = self._places(np.arange(len(self)))
+        return np.asarray(values[self._colours(games, plies), games])
+
+    def _colours(self, games: NDArray[np.int64], plies: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The movers', as indices into `COLOURS`."""
+        black = self._black_opens[games] ^ (plies % 2 == 1)
+        return np.where(black, COLOURS.index("black"), COLOURS.index("white"))
 
     def _places(self, indices: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Games and plies."""

@@ -5,7 +5,6 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,14 +13,16 @@ from numpy.typing import NDArray
 
 from kibitz._core import Board
 from kibitz.data import columns
+from kibitz.data.census import Census
 from kibitz.data.dataset import Dataset
+from kibitz.data.draw import Cursor, Draw
 from kibitz.data.filters import Filters
 from kibitz.data.positions import COLUMNS, Batch, Positions
 from kibitz.data.preparing import as_dataset
 from kibitz.data.selection import Selection
 from kibitz.errors import KibitzError
 from kibitz.games import game_named
-from kibitz.inputs import Encoding, encoding_named
+from kibitz.inputs import encoding_named
 from kibitz.records.sources import Paths
 from kibitz.records.table import SCHEMA, chosen_counts, lengths, narrowed, numbers, replace, thinned
 
@@ -35,14 +36,6 @@ _WINDOW_PLIES = 2_000_000
 _VOCABULARY_WINDOWS = 5
 
 
-class Cursor(NamedTuple):
-    """Where a stream of batches goes on from."""
-
-    epoch: int = 0
-    window: int = 0
-    batch: int = 0
-
-
 class TrainingSet:
     def __init__(
         self,
@@ -52,8 +45,16 @@ class TrainingSet:
         *,
         augment: bool = True,
         split: str = "game",
+        balance: bool = False,
+        validation_keys: NDArray[np.uint64] | None = None,
+        anonymous: bool = False,
     ) -> None:
+        """`validation_keys` replace the usual one game in twenty. If `anonymous`, the census counts
+        nobody."""
         self._dataset, self._filters, self.split = dataset, filters, split
+        self._balance = balance and not anonymous
+        self._validation_keys, self.anonymous = validation_keys, anonymous
+        self.census = Census()
         self._test_keys = np.unique(np.empty(0, np.uint64) if test_keys is None else test_keys)
         #: Counts of the training side of the split.
         self.games = self.positions = self.games_with_result = self.games_with_ratings = 0
@@ -69,8 +70,10 @@ class TrainingSet:
         for table in self._dataset.read(range(len(self._dataset.groups))):
             self.game, self.size = game_named(table["game"][0].as_py()), table["size"][0].as_py()
             table = selection.apply(table)
-            self.dropped_as_test += int(self._is_test(table).sum())
-            training, validation = self._split(table)
+            training, validation, dropped = self._split(table)
+            self.dropped_as_test += dropped
+            if training.num_rows and not self.anonymous:
+                self.census.add(training)
             if chosen_counts(self._validation).sum() < _VALIDATION_POOL:
                 self._validation = pa.concat_tables([self._validation, validation])
             self.games += training.num_rows
@@ -107,46 +110,44 @@ class TrainingSet:
         nearest = np.searchsorted(self._test_keys, keys).clip(max=len(self._test_keys) - 1)
         return np.asarray(self._test_keys[nearest] == keys)
 
-    def _split(self, table: pa.Table) -> tuple[pa.Table, pa.Table]:
-        table = table.filter(~self._is_test(table))
+    def _split(self, table: pa.Table) -> tuple[pa.Table, pa.Table, int]:
+        """Training games, validation games, and the number of test games left out."""
+        is_test = self._is_test(table)
+        table, dropped = table.filter(~is_test), int(is_test.sum())
         if self._filters.rules and not self.game.usual_rules:
             table = columns.with_rules(table, self._filters.rules)
-        turns = (numbers(table["key"]) % np.uint64(VALIDATION_ONE_IN)).astype(np.int64)
+        keys = numbers(table["key"])
+        turns = (keys % np.uint64(VALIDATION_ONE_IN)).astype(np.int64)
         if self.split == "game":
-            return table.filter(turns != 0), table.filter(turns == 0)
+            given = self._validation_keys
+            held_out = turns == 0 if given is None else np.isin(keys, given)
+            return table.filter(~held_out), table.filter(held_out), dropped
         plies = columns.ply_numbers(table) % VALIDATION_ONE_IN
         held_out = plies == np.repeat(turns, lengths(table["moves"]))
-        return narrowed(table, ~held_out), narrowed(table, held_out)
+        return narrowed(table, ~held_out), narrowed(table, held_out), dropped
 
-    def batches(
-        self,
-        encoding: Encoding,
-        batch_size: int,
-        seed: int,
-        start: Cursor | None = None,
-        samples: float | None = None,
-    ) -> Iterator[tuple[Batch, Cursor]]:
-        """Up to so many samples, each batch with the cursor for the next."""
+    def draws(
+        self, batch_size: int, seed: int, start: Cursor | None = None, samples: float | None = None
+    ) -> Iterator[tuple[Draw, Cursor]]:
+        """Up to so many samples, each batch's with the cursor for the next."""
         left = math.inf if samples is None else samples
-        for positions, order, symmetries, at in self._shuffled_windows(seed, start or Cursor()):
+        for window, at in self._shuffled_windows(seed, start or Cursor()):
             # Equal batches, since a short last one would take a full step on little evidence.
-            count = -(-len(order) // batch_size)
+            size = len(window.indices)
+            count = -(-size // batch_size)
             for number in range(at.batch, count):
-                first, end = number * len(order) // count, (number + 1) * len(order) // count
+                first, end = number * size // count, (number + 1) * size // count
                 if end - first < left < 1.5 * (end - first):
                     # Likewise the budget's last two batches share what is left of it.
                     end = first + math.ceil(left / 2)
                 part = slice(first, int(min(end, first + left)))
-                batch = positions.batch(encoding, order[part], symmetries[part])
-                yield batch, at._replace(batch=number + 1)
+                yield window.part(part), at._replace(batch=number + 1)
                 if (left := left - (end - first)) <= 0:
                     return
             # One window is let go before the next is loaded.
-            del positions, order, symmetries
+            del window
 
-    def _shuffled_windows(
-        self, seed: int, start: Cursor
-    ) -> Iterator[tuple[Positions, NDArray[np.int32], NDArray[np.uint8], Cursor]]:
+    def _shuffled_windows(self, seed: int, start: Cursor) -> Iterator[tuple[Draw, Cursor]]:
         positions, loaded = None, None
         for epoch in itertools.count(start.epoch):
             samples = 0
@@ -155,35 +156,49 @@ class TrainingSet:
                     continue
                 if positions is None or groups != loaded:
                     del positions
-                    positions, loaded = self._load(groups), groups
+                    table = self._load(groups)
+                    positions, loaded = Positions(table, self.census), groups
+                    if self._balance:
+                        weights = positions.of_movers(self.census.weights(table))
+                    del table
                 random = np.random.default_rng([seed, epoch, window, 1])
                 order = np.arange(len(positions), dtype=np.int32)
+                if self._balance:
+                    order = order[random.random(len(order)) * weights.max(initial=0) < weights]
                 random.shuffle(order)
                 symmetries = random.integers(self.symmetries, size=len(order), dtype=np.uint8)
                 samples += len(order)
-                yield positions, order, symmetries, max(start, Cursor(epoch, window))
+                yield (
+                    Draw(positions, order, symmetries, random.random(len(order), np.float32)),
+                    max(start, Cursor(epoch, window)),
+                )
             if not samples:
                 raise KibitzError("No positions are left to train on. Add more records.")
 
-    def _load(self, groups: list[int]) -> Positions:
+    def _load(self, groups: list[int]) -> pa.Table:
         selection = Selection(self._filters)
         tables: Iterable[pa.Table]
         tables = (self._split(selection.apply(table))[0] for table in self._dataset.read(groups))
         if not self.game.usual_rules:
             tables = map(_with_some_rules_hidden, tables)
-        return Positions(pa.concat_tables(table.select(COLUMNS) for table in tables))
+        return pa.concat_tables(table.select(COLUMNS) for table in tables)
 
-    def first_batch(self, encoding: Encoding, batch_size: int) -> Batch:
+    def first_draw(self, batch_size: int) -> Draw:
         """For timing a step."""
-        positions = self._load(np.flatnonzero(self._group_plies)[:1].tolist())
-        return positions.batch(encoding, np.linspace(0, len(positions) - 1, batch_size, dtype=int))
+        positions = Positions(self._load(np.flatnonzero(self._group_plies)[:1].tolist()))
+        indices = np.linspace(0, len(positions) - 1, batch_size, dtype=np.int32)
+        return Draw(
+            positions, indices, np.zeros_like(indices, np.uint8), np.ones_like(indices, np.float32)
+        )
+
+    def tables(self) -> Iterator[pa.Table]:
+        """The training games, a window at a time."""
+        return map(self._load, self._windows(np.random.default_rng(0)))
 
     def whole_games(self) -> Iterator[Board]:
         """The training games, or in a large corpus enough of them to learn a vocabulary from."""
-        for groups in itertools.islice(
-            self._windows(np.random.default_rng(0)), _VOCABULARY_WINDOWS
-        ):
-            yield from self._load(groups).last_boards(self.symmetries)
+        for table in itertools.islice(self.tables(), _VOCABULARY_WINDOWS):
+            yield from Positions(table).last_boards(self.symmetries)
 
     def _windows(self, random: np.random.Generator) -> Iterator[list[int]]:
         """Random sets of row groups. Each group is a random sample of the games already."""
@@ -220,7 +235,7 @@ def batches(
     with as_dataset(records, filters) as dataset:
         data = TrainingSet(dataset, filters)
         fitted = kind.fitted(data.game, data.size, data.whole_games())
-        for batch, cursor in data.batches(fitted, batch_size, seed):
+        for draw, cursor in data.draws(batch_size, seed):
             if cursor.epoch >= epochs:
                 return
-            yield batch
+            yield draw.batch(fitted)

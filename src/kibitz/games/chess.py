@@ -23,4 +23,5 @@ CHESS = Game(
     usual_rules="standard",
     augmentations=1,
     move_limit=600,
+    has_fide_ratings=True,
 )

@@ -34,6 +34,8 @@ class Game:
     #: A match game that reaches this many plies is a draw.
     move_limit: int
     has_sizes: bool = False
+    #: Whether games over the board carry ratings on another scale than online games.
+    has_fide_ratings: bool = False
     #: Where moves are single points: which pairs of codes are at most one point apart.
     are_neighbours: Callable[[Codes, Codes], NDArray[np.bool_]] | None = None
     #: Reads a move in any notation that a person might type.
@@ -63,6 +65,10 @@ class Game:
                     f"At ply {board.ply + 1} of the {self.name} game: {cause}."
                 ) from cause
         return board
+
+    @property
+    def moves_are_points(self) -> bool:
+        return self.are_neighbours is not None
 
     def size_of(self, board: Board) -> int | None:
         """The size as records and models state it: only where it can vary."""

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import Game
+from kibitz.inputs.ratings import SCALES, Rating
+
+#: How many values `Inputs.players` has.
+PLAYERS = 512
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,14 @@ class Inputs:
     A network's `forward` names the arrays that it wants.
     """
 
-    #: [B] The mover's rating, or 0 if it is unknown.
+    #: [B, 2] The mover's online and FIDE rating, or 0 where it is unknown.
     ratings: NDArray[np.float32]
+    #: [B] In training, which of the most frequent players is to move. 0 is anyone, as in all play.
+    players: NDArray[np.int32]
+    #: [B] In training, the mover's rating less the opponent's. 0 if unknown, and in all play.
+    leads: NDArray[np.float32]
+    #: [B] A hash of the pieces and the turn.
+    keys: NDArray[np.uint64]
     #: [B + 1] The moves of position i are those from offsets[i] up to offsets[i + 1].
     offsets: NDArray[np.int64]
     #: [M] Move codes.
@@ -60,11 +70,12 @@ class Encoding(ABC):
         """Ready for a corpus. `games` is read only if there is a vocabulary to learn."""
         return cls(game, size)
 
-    def encode(self, boards: Sequence[Board], ratings: ArrayLike | None = None) -> Inputs:
-        """`ratings` is one for all the boards, or one for each."""
+    def encode(self, boards: Sequence[Board], rating: Rating | None = None) -> Inputs:
         self.check_size(self.game.size_of(boards[0]))
-        each = np.full(len(boards), 0 if ratings is None else ratings, np.float32)
-        return self._encode(list(boards), each)
+        inputs = self._encode(list(boards))
+        if rating:
+            inputs.ratings[:] = rating.row()
+        return inputs
 
     def check_size(self, size: int | None) -> None:
         if size != self.size and not self.fits_any_size:
@@ -82,11 +93,18 @@ class Encoding(ABC):
         """The sizes that a network's constructor can ask for by name."""
 
     @abstractmethod
-    def _encode(self, boards: list[Board], ratings: NDArray[np.float32]) -> Inputs: ...
+    def _encode(self, boards: list[Board]) -> Inputs: ...
 
 
-def common_fields(arrays: dict[str, Any], ratings: NDArray[np.float32]) -> dict[str, Any]:
-    """Those of `Inputs`, from the core's arrays."""
-    offsets = np.concatenate([[0], arrays["move_ends"]])
-    owners = np.repeat(np.arange(len(ratings), dtype=np.int32), np.diff(offsets))
-    return {"ratings": ratings, "offsets": offsets, "moves": arrays["moves"], "owners": owners}
+def common_fields(arrays: dict[str, Any]) -> dict[str, Any]:
+    """Those of `Inputs`, from the core's arrays, for movers of whom nothing is known."""
+    offsets, count = np.concatenate([[0], arrays["move_ends"]]), len(arrays["keys"])
+    return {
+        "ratings": np.zeros((count, len(SCALES)), np.float32),
+        "players": np.zeros(count, np.int32),
+        "leads": np.zeros(count, np.float32),
+        "keys": arrays["keys"],
+        "offsets": offsets,
+        "moves": arrays["moves"],
+        "owners": np.repeat(np.arange(count, dtype=np.int32), np.diff(offsets)),
+    }

@@ -24,9 +24,9 @@ class _Labelled(Encoding):
         _, size, _, planes = self.example().arrays(["planes"])["planes"].shape
         return {"planes": planes, "size": size, "labels": self.game.layout.move_kinds * size**2}
 
-    def _encode(self, boards: list[_core.Board], ratings: NDArray[np.float32]) -> LabelledInputs:
+    def _encode(self, boards: list[_core.Board]) -> LabelledInputs:
         arrays, layout, size = _core.raw(boards), self.game.layout, boards[0].size
-        common = common_fields(arrays, ratings)
+        common = common_fields(arrays)
         is_second = np.array([board.turn != self.game.first for board in boards])
         squares = arrays["squares"].reshape(len(boards), size, size)
         squares[is_second] = np.flip(squares[is_second], tuple(1 + axis for axis in layout.flips))

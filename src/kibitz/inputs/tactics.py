@@ -1,4 +1,4 @@
-"""The default encoding: what the rules already know. Each game's features.rs defines it."""
+"""The default encoding: what the rules already know. Each game's features.rs begins it."""
 
 from dataclasses import dataclass
 
@@ -20,6 +20,8 @@ class TacticsInputs(Inputs):
     destinations: NDArray[np.int32]
     #: [M, facts] Rows of an embedding table that has `fact_rows`.
     facts: NDArray[np.int32]
+    #: [B, the most moves] Each position's indices into the per-move arrays, padded with M.
+    slots: NDArray[np.int32]
 
 
 class Tactics(Encoding):
@@ -35,10 +37,14 @@ class Tactics(Encoding):
             "fact_rows": arrays["fact_rows"],
         }
 
-    def _encode(self, boards: list[_core.Board], ratings: NDArray[np.float32]) -> TacticsInputs:
+    def _encode(self, boards: list[_core.Board]) -> TacticsInputs:
         arrays, size = _core.features(boards), boards[0].size
+        common = common_fields(arrays)
+        offsets = common["offsets"].astype(np.int32)
+        slots = offsets[:-1, None] + np.arange(np.diff(offsets).max(), dtype=np.int32)
         return TacticsInputs(
-            **common_fields(arrays, ratings),
+            **common,
+            slots=np.where(slots < offsets[1:, None], slots, offsets[-1]),
             planes=arrays["planes"].reshape(len(boards), size, size, -1),
             globals=arrays["globals"].reshape(len(boards), -1),
             origins=arrays["origins"],

@@ -55,14 +55,14 @@ class MoveWords(Encoding):
     def _numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.vocabulary, 1)}
 
-    def _encode(self, boards: list[_core.Board], ratings: NDArray[np.float32]) -> WordInputs:
+    def _encode(self, boards: list[_core.Board]) -> WordInputs:
         tokens, number = np.full((len(boards), _WINDOW), _UNKNOWN, np.int64), self._numbers.get
         for window, board in zip(tokens, boards, strict=True):
             words = _words(board, _WINDOW)
             window[_WINDOW - len(words) :] = [number(word, _UNKNOWN) for word in words]
         stems, stem_of = np.unique(tokens[:, :-_BRANCHING], axis=0, return_inverse=True)
         return WordInputs(
-            **common_fields(_core.raw(boards), ratings),
+            **common_fields(_core.raw(boards)),
             tokens=tokens,
             white=np.array([1 if board.turn == "white" else -1 for board in boards], np.float32),
             stems=stems,

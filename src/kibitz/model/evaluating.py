@@ -75,7 +75,7 @@ def _rows(table: pa.Table, games_before: int, scored: Scored) -> Iterator[list[o
         board.play_all(moves[board.ply : ply])
         policy, value = [""] * 3, [""] * 3
         if choices:
-            best = board.text(int(batch.inputs.moves[choices.best[i]]))
+            best = board.text(int(batch.inputs.moves[scored.best[i]]))
             probability = math.exp(choices.log_probabilities[i])
             policy = [best, str(choices.ranks[i] + 1), f"{probability:.6g}"]
         if chances is not None:

@@ -8,24 +8,34 @@ from pathlib import Path
 from types import UnionType
 from typing import Any
 
+from safetensors import SafetensorError
+
 from kibitz.errors import KibitzError
 from kibitz.files import replacing
 from kibitz.games import GAMES
 from kibitz.inputs import ENCODINGS
+from kibitz.model.book import Book
+from kibitz.model.bundled import bundled_names
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 << 30
 _MANIFEST, _WEIGHTS, _GRAPH = "manifest.json", "weights.safetensors", "graph.onnx"
-_VOCABULARY = "vocabulary.json"
+_VOCABULARY, _BOOK = "vocabulary.json", "book.safetensors"
 #: What kibitz reads from within the manifest's objects, and the type of each.
 _REQUIRED: dict[str, dict[str, type | UnionType]] = {
-    "architecture": {"name": str, "arguments": dict, "heads": list, "parameters": int},
+    "architecture": {
+        "name": str,
+        "arguments": dict,
+        "heads": list,
+        "parameters": int,
+        "precision": str,
+    },
     "data": {
         **dict.fromkeys(["games", "positions", "games_with_result", "games_with_ratings"], int),
-        "filters": dict,
+        **dict.fromkeys(["filters", "ratings"], dict),
     },
     "training": {
-        **dict.fromkeys(["samples", "seed", "finished"], int),
+        **dict.fromkeys(["samples", "seed", "finished", "balance"], int),
         **dict.fromkeys(["recipe", "split"], str),
         "from": str | None,
         "curves": list,
@@ -51,6 +61,10 @@ class Manifest:
     metrics: dict[str, Any]
     #: Default player options.
     play: dict[str, Any]
+    #: For a bot of one person, a `Personal` as a dictionary.
+    person: dict[str, Any] | None
+    #: The maker's own words about the model, by heading.
+    notes: dict[str, str]
     kibitz_version: str
     format_version: int = FORMAT_VERSION
 
@@ -61,6 +75,7 @@ class ModelFile:
     weights: bytes
     graph: bytes
     vocabulary: tuple[str, ...] = ()
+    book: Book | None = None
 
     def write(self, path: Path) -> None:
         members = {
@@ -68,6 +83,7 @@ class ModelFile:
             _WEIGHTS: self.weights,
             _GRAPH: self.graph,
             _VOCABULARY: json.dumps(self.vocabulary).encode(),
+            **({_BOOK: self.book.to_bytes()} if self.book else {}),
         }
         with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
             for name, data in members.items():
@@ -82,10 +98,13 @@ class ModelFile:
                     raise KibitzError(f"{path} unpacks to more than a model's limit of 2 GB.")
                 manifest = _manifest(json.loads(archive.read(_MANIFEST)), path)
                 vocabulary = tuple(json.loads(archive.read(_VOCABULARY)))
-                return cls(manifest, archive.read(_WEIGHTS), archive.read(_GRAPH), vocabulary)
+                book = Book.from_bytes(archive.read(_BOOK)) if _BOOK in archive.namelist() else None
+                return cls(manifest, archive.read(_WEIGHTS), archive.read(_GRAPH), vocabulary, book)
         except FileNotFoundError:
+            bundled = ", ".join(bundled_names())
             raise KibitzError(
                 f"There is no model file {str(path)!r}. `kibitz train` makes one."
+                + f" These are built in: {bundled}." * bool(bundled)
             ) from None
         except OSError as cause:
             raise KibitzError(f"Cannot read the model {path}: {cause.strerror}.") from cause
@@ -97,6 +116,7 @@ class ModelFile:
             TypeError,
             ValueError,
             RuntimeError,
+            SafetensorError,
         ) as cause:
             raise damaged(path) from cause
 

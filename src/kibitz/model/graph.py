@@ -1,17 +1,23 @@
 import os
+from importlib import import_module
+from typing import Any
 
 from kibitz.inputs import Inputs
 from kibitz.machine import usable_cores
 from kibitz.model.outputs import Outputs
 
 
+def onnx_runtime() -> Any:
+    """Imported only when it is needed, and only with its telemetry off."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    return import_module("onnxruntime")
+
+
 class Graph:
     """An ONNX graph, run on the CPU. ONNX Runtime's errors share no base class."""
 
     def __init__(self, graph: bytes, threads: int | None = None) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
+        onnxruntime = onnx_runtime()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.intra_op_num_threads = threads or usable_cores()

@@ -13,14 +13,13 @@ from kibitz.games import Game
 from kibitz.model.outputs import Outputs
 
 Measures = dict[str, NDArray[Any]]
+CHANCE_BANDS = 10
 
 
 @dataclass(frozen=True)
 class Choices:
     """[B] arrays about the policy."""
 
-    #: The network's first choice, as an index into the per-move arrays.
-    best: NDArray[np.int64]
     #: How many moves it ranked above the one played.
     ranks: NDArray[np.int64]
     log_probabilities: NDArray[np.float32]
@@ -40,10 +39,17 @@ class Scored:
         # A tie goes to the earlier move, as it does in play.
         played = batch.played[inputs.owners]
         above = (logits > logits[played]) | ((logits == logits[played]) & (indices < played))
-        is_best = logits >= np.maximum.reduceat(logits, starts)[inputs.owners]
-        best = np.minimum.reduceat(np.where(is_best, indices, len(logits) - 1), starts)
         ranks = np.add.reduceat(above.astype(np.int64), starts)
-        return Choices(best, ranks, inputs.log_softmax(logits)[batch.played])
+        return Choices(ranks, inputs.log_softmax(logits)[batch.played])
+
+    @cached_property
+    def best(self) -> NDArray[np.int64]:
+        """[B] The policy's first choice, as an index into the per-move arrays."""
+        logits, inputs = self.outputs.policy, self.batch.inputs
+        assert logits is not None
+        starts, indices = inputs.offsets[:-1], np.arange(len(logits))
+        is_best = logits >= np.maximum.reduceat(logits, starts)[inputs.owners]
+        return np.minimum.reduceat(np.where(is_best, indices, len(logits) - 1), starts)
 
     def measures(self) -> Measures:
         """[B] arrays to be summed, and then given to `means`."""
@@ -63,6 +69,16 @@ class Scored:
             found["result_for_black"] = decisive & (batch.black == won)
         return found
 
+    def surplus_wins(self) -> NDArray[np.float64]:
+        """For each band of stated chances, the decisive games won less those expected."""
+        if (value := self.outputs.value) is None:
+            return np.zeros(CHANCE_BANDS)
+        results = self.batch.results
+        chances = (1 + np.tanh((value[:, WIN] - value[:, LOSS]) / 2)) / 2
+        surplus = np.isin(results, [WIN, LOSS]) * ((results == WIN) - chances)
+        bands = np.digitize(chances, np.arange(1, CHANCE_BANDS) / CHANCE_BANDS)
+        return np.asarray(np.bincount(bands, surplus, CHANCE_BANDS), np.float64)
+
     def baselines(self, game: Game) -> Measures:
         """What a random legal move would score, and the measures that only some games have."""
         if not self.choices:
@@ -76,7 +92,7 @@ class Scored:
         }
         if game.are_neighbours:
             near = game.are_neighbours(inputs.moves, inputs.moves[self.batch.played[inputs.owners]])
-            found["around1"] = near[self.choices.best]
+            found["around1"] = near[self.best]
             found["baseline_around1"] = np.bincount(inputs.owners, near) / counts
         return found
 

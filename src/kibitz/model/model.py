@@ -1,4 +1,4 @@
-import os
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -12,9 +12,13 @@ from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, forced_outcome, opponent
 from kibitz.inputs import ENCODINGS, Inputs
+from kibitz.inputs.ratings import SCALES, Rating
+from kibitz.model.bundled import model_path
 from kibitz.model.file import ModelFile, damaged
 from kibitz.model.graph import Graph
 from kibitz.model.outputs import Outputs
+
+log = logging.getLogger(__name__)
 
 _BATCH = 256
 _HEAD_PREDICTS = {"policy": "moves", "value": "results"}
@@ -72,13 +76,14 @@ class Model:
         moves: str | Iterable[str] = (),
         *,
         start: str | None = None,
-        rating: int | None = None,
+        rating: int | str | None = None,
         rules: str | None = None,
         size: int | None = None,
     ) -> Prediction:
         """What a player of `rating` would do after `moves`, in engine or usual notation.
 
-        `start` is a FEN or SFEN. `rules` and `size` default to those of the training games.
+        `rating` may name its scale, as in "fide:2400". `start` is a FEN or SFEN.
+        `rules` and `size` default to those of the training games.
         """
         return self.predict_batch([moves], starts=[start], rating=rating, rules=rules, size=size)[0]
 
@@ -87,12 +92,12 @@ class Model:
         games: Sequence[str | Iterable[str]],
         *,
         starts: Sequence[str | None] | None = None,
-        rating: int | None = None,
+        rating: int | str | None = None,
         rules: str | None = None,
         size: int | None = None,
     ) -> list[Prediction]:
         """`predict` after each game's moves, many times faster than one by one."""
-        check_rating(rating)
+        level = self.rating(rating)
         if starts is not None and len(starts) != len(games):
             raise KibitzError(f"There are {len(games)} games but {len(starts)} starts.")
         predictions = []
@@ -103,11 +108,11 @@ class Model:
             ]
             results = [_certain_result(board) for board in boards]
             running = [board for board, result in zip(boards, results, strict=True) if not result]
-            predicted = iter(self._predictions(running, rating) if running else ())
+            predicted = iter(self._predictions(running, level) if running else ())
             predictions += [result or next(predicted) for result in results]
         return predictions
 
-    def _predictions(self, boards: list[Board], rating: int | None) -> Iterable[Prediction]:
+    def _predictions(self, boards: list[Board], rating: Rating | None) -> Iterable[Prediction]:
         inputs = self.encoding.encode(boards, rating)
         outputs = self.outputs(inputs)
         chances, logits = outputs.chances(), outputs.policy
@@ -123,7 +128,26 @@ class Model:
 
     def outputs(self, inputs: Inputs) -> Outputs:
         """The network's raw answer for the `inputs` of a batch."""
-        return self._graph.outputs(inputs)
+        outputs, book = self._graph.outputs(inputs), self.file.book
+        return book.mixed_into(outputs, inputs) if book else outputs
+
+    def rating(self, given: float | str | None) -> Rating | None:
+        """A bare number is an online rating, unless nearly all that the model saw were FIDE's."""
+        if given is None:
+            return None
+        learnt = self.file.manifest.data["ratings"]
+        online, fide = (learnt.get(scale, {}).get("moves", 0) for scale in SCALES)
+        rating = Rating.parse(given, SCALES[fide > 10 * online])
+        if not (known := learnt.get(rating.scale)):
+            log.warning(f"{self.name} learnt no {rating.scale} ratings, so it ignores this one.")
+            return None
+        nearest = min(max(rating.number, known["low"]), known["high"])
+        if nearest != rating.number:
+            log.warning(
+                f"{self.name} learnt {rating.scale} ratings from {known['low']} to "
+                f"{known['high']}, so it imitates {nearest}."
+            )
+        return rating._replace(number=nearest)
 
     def board(
         self,
@@ -163,17 +187,12 @@ ModelLike: TypeAlias = Model | StrPath
 
 
 def load(path: StrPath) -> Model:
-    """Opens a .kibitz file. No code in it is ever run."""
-    return Model(ModelFile.read(Path(os.path.expanduser(path))), str(path))  # noqa: PTH111
+    """Opens a .kibitz file, or a bundled model by name. No code in it is ever run."""
+    return Model(ModelFile.read(model_path(path)), str(path))
 
 
 def as_model(given: ModelLike) -> Model:
     return given if isinstance(given, Model) else load(given)
-
-
-def check_rating(rating: float | None) -> None:
-    if rating is not None and not 0 < rating < 10_000:
-        raise KibitzError(f"A rating of {rating} is outside 1 to 9999.")
 
 
 def _certain_result(board: Board) -> Prediction | None:

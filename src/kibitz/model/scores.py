@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kibitz.data.positions import Positions
 from kibitz.games import Game
 from kibitz.inputs import Encoding, Inputs
-from kibitz.model.measures import Scored, counted_by, means
+from kibitz.model.measures import CHANCE_BANDS, Scored, counted_by, means
 from kibitz.model.outputs import Outputs
 from kibitz.records.table import numbers
 
@@ -47,6 +47,8 @@ class Evaluation:
     result_accuracy_low: float | None = None
     result_accuracy_high: float | None = None
     result_log_loss: float | None = None
+    #: How far the stated chance of winning is from the share won, on average over ten bands.
+    result_calibration: float | None = None
     baseline: float | None = None
     baseline_top3: float | None = None
     baseline_log_loss: float | None = None
@@ -85,6 +87,7 @@ class _Totals:
         self.game = game
         self.by_group: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(_GROUPS))
         self.games, self.latest_game = 0, -1
+        self.surplus_wins = np.zeros(CHANCE_BANDS)
 
     def add(self, scored: Scored, games_before: int) -> None:
         games = games_before + scored.batch.games
@@ -92,21 +95,26 @@ class _Totals:
         self.latest_game = games[-1]
         for name, values in (scored.measures() | scored.baselines(self.game)).items():
             self.by_group[name] += np.bincount(games % _GROUPS, values, _GROUPS)
+        self.surplus_wins += scored.surplus_wins()
 
     def evaluation(self) -> Evaluation:
         sums = {name: float(groups.sum()) for name, groups in self.by_group.items()}
         found = means(sums)
         for name in {"top1", "result_accuracy"} & found.keys():
-            found[f"{name}_low"], found[f"{name}_high"] = self._interval(name)
+            limits = interval(self.by_group[name], self.by_group[counted_by(name)])
+            found[f"{name}_low"], found[f"{name}_high"] = limits
+        if "result_accuracy" in found:
+            found["result_calibration"] = float(np.abs(self.surplus_wins).sum() / sums["decisive"])
         if (black := found.pop("result_for_black", None)) is not None:
             shares = [share for share in (black, 1 - black) if share]
             found["baseline_result_accuracy"] = max(shares)
             found["baseline_result_log_loss"] = sum(each * math.log(1 / each) for each in shares)
         return Evaluation(self.games, round(sums["positions"]), **found)
 
-    def _interval(self, name: str) -> list[float]:
-        hits, counts = self.by_group[name], self.by_group[counted_by(name)]
-        used, random = np.flatnonzero(counts), np.random.default_rng(0)
-        draws = (random.choice(used, len(used)) for _ in range(_RESAMPLES))
-        rates = [hits[draw].sum() / counts[draw].sum() for draw in draws]
-        return [float(limit) for limit in np.quantile(rates, [0.025, 0.975])]
+
+def interval(hits: NDArray[Any], counts: NDArray[Any]) -> list[float]:
+    """The 95% limits of a rate, from resampling the games or groups that it is summed over."""
+    used = np.flatnonzero(counts)
+    draws = np.random.default_rng(0).choice(used, (_RESAMPLES, len(used)))
+    rates = hits[draws].sum(1) / counts[draws].sum(1)
+    return [float(limit) for limit in np.quantile(rates, [0.025, 0.975])]

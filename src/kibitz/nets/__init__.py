@@ -20,7 +20,8 @@ class Architecture:
     encoding: str
     #: How it is trained unless another recipe is asked for.
     recipe: str
-    is_sized_by_budget: bool = False
+    #: Sized by the budget, trained in parts by several threads, and saved small.
+    is_tuned: bool = False
 
     def network(self, arguments: dict[str, int]) -> nn.Module:
         for name, parameter in inspect.signature(self.build).parameters.items():
@@ -41,7 +42,7 @@ class Architecture:
 
 
 ARCHITECTURES = {
-    "default": Architecture(DefaultNet, "tactics", "muon", is_sized_by_budget=True),
+    "default": Architecture(DefaultNet, "tactics", "muon", is_tuned=True),
     "policy-cnn": Architecture(PolicyCnn, "pieces", "sgd"),
     "value-cnn": Architecture(ValueCnn, "pieces", "sgd"),
     "multitask-cnn": Architecture(MultitaskCnn, "pieces", "sgd"),

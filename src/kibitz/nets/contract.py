@@ -16,6 +16,7 @@ from torch import Tensor, nn
 
 from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding
+from kibitz.nets.default import DefaultNet
 
 _NEVER = -1e4
 
@@ -23,6 +24,8 @@ _NEVER = -1e4
 class Heads(NamedTuple):
     policy: Tensor | None
     value: Tensor | None
+    #: The default network's first guess at the policy, for training alone.
+    draft: Tensor | None = None
 
     @property
     def arrays_needed(self) -> list[str]:
@@ -63,6 +66,7 @@ def checked_heads(network: nn.Module, encoding: Encoding) -> list[str]:
     with torch.no_grad():
         given = network.eval()(*map(torch.from_numpy, arrays))
     network.train()
+    given = given[:2] if isinstance(network, DefaultNet) else given
     if not isinstance(given, tuple) or len(given) != 2 or all(each is None for each in given):
         raise KibitzError(f"{name}.forward must return (policy, value). One of them can be None.")
     labels, count = encoding.shapes().get("labels"), len(example)

@@ -5,6 +5,7 @@ from itertools import islice
 from kibitz._core import MAX_PLIES, Board
 from kibitz.data.positions import LOSS, WIN
 from kibitz.games import forced_outcome
+from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 
 _BATCH = 256
@@ -18,7 +19,7 @@ class Judge:
     """
 
     model: Model
-    rating: int | None = None
+    rating: Rating | None = None
     #: If not, even a finished game is left to the network.
     knows_endings: bool = True
     #: Whether a game is over as soon as a draw or a declaration can be claimed, as in a match.

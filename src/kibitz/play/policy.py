@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from kibitz._core import Board
+from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 from kibitz.play.choice import Choice
 
@@ -18,7 +19,7 @@ class PolicyPlayer:
     choice: Choice = field(default_factory=Choice)
     #: 0 plays the likeliest move, and 1 plays each move as often as the network expects it.
     temperature: float = 0
-    rating: int | None = None
+    rating: Rating | None = None
 
     @property
     def game(self) -> str:

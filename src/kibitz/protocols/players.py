@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from kibitz.errors import KibitzError, check_choice
 from kibitz.files import StrPath
-from kibitz.model.model import Model, check_rating, load
+from kibitz.model.model import Model, load
 from kibitz.play.choice import Choice
 from kibitz.play.judge import Judge
 from kibitz.play.player import Player
@@ -86,8 +86,7 @@ def _model_player(name: str, model: Model, given: dict[str, str]) -> Player:
         if _OPTIONS[key] not in (None, mode):
             raise KibitzError(f"{key}={given[key]} needs mode={_OPTIONS[key]}.")
     model.require_head(mode, f"mode={mode}")
-    rating = round(_number(options, "rating")) if "rating" in options else None
-    check_rating(rating)
+    rating = model.rating(options.get("rating"))
     choice = Choice(
         rank=_count(options, "rank", _MAX_RANK),
         top=_count(options, "top", _MAX_RANK),

@@ -10,7 +10,7 @@ import safetensors
 import safetensors.torch
 from torch import Tensor
 
-from kibitz.data.training_set import Cursor
+from kibitz.data.draw import Cursor
 from kibitz.files import replacing
 
 log = logging.getLogger(__name__)

@@ -26,7 +26,7 @@ class _Exported(nn.Module):
         self.output_names = list(graph_outputs(given, arrays))
 
     def _heads(self, arrays: dict[str, Tensor]) -> Heads:
-        policy, value = self.network(*(arrays[name] for name in self.wanted))
+        policy, value, *_ = self.network(*(arrays[name] for name in self.wanted))
         return Heads(policy, value if "value" in self.heads else None)
 
     def forward(self, inputs: list[Tensor]) -> tuple[Tensor, ...]:
@@ -44,8 +44,11 @@ def onnx_graph(network: nn.Module, encoding: Encoding, heads: Sequence[str]) -> 
     }
     graph, free = _Exported(network, arrays, heads).eval(), torch.export.Dim.DYNAMIC
     inputs = [arrays[name] for name in graph.input_names]
-    free_axes = [3 if each.ndim == 4 and encoding.fits_any_size else 1 for each in inputs]
-    with _quietly():
+    free_axes = [
+        {"slots": 2, "planes": 3 if encoding.fits_any_size else 1}.get(name, 1)
+        for name in graph.input_names
+    ]
+    with quietly():
         program = torch.onnx.export(
             graph,
             (inputs,),
@@ -70,7 +73,7 @@ def check_exportable(network: nn.Module, encoding: Encoding, heads: Sequence[str
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """The exporter has much to say that no user can act on."""
     disabled = logging.root.manager.disable
     logging.disable(logging.WARNING)

@@ -1,5 +1,8 @@
 """A network with its losses and optimisers: what one training step does."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,6 +15,20 @@ from kibitz.nets.contract import Heads, graph_outputs, input_names
 from kibitz.training.devices import has_native_bf16
 from kibitz.training.recipes import Recipe
 
+#: In one step. A few games make an epoch so short that nothing would be kept.
+_MOST_DECAY = 0.004
+
+
+class Lesson(NamedTuple):
+    """What a batch, or a part of one, has to teach."""
+
+    batch: Batch
+    loss: float
+    #: What the network said before it learnt from the batch.
+    outputs: Outputs
+    #: For each weight that had a part in the loss.
+    gradients: dict[Tensor, Tensor]
+
 
 class Learner:
     def __init__(
@@ -23,23 +40,55 @@ class Learner:
         self._input_names = input_names(network)
         self._optimisers = recipe.optimisers(network)
 
-    def step(self, batch: Batch, rate_scale: float) -> tuple[float, Outputs]:
-        """The loss that is minimised, and what the network said before it learnt from `batch`."""
+    def study(
+        self,
+        batch: Batch,
+        share: float = 1,
+        value_scale: float = 1,
+        chances: np.ndarray | None = None,
+    ) -> Lesson:
+        """Changes nothing, so that threads can each study their `share` of a step.
+
+        `chances` of a win, a draw and a loss take the place of the games' results.
+        """
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bf16):
             heads = self._forward(batch.inputs)
         outputs = self._as_in_graph(heads, batch.inputs)
         loss = torch.zeros((), device=self._device)
         if heads.policy is not None:
             loss = loss + self._policy_loss(heads.policy, outputs["policy"], batch)
+        if heads.draft is not None:
+            loss = loss + self._policy_loss(heads.draft, heads.draft, batch)
         if heads.value is not None:
-            loss = loss + self.recipe.value_weight * self._value_loss(heads.value, batch)
-        loss.backward()  # type: ignore[no-untyped-call]
+            weight = self.recipe.value_weight * value_scale
+            if chances is None:
+                loss = loss + weight * self._value_loss(heads.value, batch)
+            else:
+                targets = self._tensor(chances.astype(np.float32))
+                loss = loss + weight * F.cross_entropy(outputs["value"], targets)
+        weights = [weight for weight in self.network.parameters() if weight.requires_grad]
+        found = zip(
+            weights, torch.autograd.grad(share * loss, weights, allow_unused=True), strict=True
+        )
+        gradients: dict[Tensor, Tensor] = {
+            weight: each for weight, each in found if each is not None
+        }
+        return Lesson(batch, loss.item(), _in_numpy(outputs), gradients)
+
+    def learn(self, lessons: Sequence[Lesson], rate_scale: float, epochs: float = 0) -> None:
+        """Weights decay as they would in so many `epochs`."""
+        for weight, gradient in lessons[0].gradients.items():
+            # Fused optimisers need a gradient laid out in memory as its weight is.
+            weight.grad = torch.empty_like(weight).copy_(gradient)
+            for lesson in lessons[1:]:
+                weight.grad += lesson.gradients[weight]
         for optimiser in self._optimisers:
-            rate = optimiser.defaults["lr"] * self._learning_rate
-            optimiser.param_groups[0]["lr"] = rate * rate_scale
+            group, rate = optimiser.param_groups[0], optimiser.defaults["lr"]
+            group["lr"] = rate * self._learning_rate * rate_scale
+            if epochs and "memory" in group:
+                group["weight_decay"] = min(epochs / group["memory"], _MOST_DECAY) / rate
             optimiser.step()
             optimiser.zero_grad()
-        return loss.item(), _in_numpy(outputs)
 
     @torch.no_grad()
     def outputs(self, inputs: Inputs) -> Outputs:

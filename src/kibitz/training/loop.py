@@ -6,25 +6,25 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import numpy as np
 import pyarrow as pa
 from torch import Tensor
 
 from kibitz.data.positions import Batch
-from kibitz.data.training_set import Cursor, TrainingSet
+from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.inputs import Encoding
+from kibitz.inputs import Encoding, Inputs
 from kibitz.model.curves import MEASURES
 from kibitz.model.measures import Scored, means
+from kibitz.model.outputs import Outputs
 from kibitz.model.scores import score
 from kibitz.records.table import thinned
 from kibitz.training.budget import Budget
 from kibitz.training.checkpoint import Checkpoint, RunState, Snapshot
-from kibitz.training.learner import Learner
+from kibitz.training.crew import Crew, crew_of
+from kibitz.training.learner import Learner, Lesson
 from kibitz.training.options import Options
 
 log = logging.getLogger(__name__)
@@ -33,8 +33,6 @@ _CHECKPOINT_SECONDS = 10
 _CHECK_POSITIONS = 2_000
 #: In nats. Less than this is within a check's noise.
 _CLEARLY_WORSE = 0.02
-#: The share of samples whose rating is hidden, so that an unknown rating is learnt too.
-_HIDDEN_RATINGS = 0.1
 _SMOOTHING_SAMPLES = 10_000
 
 
@@ -76,6 +74,12 @@ class Loop:
     options: Options
     state: RunState
     checkpoint: Checkpoint | None
+    #: How many threads share each batch.
+    parts: int = 1
+    #: If so, its weights do not decay, and those it starts with are the first to beat.
+    starts_trained: bool = False
+    #: A network whose chances of winning are learnt in place of the results.
+    teacher: Callable[[Inputs], Outputs] | None = None
     _best_weights: dict[str, Tensor] = field(default_factory=dict)
 
     @property
@@ -93,38 +97,61 @@ class Loop:
         test_games: list[pa.Table],
     ) -> None:
         """`test_games` get a curve of their own, which decides nothing."""
-        state, saved_at = self.state, self.state.seconds
+        state, saved_at, left = self.state, self.state.seconds, self.budget.samples
         watched = {
             "validation": self.data.validation(_CHECK_POSITIONS),
             "test": thinned(test_games, _CHECK_POSITIONS),
         }
+        draws = self.data.draws(
+            self.options.batch_size, self.options.seed, state.cursor, left and left - state.samples
+        )
         recent: dict[str, float] = {}
+        if self.starts_trained and not state.samples and self.learner.recipe.keeps_best:
+            before = score(self.learner.outputs, self.encoding, watched["validation"])
+            self._keep_best(before.as_dict() if before else {})
         began = time.monotonic() - state.seconds
-        for batch, cursor in self._prefetched():
-            sums = self._step(batch)
-            state.cursor, state.seconds = cursor, time.monotonic() - began
-            if int(self.spent * self.options.checks) > state.checks:
-                self._check(watched)
-                began = time.monotonic() - state.seconds
-            if on_progress:
-                fading = math.exp(-len(batch) / _SMOOTHING_SAMPLES)
-                recent = {name: fading * recent.get(name, 0) + sums[name] for name in sums}
-                on_progress(self._progress(means(recent)))
-            if self.spent == 1 or stop.is_set():
-                break
-            if state.seconds - saved_at >= _CHECKPOINT_SECONDS:
-                self._save()
-                saved_at = state.seconds
+        with crew_of(self.parts) as crew:
+            for parts, cursor, batch_seconds in crew.batches(draws, self.encoding):
+                if self.spent == 1:
+                    break
+                sums = self._step(crew, parts)
+                state.cursor, state.seconds = cursor, time.monotonic() - began
+                state.batch_seconds += batch_seconds
+                if int(self.spent * self.options.checks) > state.checks:
+                    self._check(watched)
+                    began = time.monotonic() - state.seconds
+                if on_progress:
+                    fading = math.exp(-sums["positions"] / _SMOOTHING_SAMPLES)
+                    recent = {name: fading * recent.get(name, 0) + sums[name] for name in sums}
+                    on_progress(self._progress(means(recent)))
+                if stop.is_set():
+                    break
+                if state.seconds - saved_at >= _CHECKPOINT_SECONDS:
+                    self._save()
+                    saved_at = state.seconds
         self._save()
 
-    def _step(self, batch: Batch) -> dict[str, float]:
-        state = self.state
-        rate_scale = self.learner.recipe.rate_scale(state.steps, self.spent)
-        loss, outputs = self.learner.step(batch, rate_scale)
-        self._require_finite(math.isfinite(loss))
+    def _step(self, crew: Crew, parts: list[Batch]) -> dict[str, float]:
+        state, recipe, size = self.state, self.learner.recipe, sum(map(len, parts))
+        uses = state.samples / max(self.data.games_with_result, 1)
+        value_scale = recipe.value_scale(uses) if "policy" in self.heads else 1
+        # Nothing can be learnt by heart until samples begin to come round again.
+        passes = 0 if self.starts_trained else state.samples / self.data.positions
+        decay = min(max(2 * passes - 1, 0), 1) * size / self.data.positions
+
+        def study(part: Batch) -> Lesson:
+            if self.teacher:
+                chances = self.teacher(part.inputs).chances()
+                return self.learner.study(part, len(part) / size, chances=chances)
+            return self.learner.study(part, len(part) / size, value_scale)
+
+        lessons = crew.study(study, parts)
+        self._require_finite(all(math.isfinite(lesson.loss) for lesson in lessons))
+        self.learner.learn(lessons, recipe.rate_scale(state.steps, self.spent), decay)
         state.steps += 1
-        state.samples += len(batch)
-        sums = {name: float(each.sum()) for name, each in Scored(batch, outputs).measures().items()}
+        state.samples += size
+        measures = [Scored(lesson.batch, lesson.outputs).measures() for lesson in lessons]
+        sums = {name: sum(float(each[name].sum()) for each in measures) for name in measures[0]}
         state.sums = {name: state.sums.get(name, 0) + sums[name] for name in sums}
         return sums
 
@@ -133,32 +160,6 @@ class Loop:
         left = state.seconds * (1 - self.spent) / max(self.spent, 1e-9)
         measures = {name: scores.get(name) for name in MEASURES}
         return Progress(self.spent, state.samples, state.seconds, left, **measures)
-
-    def _prefetched(self) -> Iterator[tuple[Batch, Cursor]]:
-        """A thread makes each batch while the one before it trains."""
-        seed, left = self.options.seed, self.budget.samples
-        batches = self.data.batches(
-            self.encoding,
-            self.options.batch_size,
-            seed,
-            self.state.cursor,
-            left and left - self.state.samples,
-        )
-
-        def make() -> tuple[Batch, Cursor] | None:
-            began = time.thread_time()
-            if made := next(batches, None):
-                batch, cursor = made
-                draws = np.random.default_rng([seed, *cursor]).random(len(batch))
-                batch.inputs.ratings[draws < _HIDDEN_RATINGS] = 0
-            self.state.batch_seconds += time.thread_time() - began
-            return made
-
-        with ThreadPoolExecutor(1) as maker:
-            coming = maker.submit(make)
-            while self.spent < 1 and (made := coming.result()):
-                coming = maker.submit(make)
-                yield made
 
     def _check(self, watched: dict[str, list[pa.Table]]) -> None:
         """Adds a point to each curve."""
@@ -179,7 +180,7 @@ class Loop:
     def _keep_best(self, validation: dict[str, float]) -> None:
         """Remembers the best weights, and goes back to them if the last are clearly worse."""
         state = self.state
-        loss = validation["log_loss" if "policy" in self.heads else "result_log_loss"]
+        loss = validation.get("log_loss" if "policy" in self.heads else "result_log_loss")
         if loss is None:
             return
         if state.best_loss is None or loss < state.best_loss:

@@ -12,8 +12,8 @@ from torch import Tensor
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, weights: Iterable[Tensor], lr: float, momentum: float = 0.95) -> None:
-        super().__init__(weights, {"lr": lr, "momentum": momentum})
+    def __init__(self, weights: Iterable[Any], lr: float, momentum: float = 0.95) -> None:
+        super().__init__(weights, {"lr": lr, "momentum": momentum, "weight_decay": 0})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -28,6 +28,7 @@ class Muon(torch.optim.Optimizer):
                     [self._direction(weight, group["momentum"]) for weight in weights]
                 )
                 for weight, update in zip(weights, _orthogonal(directions.flatten(2)), strict=True):
+                    weight.mul_(1 - group["lr"] * group["weight_decay"])
                     weight.add_(update.view(weight.shape), alpha=-group["lr"])
 
     def _direction(self, weight: Tensor, momentum: float) -> Tensor:

@@ -21,6 +21,7 @@ class Options:
     batch_size: int
     learning_rate: float
     augment: bool
+    balance: bool
     split: str
     checks: int
     seed: int

@@ -16,16 +16,21 @@ from kibitz.nets.contract import checked_heads
 from kibitz.training import transfer
 from kibitz.training.budget import Budget
 from kibitz.training.checkpoint import Checkpoint, RunState
+from kibitz.training.crew import parts_for
 from kibitz.training.devices import describe_device, seeded
 from kibitz.training.export import check_exportable
 from kibitz.training.learner import Learner
 from kibitz.training.loop import Loop
 from kibitz.training.options import Options
+from kibitz.training.personal import Person
 from kibitz.training.recipes import RECIPES
 from kibitz.training.sizing import Size, choose_size, time_steps
 from kibitz.words import network_size
 
 log = logging.getLogger(__name__)
+
+#: A trained network is moved at the full rate only by so many positions.
+_POSITIONS_FOR_FULL_RATE = 2_000_000
 
 
 @dataclass
@@ -35,10 +40,24 @@ class Plan:
     device: torch.device
     #: The model that the network starts from.
     base: Model | None
+    person: Person | None = None
 
     @property
     def _architecture(self) -> Architecture:
         return ARCHITECTURES[self.options.arch]
+
+    @property
+    def _goes_on_from_base(self) -> bool:
+        """As opposed to borrowing some of its parts."""
+        if not self.base or self.base.architecture["name"] != self.options.arch:
+            return False
+        fits = self.options.sizes.items() <= self.base.architecture["arguments"].items()
+        return fits and self._architecture.is_tuned
+
+    @property
+    def _parts(self) -> int:
+        is_shared = self._architecture.is_tuned and self.device.type == "cpu"
+        return parts_for(self.options.batch_size) if is_shared else 1
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -62,12 +81,14 @@ class Plan:
         heads = self._heads_to_train(network)
         if self.options.arch not in BUILT_IN:
             check_exportable(network, self.encoding, heads)
-        if self.base and not resumed:
+        if self.base:
             transfer.copy_parts(self.base, network)
         loop = Loop(
             self._learner(network), heads, self.data, self.encoding, budget, self.options, state,
-            checkpoint,
+            checkpoint, self._parts, starts_trained=self._goes_on_from_base,
         )  # fmt: skip
+        if self.person:
+            self.person.begin(loop)
         if resumed:
             log.info(f"Resuming after {state.samples:,} samples.")
             loop.restore(resumed.tensors)
@@ -80,15 +101,18 @@ class Plan:
             return self._architecture.arguments(sizes | self.options.sizes | self.encoding.shapes())
 
         def seconds_a_sample(size: Size) -> float:
-            batch = self.data.first_batch(self.encoding, self.options.batch_size)
-            return time_steps(self._learner(self._network(sized(size._asdict()))), batch)
+            learner = self._learner(self._network(sized(size._asdict())))
+            draw = self.data.first_draw(self.options.batch_size)
+            return time_steps(learner, self.encoding, draw, self._parts)
 
         if self.base:
             return sized(self.base.architecture["arguments"])
-        if not self._architecture.is_sized_by_budget:
+        if not self._architecture.is_tuned:
             return sized({})
         distinct_samples = self.data.positions * self.data.symmetries
-        return sized(choose_size(budget, distinct_samples, seconds_a_sample)._asdict())
+        return sized(
+            choose_size(self.data.game, budget, distinct_samples, seconds_a_sample)._asdict()
+        )
 
     def _network(self, arguments: dict[str, int]) -> nn.Module:
         with seeded(self.options.seed):
@@ -99,8 +123,10 @@ class Plan:
         return network
 
     def _learner(self, network: nn.Module) -> Learner:
-        recipe = RECIPES[self.options.recipe]
-        return Learner(network, recipe, self.device, self.options.learning_rate)
+        rate = self.options.learning_rate
+        if self._goes_on_from_base:
+            rate *= min(self.data.positions / _POSITIONS_FOR_FULL_RATE, 1) ** 0.5
+        return Learner(network, RECIPES[self.options.recipe], self.device, rate)
 
     def _heads_to_train(self, network: nn.Module) -> list[str]:
         heads = checked_heads(network, self.encoding)

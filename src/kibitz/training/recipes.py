@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from torch import Tensor, nn, optim
 
@@ -10,6 +11,8 @@ from kibitz.training.muon import Muon
 
 _WARM_UP_STEPS = 30
 _FLAT_UNTIL = 0.3
+#: A game's result is one fact, however many of its positions are seen.
+_USES_OF_A_RESULT = 300
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,26 @@ class Recipe:
         warmed = max((step + 1) / _WARM_UP_STEPS, spent / _FLAT_UNTIL)
         return min(1, warmed, (1 - spent) / (1 - _FLAT_UNTIL)) if self.has_schedule else 1
 
+    def value_scale(self, uses: float) -> float:
+        """Fades once each result has had its `uses`, so that the trunk cannot learn games by heart.
+
+        The value head itself keeps up with the trunk, since Adam ignores the scale of a gradient.
+        """
+        return max(min(1, _USES_OF_A_RESULT / (uses + 1)) ** 3, 1e-3) if self.has_schedule else 1
+
 
 def _muon_and_adamw(network: nn.Module) -> list[optim.Optimizer]:
+    """A group's memory is the number of epochs in which its weights would decay to 1/e."""
     hidden: list[Tensor] = getattr(network, "hidden_weights", list)()
-    rest = [each for each in network.parameters() if all(each is not other for other in hidden)]
-    adamw = optim.AdamW(rest, 0.006, (0.9, 0.99), weight_decay=0, fused=True)
-    return [Muon(hidden, 0.012), adamw] if hidden else [adamw]
+    tables: list[Tensor] = getattr(network, "tables", list)()
+    named = set(map(id, hidden + tables))
+    rest: list[Tensor] = [each for each in network.parameters() if id(each) not in named]
+    adamw = partial(optim.AdamW, betas=(0.9, 0.99), weight_decay=0, fused=True)
+    return [
+        *([Muon([{"params": hidden, "memory": 1.2}], 0.012)] if hidden else []),
+        *([adamw([{"params": tables, "memory": 0.5}], 0.015)] if tables else []),
+        adamw(rest, 0.006),
+    ]
 
 
 RECIPES = {

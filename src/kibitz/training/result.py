@@ -11,8 +11,12 @@ from kibitz.data.filters import Filters
 from kibitz.model.file import Manifest, ModelFile
 from kibitz.model.model import Model
 from kibitz.model.scores import Evaluation
+from kibitz.nets import ARCHITECTURES
+from kibitz.nets.contract import input_names
+from kibitz.training import compact
 from kibitz.training.export import onnx_graph
 from kibitz.training.loop import Loop
+from kibitz.training.personal import Personal
 
 _SETTINGS = (
     "minutes",
@@ -21,6 +25,7 @@ _SETTINGS = (
     "batch_size",
     "learning_rate",
     "augment",
+    "balance",
     "split",
     "seed",
 )
@@ -41,6 +46,8 @@ class TrainingReport:
     validation: Evaluation | None
     test: Evaluation | None
     interrupted: bool
+    #: For a bot of one person.
+    person: Personal | None
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -57,6 +64,13 @@ class TrainedModel(Model):
 def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
     """It holds no time of day and no duration, so that the same run writes the same bytes."""
     data, encoding, options, network = loop.data, loop.encoding, loop.options, loop.learner.network
+    reads_ratings = "ratings" in input_names(network) and not data.anonymous
+    kept = loop.state.kept_samples
+    if ARCHITECTURES[options.arch].is_tuned:
+        weights, graph, precision = compact.saved(loop)
+    else:
+        weights, precision = loop.learner.weights(), "fp32"
+        graph = onnx_graph(network, encoding, loop.heads)
     manifest = Manifest(
         game=data.game.name,
         rules=data.commonest_rules,
@@ -67,17 +81,19 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
             "arguments": loop.state.architecture,
             "heads": loop.heads,
             "parameters": sum(weight.numel() for weight in network.parameters()),
+            "precision": precision,
         },
         data={
             "games": data.games,
             "positions": data.positions,
             "games_with_result": data.games_with_result,
             "games_with_ratings": data.games_with_ratings,
+            "ratings": _ratings(data.census.ratings(), base) if reads_ratings else {},
             "filters": filters.given(),
         },
         training={
             "samples": loop.state.samples,
-            "kept_samples": loop.state.kept_samples or loop.state.samples,
+            "kept_samples": loop.state.samples if kept is None else kept,
             "from": base and Path(base.name).name,
             "finished": loop.spent == 1,
             **{name: getattr(options, name) for name in _SETTINGS},
@@ -85,9 +101,20 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
         },
         metrics={"validation": None, "test": None},
         play={"mode": loop.heads[0]},
+        person=None,
+        notes={},
         kibitz_version=version("kibitz"),
     )
-    weights = safetensors.torch.save(loop.learner.weights())
-    return ModelFile(
-        manifest, weights, onnx_graph(network, encoding, loop.heads), encoding.vocabulary
-    )
+    return ModelFile(manifest, safetensors.torch.save(weights), graph, encoding.vocabulary)
+
+
+def _ratings(learnt: dict[str, dict[str, int]], base: Model | None) -> dict[str, dict[str, int]]:
+    """Together with those that the base had learnt."""
+    for scale, old in (base.file.manifest.data["ratings"] if base else {}).items():
+        new = learnt.get(scale, old | {"moves": 0})
+        learnt[scale] = {
+            "moves": old["moves"] + new["moves"],
+            "low": min(old["low"], new["low"]),
+            "high": max(old["high"], new["high"]),
+        }
+    return learnt

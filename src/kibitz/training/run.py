@@ -15,6 +15,7 @@ from kibitz.data.selection import Selection
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath, check_writable
+from kibitz.model.bundled import bundled_names
 from kibitz.model.curves import check_curves_path, write_curves
 from kibitz.model.file import is_model
 from kibitz.model.model import Model, ModelLike, as_model
@@ -29,12 +30,15 @@ from kibitz.training.checkpoint import Checkpoint
 from kibitz.training.devices import choose_device, seeded, using_threads
 from kibitz.training.loop import Progress, deferred_interrupt
 from kibitz.training.options import Options
+from kibitz.training.personal import Person, Personal, check_bot_options
 from kibitz.training.plan import Plan
 from kibitz.training.recipes import recipe_named
 from kibitz.training.result import TrainedModel, TrainingReport, model_file
 from kibitz.words import counted
 
 log = logging.getLogger(__name__)
+
+_FEWEST_POSITIONS = 50_000
 
 
 def train(
@@ -54,6 +58,7 @@ def train(
     batch_size: int | None = None,
     learning_rate: float = 1,
     augment: bool = True,
+    balance: bool = False,
     split: str = "game",
     curves: StrPath | Sequence[StrPath] | None = None,
     checks: int = 10,
@@ -70,6 +75,9 @@ def train(
     `batch_size` to the recipe's, whose rates `learning_rate` multiplies. `curves` names pictures
     or CSV files, with a point for each of the `checks`. Ctrl-C ends training early with a usable
     model, and a run with an `output` resumes when it is started again.
+
+    `balance` thins out crowded ratings, prolific players and bullet games. A `from_model` together
+    with `Filters(player=...)` makes a bot of that person.
     """
     base = None if from_model is None else as_model(from_model)
     arch = arch or (_architecture_of(base) if base else "default")
@@ -78,13 +86,16 @@ def train(
         minutes=minutes, samples=samples, epochs=epochs, arch=arch, blocks=blocks,
         channels=channels, recipe=recipe,
         batch_size=recipe_named(recipe).batch_size if batch_size is None else batch_size,
-        learning_rate=learning_rate, augment=augment, split=split, checks=checks, seed=seed,
-        threads=threads,
+        learning_rate=learning_rate, augment=augment, balance=balance, split=split, checks=checks,
+        seed=seed, threads=threads,
     )  # fmt: skip
     path, filters = _checked_output(output), filters or Filters()
     curves = [curves] if isinstance(curves, str | PathLike) else curves or []
     for each in curves:
         check_curves_path(Path(each))
+    is_bot = base is not None and bool(filters.player) and "policy" in base.heads
+    if base and is_bot:
+        check_bot_options(base, options)
     chosen_device = choose_device(device)
     test_paths = sources.expand(test) if test else []
     with as_dataset(records, filters) as dataset, using_threads(threads):
@@ -92,11 +103,17 @@ def train(
         test_keys = np.concatenate(
             [np.empty(0, np.uint64), *(numbers(each["key"]) for each in test_games)]
         )
-        data = TrainingSet(dataset, filters, test_keys, augment=augment, split=split)
-        plan = Plan(data, options, chosen_device, base)
+        person = Person(base, dataset, filters, test_keys) if base and is_bot else None
+        if person:
+            data = person.training_set(augment)
+        else:
+            data = TrainingSet(
+                dataset, filters, test_keys, augment=augment, split=split, balance=balance
+            )
+        plan = Plan(data, options, chosen_device, base, person)
         for size in {size for each in test_games for size in each["size"].to_pylist()}:
             plan.encoding.check_size(size)
-        _announce(data)
+        _announce(data, from_scratch=not base and arch == "default")
         settings = asdict(replace(options, threads=None)) | {
             "data": data.fingerprint,
             "base": base and transfer.fingerprint(base),
@@ -105,16 +122,23 @@ def train(
         with deferred_interrupt() as interrupt, seeded(seed):
             loop.run(interrupt, on_progress, test_games if curves else [])
             log.info("Saving the model ..." if path else "Exporting the model ...")
-            file = model_file(loop, filters, base)
+            book = person.finish(loop) if person else None
+            file = replace(model_file(loop, filters, base), book=book)
             if path:
                 file.write(path)
 
     name, finished = str(path or "unsaved"), loop.spent == 1
     model = Model(file, name, threads)
-    validation = score(model.outputs, model.encoding, data.validation())
+    validation = score(
+        model.outputs, model.encoding, person.measured if person else data.validation()
+    )
+    personal = person.report(model) if person else None
     tested = score(model.outputs, model.encoding, test_games) if finished else None
     metrics = {"validation": _as_dict(validation), "test": _as_dict(tested)}
-    file = replace(file, manifest=replace(file.manifest, metrics=metrics))
+    file = replace(
+        file,
+        manifest=replace(file.manifest, metrics=metrics, person=_as_dict(personal)),
+    )
     if path:
         file.write(path)
     if finished and loop.checkpoint:
@@ -132,12 +156,13 @@ def train(
         validation=validation,
         test=tested,
         interrupted=not finished,
+        person=personal,
     )
     return TrainedModel(file, name, report)
 
 
-def _as_dict(evaluation: Evaluation | None) -> dict[str, object] | None:
-    return evaluation.as_dict() if evaluation else None
+def _as_dict(found: Evaluation | Personal | None) -> dict[str, object] | None:
+    return found.as_dict() if found else None
 
 
 def _architecture_of(base: Model) -> str:
@@ -177,7 +202,7 @@ def _read_test_games(paths: list[Path], game: str, filters: Filters) -> list[pa.
     return games
 
 
-def _announce(data: TrainingSet) -> None:
+def _announce(data: TrainingSet, from_scratch: bool) -> None:
     if data.dropped_as_test:
         log.info(f"Dropped {counted(data.dropped_as_test, 'test game')} from the training records.")
     if len(data.rules) > 1:
@@ -192,6 +217,12 @@ def _announce(data: TrainingSet) -> None:
     if data.split == "position":
         log.warning(
             "Validation positions come from the training games, so its scores will flatter."
+        )
+    if from_scratch and data.positions < _FEWEST_POSITIONS:
+        base = data.game.name if data.game.name in bundled_names() else "MODEL"
+        log.warning(
+            "These are few games to learn from scratch. Starting from a trained model gives a "
+            f"better one: add --from {base}."
         )
     games = counted(data.games, f"{data.game.name} game")
     log.info(f"Training on {games}, {data.positions:,} positions.")

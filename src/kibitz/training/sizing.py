@@ -2,10 +2,16 @@
 
 import time
 from collections.abc import Callable
+from itertools import repeat
 from typing import NamedTuple
 
-from kibitz.data.positions import Batch
+import numpy as np
+
+from kibitz.data.draw import Cursor, Draw
+from kibitz.games import Game
+from kibitz.inputs import Encoding
 from kibitz.training.budget import Budget
+from kibitz.training.crew import crew_of
 from kibitz.training.learner import Learner
 
 
@@ -13,40 +19,51 @@ class Size(NamedTuple):
     blocks: int
     channels: int
     head: int
+    shortlist: int = 0
 
 
-#: Each size, and the samples from which it is chosen.
-_LADDER = [
-    (Size(1, 32, 32), 0),
-    (Size(2, 32, 32), 250_000),
-    (Size(4, 32, 32), 1_200_000),
-    (Size(4, 48, 48), 3_000_000),
-    (Size(6, 64, 64), 10_000_000),
-    (Size(8, 96, 64), 50_000_000),
-    (Size(10, 128, 96), 200_000_000),
+#: Each size, and the samples from which it is chosen: where pieces move, and where stones are put.
+_FOR_PIECES = [
+    (Size(0, 16, 32), 0),
+    (Size(1, 32, 32), 250_000),
+    (Size(2, 32, 32), 1_500_000),
+    (Size(3, 48, 48), 5_000_000),
+    (Size(6, 64, 64), 20_000_000),
+    (Size(8, 96, 64), 80_000_000),
+    (Size(10, 128, 96), 300_000_000),
+]
+_FOR_STONES = [
+    (Size(0, 16, 64, 16), 0),
+    (Size(2, 16, 64, 16), 600_000),
+    (Size(3, 24, 96, 16), 3_000_000),
+    (Size(4, 32, 128, 16), 10_000_000),
+    (Size(6, 64, 128, 24), 50_000_000),
+    (Size(8, 96, 192, 24), 200_000_000),
 ]
 #: Beyond this many passes, repeating the games counts for nothing here.
 _USEFUL_EPOCHS = 4
 
 
 def choose_size(
-    budget: Budget, distinct_samples: int, seconds_a_sample: Callable[[Size], float]
+    game: Game, budget: Budget, distinct_samples: int, seconds_a_sample: Callable[[Size], float]
 ) -> Size:
     """A budget of samples asks for no timing, so its model does not depend on the machine."""
     most = min(budget.samples or float("inf"), _USEFUL_EPOCHS * distinct_samples)
-    chosen = _LADDER[0][0]
-    for size, needed in _LADDER[1:]:
+    (chosen, _), *larger = _FOR_STONES if game.moves_are_points else _FOR_PIECES
+    for size, needed in larger:
         if needed > most or (budget.seconds and needed * seconds_a_sample(size) > budget.seconds):
             break
         chosen = size
     return chosen
 
 
-def time_steps(learner: Learner, batch: Batch) -> float:
+def time_steps(learner: Learner, encoding: Encoding, draw: Draw, parts: int) -> float:
     """Seconds a sample, in the quickest of a few steps. The first is always slow."""
     durations = []
-    for _ in range(3):
+    with crew_of(parts) as crew:
         began = time.perf_counter()
-        learner.step(batch, 0)
-        durations.append(time.perf_counter() - began)
-    return min(durations) / len(batch)
+        for batches, _, _ in crew.batches(repeat((draw, Cursor()), 6), encoding):
+            learner.learn(crew.study(learner.study, batches), 0)
+            durations.append(time.perf_counter() - began)
+    # The last step has no batch to make beside it.
+    return float(min(np.diff(durations[:-1]))) / len(draw.indices)

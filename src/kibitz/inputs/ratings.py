@@ -1,0 +1,36 @@
+"""Ratings as a network reads them. The same number means different things on different scales."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.errors import KibitzError
+
+SCALES = ("online", "fide")
+_TEXT = re.compile(r"([a-z]*)[\s:]*([0-9]{1,9})(?:\.[0-9]*)?[\s:]*([a-z]*)")
+
+
+class Rating(NamedTuple):
+    number: int
+    scale: str
+
+    @classmethod
+    def parse(cls, given: float | str, usual_scale: str) -> "Rating":
+        """From 1500, "fide:2400" or "2400 FIDE"."""
+        found = _TEXT.fullmatch(str(given).strip().lower())
+        scale = found and (found[1] + found[3] or usual_scale)
+        if not found or scale not in SCALES or not 0 < int(found[2]) < 10_000:
+            raise KibitzError(
+                f"A rating of {given} cannot be read. Give a number from 1 to 9999, with its scale "
+                "if you like: 1500, online:1500 or fide:2400."
+            )
+        return cls(int(found[2]), scale)
+
+    def __str__(self) -> str:
+        return f"{self.scale}:{self.number}"
+
+    def row(self) -> NDArray[np.float32]:
+        """As in `Inputs.ratings`."""
+        return np.array([self.number * (scale == self.scale) for scale in SCALES], np.float32)

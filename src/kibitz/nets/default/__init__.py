@@ -1,0 +1,5 @@
+"""kibitz's own network. docs/architecture.md gives the reasons for its shape."""
+
+from kibitz.nets.default.network import DefaultNet
+
+__all__ = ["DefaultNet"]

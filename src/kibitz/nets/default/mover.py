@@ -1,0 +1,45 @@
+"""Who is to move: a rating on either scale, and a vector for each frequent player."""
+
+import torch
+from torch import Tensor, nn
+
+from kibitz.inputs.encoding import PLAYERS
+from kibitz.inputs.ratings import SCALES, Rating
+from kibitz.nets.default.rows import rows
+
+_VECTOR_WIDTH = 16
+#: A rating is the sum of the steps that lead to it from the middle, so near ratings learn together.
+_MIDDLE, _STEP = 1800, 400
+_STEPS = range(600, 3001, _STEP)
+
+
+class Mover(nn.Module):
+    steps: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("steps", torch.tensor(_STEPS).float(), persistent=False)
+        self.rating = nn.Linear(len(SCALES) * (1 + len(_STEPS)), width, bias=False)
+        self.vectors = nn.Parameter(torch.zeros(PLAYERS, _VECTOR_WIDTH))
+        self.style = nn.Linear(_VECTOR_WIDTH, width)
+        # A scale that training never shows then has no effect.
+        nn.init.zeros_(self.rating.weight)
+        nn.init.zeros_(self.style.bias)
+
+    def forward(self, ratings: Tensor, players: Tensor) -> Tensor:
+        return self._level(ratings) + self.style(rows(self.vectors, players))  # type: ignore[no-any-return]
+
+    def _level(self, ratings: Tensor) -> Tensor:
+        known = (ratings > 0).float()[:, :, None]
+        climbed = ((ratings[:, :, None] - self.steps) / _STEP).clamp(0, 1)
+        from_middle = climbed - (self.steps < _MIDDLE).float()
+        return self.rating(torch.cat([known, known * from_middle], 2).flatten(1))  # type: ignore[no-any-return]
+
+    @torch.no_grad()
+    def fix_rating(self, rating: Rating | None) -> None:
+        """From now on every mover has this rating."""
+        if rating:
+            self.style.bias.add_(
+                self._level(torch.from_numpy(rating.row()).to(self.steps)[None])[0]
+            )
+        self.rating.weight.zero_().requires_grad_(False)
