@@ -5,6 +5,7 @@ uv run benchmarks/time_to_accuracy.py CORPUS OTHER_PYTHON [GAME...]
 
 import argparse
 import json
+import logging
 import subprocess
 import sys
 import time
@@ -58,6 +59,7 @@ if __name__ == "__main__":
     parser.add_argument("games", nargs="*", default=list(TARGETS))
     parser.add_argument("--samples", type=int, help="make one run, and print it as JSON")
     options = parser.parse_args()
+    logging.getLogger("kibitz").setLevel(logging.ERROR)
     for game in options.games:
         if options.samples:
             print(json.dumps(one_run(options.corpus, game, options.samples)))

@@ -230,3 +230,11 @@ def test_a_muon_step_is_nearly_orthogonal(shape):
     singular = torch.linalg.svdvals(weight.detach().flatten(1))
     assert 0.6 < singular.min() <= singular.max() < 1.3
     assert (weight * weight.grad).sum() < 0
+
+
+def test_a_muon_step_is_bounded_for_a_gradient_of_low_rank():
+    weight, random = torch.zeros(64, 1296, requires_grad=True), torch.Generator().manual_seed(0)
+    weight.grad = torch.randn(64, 2, generator=random) @ torch.randn(2, 1296, generator=random)
+    Muon([weight], lr=1).step()
+    singular = torch.linalg.svdvals(weight.detach())
+    assert singular[2] < 0.01 < 0.6 < singular[1] <= singular[0] < 1.3

@@ -33,6 +33,7 @@ class Tactics(Encoding):
         arrays = _core.features([board])
         return {
             "planes": len(arrays["planes"]) // board.size**2,
+            "size": board.size,
             "globals": len(arrays["globals"]),
             "fact_rows": arrays["fact_rows"],
         }

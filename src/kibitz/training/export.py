@@ -44,9 +44,9 @@ def onnx_graph(network: nn.Module, encoding: Encoding, heads: Sequence[str]) -> 
     }
     graph, free = _Exported(network, arrays, heads).eval(), torch.export.Dim.DYNAMIC
     inputs = [arrays[name] for name in graph.input_names]
+    any_size = encoding.fits_any_size and encoding.game.has_sizes
     free_axes = [
-        {"slots": 2, "planes": 3 if encoding.fits_any_size else 1}.get(name, 1)
-        for name in graph.input_names
+        {"slots": 2, "planes": 3 if any_size else 1}.get(name, 1) for name in graph.input_names
     ]
     with quietly():
         program = torch.onnx.export(

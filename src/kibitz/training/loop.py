@@ -74,6 +74,7 @@ class Loop:
     options: Options
     state: RunState
     checkpoint: Checkpoint | None
+    batch_size: int
     #: How many threads share each batch.
     parts: int = 1
     #: If so, its weights do not decay, and those it starts with are the first to beat.
@@ -103,7 +104,7 @@ class Loop:
             "test": thinned(test_games, _CHECK_POSITIONS),
         }
         draws = self.data.draws(
-            self.options.batch_size, self.options.seed, state.cursor, left and left - state.samples
+            self.batch_size, self.options.seed, state.cursor, left and left - state.samples
         )
         recent: dict[str, float] = {}
         if self.starts_trained and not state.samples and self.learner.recipe.keeps_best:

@@ -44,9 +44,11 @@ def _orthogonal(matrices: Tensor) -> Tensor:
     is_tall = matrices.shape[1] > matrices.shape[2]
     x = matrices.mT if is_tall else matrices
     x = x / (torch.linalg.matrix_norm(x, keepdim=True) + 1e-12)
+    # Each step is a polynomial of the Gram matrix, so the wide matrix is needed only twice.
+    gram, product = x @ x.mT, torch.eye(x.shape[1], device=x.device)
     for _ in range(5):
-        gram = x @ x.mT
-        x = torch.baddbmm(
-            x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445
-        )
+        step = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        step.diagonal(0, 1, 2).add_(3.4445)
+        gram, product = step @ gram @ step, step @ product
+    x = product @ x
     return x.mT.contiguous() if is_tall else x

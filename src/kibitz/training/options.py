@@ -18,7 +18,7 @@ class Options:
     blocks: int | None
     channels: int | None
     recipe: str
-    batch_size: int
+    batch_size: int | None
     learning_rate: float
     augment: bool
     balance: bool

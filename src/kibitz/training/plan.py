@@ -54,10 +54,15 @@ class Plan:
         fits = self.options.sizes.items() <= self.base.architecture["arguments"].items()
         return fits and self._architecture.is_tuned
 
-    @property
-    def _parts(self) -> int:
+    def _batch_size(self, arguments: dict[str, int]) -> int:
+        """The shortest runs need more steps than the usual batch gives them."""
+        is_tuned = self._architecture.is_tuned
+        is_short = is_tuned and not (arguments["blocks"] or arguments["shortlist"])
+        return self.options.batch_size or RECIPES[self.options.recipe].batch_size // (1 + is_short)
+
+    def _parts(self, batch_size: int) -> int:
         is_shared = self._architecture.is_tuned and self.device.type == "cpu"
-        return parts_for(self.options.batch_size) if is_shared else 1
+        return parts_for(batch_size) if is_shared else 1
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -83,9 +88,10 @@ class Plan:
             check_exportable(network, self.encoding, heads)
         if self.base:
             transfer.copy_parts(self.base, network)
+        batch_size = self._batch_size(state.architecture)
         loop = Loop(
             self._learner(network), heads, self.data, self.encoding, budget, self.options, state,
-            checkpoint, self._parts, starts_trained=self._goes_on_from_base,
+            checkpoint, batch_size, self._parts(batch_size), starts_trained=self._goes_on_from_base,
         )  # fmt: skip
         if self.person:
             self.person.begin(loop)
@@ -101,9 +107,11 @@ class Plan:
             return self._architecture.arguments(sizes | self.options.sizes | self.encoding.shapes())
 
         def seconds_a_sample(size: Size) -> float:
-            learner = self._learner(self._network(sized(size._asdict())))
-            draw = self.data.first_draw(self.options.batch_size)
-            return time_steps(learner, self.encoding, draw, self._parts)
+            arguments = sized(size._asdict())
+            learner = self._learner(self._network(arguments))
+            batch_size = self._batch_size(arguments)
+            draw = self.data.first_draw(batch_size)
+            return time_steps(learner, self.encoding, draw, self._parts(batch_size))
 
         if self.base:
             return sized(self.base.architecture["arguments"])

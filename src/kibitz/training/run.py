@@ -32,7 +32,6 @@ from kibitz.training.loop import Progress, deferred_interrupt
 from kibitz.training.options import Options
 from kibitz.training.personal import Person, Personal, check_bot_options
 from kibitz.training.plan import Plan
-from kibitz.training.recipes import recipe_named
 from kibitz.training.result import TrainedModel, TrainingReport, model_file
 from kibitz.words import counted
 
@@ -84,8 +83,7 @@ def train(
     recipe = recipe or architecture_named(arch).recipe
     options = Options(
         minutes=minutes, samples=samples, epochs=epochs, arch=arch, blocks=blocks,
-        channels=channels, recipe=recipe,
-        batch_size=recipe_named(recipe).batch_size if batch_size is None else batch_size,
+        channels=channels, recipe=recipe, batch_size=batch_size,
         learning_rate=learning_rate, augment=augment, balance=balance, split=split, checks=checks,
         seed=seed, threads=threads,
     )  # fmt: skip

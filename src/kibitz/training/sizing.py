@@ -25,7 +25,7 @@ class Size(NamedTuple):
 #: Each size, and the samples from which it is chosen: where pieces move, and where stones are put.
 _FOR_PIECES = [
     (Size(0, 16, 32), 0),
-    (Size(1, 32, 32), 250_000),
+    (Size(1, 32, 32), 400_000),
     (Size(2, 32, 32), 1_500_000),
     (Size(3, 48, 48), 5_000_000),
     (Size(6, 64, 64), 20_000_000),

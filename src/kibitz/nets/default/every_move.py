@@ -7,13 +7,17 @@ from torch.nn import functional as F  # noqa: N812
 from kibitz.nets.default.moves import Judged, Moves
 from kibitz.nets.default.rows import rows, sum_rows
 
+#: So many channels of every square are read by their place, which is what tells openings apart.
+_PLACED_CHANNELS = 16
+
 
 class EveryMove(nn.Module):
     """Scores a move from the trunk at its origin and destination, and from its facts."""
 
-    def __init__(self, channels: int, summary: int, width: int, fact_rows: int) -> None:
+    def __init__(self, channels: int, summary: int, width: int, fact_rows: int, size: int) -> None:
         super().__init__()
         self.outlook = summary
+        self.layout = nn.Linear(size**2 * min(channels, _PLACED_CHANNELS), summary, bias=False)
         self.origin = nn.Linear(channels, width, bias=False)
         self.destination = nn.Linear(channels, width, bias=False)
         self.position = nn.Linear(summary, width)
@@ -22,18 +26,19 @@ class EveryMove(nn.Module):
         self.logit = nn.Linear(width, 1, bias=False)
 
     def hidden_layers(self) -> list[nn.Module]:
-        return [self.origin, self.destination, self.position, self.mix]
+        return [self.layout, self.origin, self.destination, self.position, self.mix]
 
     def tables(self) -> list[nn.Parameter]:
         return [self.facts]
 
     def forward(self, board: Tensor, summary: Tensor, moves: Moves) -> Judged:
-        summary = F.relu(summary)
-        arrivals = self.destination(board) + self.position(summary)[:, None, None]
+        position = F.relu(summary + self.layout(board[..., :_PLACED_CHANNELS].flatten(1)))
+        arrivals = self.destination(board) + self.position(position)[:, None, None]
         origin = rows(self.origin(board).flatten(0, 2), moves.origins)
         destination = rows(arrivals.flatten(0, 2), moves.destinations)
-        move = F.relu(
-            torch.addcmul(origin + destination, origin, destination, value=0.5)
-            + sum_rows(self.facts, moves.facts)
-        )
-        return Judged(self.logit(move + F.relu(self.mix(move)))[:, 0], summary)
+        facts = sum_rows(self.facts, moves.facts)
+        # The product lets the position decide how much each fact matters.
+        scaled = torch.add(facts, origin, alpha=1 / 3)
+        move = F.relu(torch.addcmul(origin + destination + facts, scaled, destination, value=1.5))
+        # Given the layout, the value head would recognise each game and recall who won.
+        return Judged(self.logit(move + F.relu(self.mix(move)))[:, 0], F.relu(summary))

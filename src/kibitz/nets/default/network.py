@@ -13,7 +13,7 @@ _CLEAR_LEAD = 400
 
 
 class DefaultNet(nn.Module):
-    """No weight depends on the size of the board."""
+    """With a `shortlist`, no weight depends on the `size` of the board."""
 
     def __init__(
         self,
@@ -21,6 +21,7 @@ class DefaultNet(nn.Module):
         planes: int,
         globals: int,
         fact_rows: int,
+        size: int,
         blocks: int,
         channels: int,
         head: int,
@@ -38,7 +39,7 @@ class DefaultNet(nn.Module):
         self.policy = (
             Shortlist(channels, head, fact_rows, shortlist)
             if shortlist
-            else EveryMove(channels, summary, head, fact_rows)
+            else EveryMove(channels, summary, head, fact_rows, size)
         )
         self.value = nn.Linear(self.policy.outlook, 3)
         self.favourite = nn.Linear(self.policy.outlook, 3)
