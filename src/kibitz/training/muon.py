@@ -50,5 +50,5 @@ def _orthogonal(matrices: Tensor) -> Tensor:
         step = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
         step.diagonal(0, 1, 2).add_(3.4445)
         gram, product = step @ gram @ step, step @ product
-    x = product @ x
-    return x.mT.contiguous() if is_tall else x
+    orthogonal = torch.bmm(product, x)
+    return orthogonal.mT.contiguous() if is_tall else orthogonal
