@@ -17,13 +17,14 @@ MOST_BYTES = 3_000_000
 HELD_OUT = ("test", "review", "players")
 #: Shogi runs out of games long before it runs out of time.
 BUDGETS = {
-    "chess": {"minutes": 54, "balance": True},
-    "shogi": {"epochs": 6},
-    "gomoku": {"minutes": 56},
+    "chess": {"minutes": 50, "balance": True},
+    "shogi": {"epochs": 8},
+    "gomoku": {"minutes": 35},
 }
 NOTES = {
     "chess": {
         "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor.",
+        "Test games": "Lichess games at every speed and level, and the games of a few masters.",
         "Limits": "Few of the games are slow ones between club players. It does not see the clock.",
     },
     "shogi": {

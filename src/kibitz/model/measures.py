@@ -1,6 +1,6 @@
 """How a network did on each position of one batch."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from kibitz.data.positions import LOSS, WIN, Batch
 from kibitz.games import Game
+from kibitz.inputs import Inputs
 from kibitz.model.outputs import Outputs
 
 Measures = dict[str, NDArray[Any]]
+Network = Callable[[Inputs], Outputs]
 CHANCE_BANDS = 10
 
 
@@ -95,6 +97,16 @@ class Scored:
             found["around1"] = near[self.best]
             found["baseline_around1"] = np.bincount(inputs.owners, near) / counts
         return found
+
+
+def measured(network: Network, batches: list[Batch]) -> Measures:
+    """For every position of the batches."""
+    found = [Scored(batch, network(batch.inputs)).measures() for batch in batches]
+    return {name: np.concatenate([each[name] for each in found]) for name in found[0]}
+
+
+def mean_loss(network: Network, batches: list[Batch]) -> float:
+    return float(measured(network, batches)["log_loss"].mean(dtype=np.float64))
 
 
 def counted_by(measure: str) -> str:

@@ -16,7 +16,7 @@ from kibitz.training.devices import has_native_bf16
 from kibitz.training.recipes import Recipe
 
 #: In one step. A few games make an epoch so short that nothing would be kept.
-_MOST_DECAY = 0.004
+_MOST_DECAY = 0.02
 
 
 class Lesson(NamedTuple):

@@ -15,10 +15,9 @@ from torch import Tensor
 from kibitz.data.positions import Batch
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.inputs import Encoding, Inputs
+from kibitz.inputs import Encoding
 from kibitz.model.curves import MEASURES
-from kibitz.model.measures import Scored, means
-from kibitz.model.outputs import Outputs
+from kibitz.model.measures import Network, Scored, means
 from kibitz.model.scores import score
 from kibitz.records.table import thinned
 from kibitz.training.budget import Budget
@@ -80,7 +79,7 @@ class Loop:
     #: If so, its weights do not decay, and those it starts with are the first to beat.
     starts_trained: bool = False
     #: A network whose chances of winning are learnt in place of the results.
-    teacher: Callable[[Inputs], Outputs] | None = None
+    teacher: Network | None = None
     _best_weights: dict[str, Tensor] = field(default_factory=dict)
 
     @property
@@ -136,9 +135,6 @@ class Loop:
         state, recipe, size = self.state, self.learner.recipe, sum(map(len, parts))
         uses = state.samples / max(self.data.games_with_result, 1)
         value_scale = recipe.value_scale(uses) if "policy" in self.heads else 1
-        # Nothing can be learnt by heart until samples begin to come round again.
-        passes = 0 if self.starts_trained else state.samples / self.data.positions
-        decay = min(max(2 * passes - 1, 0), 1) * size / self.data.positions
 
         def study(part: Batch) -> Lesson:
             if self.teacher:
@@ -148,13 +144,23 @@ class Loop:
 
         lessons = crew.study(study, parts)
         self._require_finite(all(math.isfinite(lesson.loss) for lesson in lessons))
-        self.learner.learn(lessons, recipe.rate_scale(state.steps, self.spent), decay)
+        pace = recipe.pace(state.steps, self.spent)
+        # Decay is in proportion to the rate, but must not slow with the pace.
+        decay = self._epochs_of_decay(size) / pace
+        self.learner.learn(lessons, pace * recipe.rate_scale(state.steps, self.spent), decay)
         state.steps += 1
         state.samples += size
         measures = [Scored(lesson.batch, lesson.outputs).measures() for lesson in lessons]
         sums = {name: sum(float(each[name].sum()) for each in measures) for name in measures[0]}
         state.sums = {name: state.sums.get(name, 0) + sums[name] for name in sums}
         return sums
+
+    def _epochs_of_decay(self, samples: int) -> float:
+        """Nothing can be learnt by heart until samples begin to come round again."""
+        # A turned board is worth less than a new one.
+        epoch = self.data.positions * math.sqrt(self.data.symmetries)
+        passes = 0 if self.starts_trained else self.state.samples / epoch
+        return min(max(2 * passes - 1, 0), 1) * samples / epoch
 
     def _progress(self, scores: dict[str, float]) -> Progress:
         state = self.state

@@ -1,5 +1,6 @@
 """Ways to train: kibitz's own, and those that the reference networks were published with."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from kibitz.training.muon import Muon
 
 _WARM_UP_STEPS = 30
 _FLAT_UNTIL = 0.3
+_MOST_STEPS_AT_FULL_RATE = 1200
 #: A game's result is one fact, however many of its positions are seen.
 _USES_OF_A_RESULT = 300
 
@@ -32,6 +34,12 @@ class Recipe:
         warmed = max((step + 1) / _WARM_UP_STEPS, spent / _FLAT_UNTIL)
         return min(1, warmed, (1 - spent) / (1 - _FLAT_UNTIL)) if self.has_schedule else 1
 
+    def pace(self, step: int, spent: float) -> float:
+        """A longer run takes smaller steps. Their noise adds up as the root of their number."""
+        if not (self.has_schedule and step and spent):
+            return 1
+        return min(1, math.sqrt(_MOST_STEPS_AT_FULL_RATE * spent / step))
+
     def value_scale(self, uses: float) -> float:
         """Fades once each result has had its `uses`, so that the trunk cannot learn games by heart.
 
@@ -48,8 +56,8 @@ def _muon_and_adamw(network: nn.Module) -> list[optim.Optimizer]:
     rest: list[Tensor] = [each for each in network.parameters() if id(each) not in named]
     adamw = partial(optim.AdamW, betas=(0.9, 0.99), weight_decay=0, fused=True)
     return [
-        *([Muon([{"params": hidden, "memory": 1.2}], 0.012)] if hidden else []),
-        *([adamw([{"params": tables, "memory": 0.5}], 0.015)] if tables else []),
+        *([Muon([{"params": hidden, "memory": 0.5}], 0.012)] if hidden else []),
+        *([adamw([{"params": tables, "memory": 0.2}], 0.015)] if tables else []),
         adamw(rest, 0.006),
     ]
 
