@@ -25,7 +25,7 @@ _HOMES = {
     "records.report": ["Problem", "Report"],
     "records.writing": ["write"],
     "training.loop": ["Progress"],
-    "training.personal": ["Personal"],
+    "training.bot.gain": ["Personal"],
     "training.registering": ["register"],
     "training.result": ["TrainedModel", "TrainingReport"],
     "training.run": ["train"],
@@ -81,8 +81,8 @@ if TYPE_CHECKING:
     from kibitz.records.record import Record
     from kibitz.records.report import Problem, Report
     from kibitz.records.writing import write
+    from kibitz.training.bot.gain import Personal
     from kibitz.training.loop import Progress
-    from kibitz.training.personal import Personal
     from kibitz.training.registering import register
     from kibitz.training.result import TrainedModel, TrainingReport
     from kibitz.training.run import train

@@ -60,16 +60,21 @@ class Review:
 
 
 def review(
-    game: Record | Paths, model: ModelLike, *, index: int = 1, rating: int | str | None = None
+    game: Record | Paths,
+    model: ModelLike | None = None,
+    *,
+    index: int = 1,
+    rating: int | str | None = None,
 ) -> Review:
     """Credits each move of a `Record`, or of the `index`th game of some records, counted from 1.
 
-    The probabilities are those of a player of `rating`.
+    The `model` is by default the game's bundled one. The probabilities are those of a player of
+    `rating`.
     """
-    model = as_model(model)
+    record = game if isinstance(game, Record) else _nth_game(game, index)
+    model = as_model(record.game if model is None else model)
     level = model.rating(rating)
     model.require_head("value", "A review")
-    record = game if isinstance(game, Record) else _nth_game(game, index)
     model.require_game(record.game, "review")
     setup = record.start, record.rules, record.size
     board, end = (GAMES[record.game].board(moves, *setup) for moves in ((), record.moves))

@@ -14,7 +14,7 @@ from kibitz.errors import KibitzError
 
 def review(
     *records: Records,
-    model: str,
+    model: str | None = None,
     index: int = 1,
     rating: str | None = None,
     plies: str | None = None,
@@ -22,10 +22,10 @@ def review(
 ) -> None:
     """Show what each move of a game did to its player's chances.
 
-    Example: kibitz review games.pgn --index 3 --model my.kibitz
+    Example: kibitz review games.pgn --index 3 --rating 1500
 
     Args:
-        model: A .kibitz file that predicts results.
+        model: A .kibitz file that predicts results. By default, the bundled model of the game.
         index: Which game of the records, from 1.
         rating: Show how likely each move is for a player of this rating.
         plies: FIRST-LAST: show only this run of moves, and its credit as a whole.

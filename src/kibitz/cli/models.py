@@ -22,10 +22,10 @@ def predict(
 ) -> None:
     """Show the likeliest moves in a position, and who is likely to win.
 
-    Example: kibitz predict my.kibitz --moves "1. e4 c5"
+    Example: kibitz predict chess --moves "1. e4 c5" --rating 1500
 
     Args:
-        model: A .kibitz file.
+        model: A .kibitz file, or a bundled model: chess, shogi or gomoku.
         moves: The moves so far, as UCI, USI or points, or in the game's usual notation.
         start: A FEN or SFEN that the moves start from.
         rating: Predict a player of this rating: 1500, or fide:2400 for that scale.
@@ -52,7 +52,7 @@ def evaluate(
     Example: kibitz eval my.kibitz test.pgn --min-ply 10 --ratings 1400-1699 --no-bullet
 
     Args:
-        model: A .kibitz file.
+        model: A .kibitz file, or a bundled model: chess, shogi or gomoku.
         per_position: Write a CSV file with a row for each position.
     """
     scores = kibitz.evaluate(model, records, filters=filters, per_position=per_position).as_dict()

@@ -56,8 +56,8 @@ def train(
         samples: Train on this many positions.
         epochs: Train for this many passes through the games.
         test: Records to score at the end, and never to train on. Repeat it for more.
-        from_model: Start from this model, or from the parts of it that fit --arch. With --player,
-            the result is a bot of that person.
+        from_model: Start from this model (a file, or chess, shogi or gomoku), or from the parts of
+            it that fit --arch. With --player, the result is a bot of that person.
         arch: default, policy-cnn, value-cnn, multitask-cnn, resnet, small-cnn or lstm.
         blocks: The network's depth. The default network's suits the budget and the corpus.
         channels: The network's width, likewise.

@@ -13,7 +13,7 @@ from kibitz.data.columns import mapped, plain_name
 from kibitz.inputs.encoding import PLAYERS
 from kibitz.inputs.ratings import SCALES
 from kibitz.records.record import COLOURS
-from kibitz.records.table import lengths, numbers, per_ply
+from kibitz.records.table import lengths, per_ply
 
 _BAND, _BANDS = 100, 40
 _MOST_NAMES = 200_000
@@ -87,6 +87,6 @@ def _of_each(table: pa.Table, by_name: dict[str, int]) -> NDArray[Any]:
 
 
 def _bands(table: pa.Table) -> NDArray[np.int64]:
-    ratings = np.array([numbers(table[f"{colour}_rating"]) for colour in COLOURS], np.int64)
+    ratings = columns.ratings(table)
     bands = np.where(ratings > 0, (ratings // _BAND).clip(1, _BANDS - 1), 0)
     return np.asarray(_BANDS * columns.rating_scales(table) + bands)

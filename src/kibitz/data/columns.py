@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from kibitz.games import GAMES
 from kibitz.inputs.ratings import SCALES
+from kibitz.records.record import COLOURS
 from kibitz.records.table import lengths, numbers, per_ply, replace
 from kibitz.records.time_control import SPEEDS, TimeControl
 
@@ -52,6 +53,11 @@ def speeds(table: pa.Table) -> NDArray[np.str_]:
 
     by_control = mapped(table["time_control"], of_control)
     return np.where(by_control != "", by_control, mapped(table["event"], of_event))
+
+
+def ratings(table: pa.Table) -> NDArray[np.int64]:
+    """[2, games], in the order of `COLOURS`. An unknown one is 0."""
+    return np.array([numbers(table[f"{colour}_rating"]) for colour in COLOURS], np.int64)
 
 
 def rating_scales(table: pa.Table) -> NDArray[np.int64]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from kibitz._core import Board, Pool, raw
 from kibitz.data.census import Census
-from kibitz.data.columns import mapped, rating_scales
+from kibitz.data.columns import mapped, rating_scales, ratings
 from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding, Inputs
 from kibitz.records.record import COLOURS
@@ -65,7 +65,7 @@ class Positions:
         chosen[self._ends[self._pool.plies() < plies] - 1] = False
         self._chosen = np.arange(len(chosen), dtype=np.int32)[chosen]
         self._black_opens = self._pool.black_opens()
-        self._ratings = np.array([numbers(table[f"{colour}_rating"]) for colour in COLOURS])
+        self._ratings = ratings(table)
         self._scales = rating_scales(table)
         self._players = census.players(table) if census else np.zeros_like(self._ratings)
         for_white = {"white": WIN, "draw": DRAW, "black": LOSS}
@@ -114,10 +114,8 @@ class Positions:
 
     def rating_leads(self, batch: Batch) -> NDArray[np.int64]:
         """As in `Inputs.leads`."""
-        colours = self._colours(batch.games, batch.plies)
-        ours, theirs = (
-            self._ratings[each, batch.games].astype(int) for each in (colours, 1 - colours)
-        )
+        sides = self._colours(batch.games, batch.plies)
+        ours, theirs = self._ratings[sides, batch.games], self._ratings[1 - sides, batch.games]
         return np.where(np.minimum(ours, theirs) > 0, ours - theirs, 0)
 
     def of_movers(self, values: NDArray[Any]) -> NDArray[Any]:

@@ -43,7 +43,7 @@ def _is_assumed(game: str, rules: str) -> bool:
 
 
 def _ratings(table: pa.Table, low: int, high: int) -> _Mask:
-    ratings = np.array([numbers(table[f"{colour}_rating"]) for colour in COLOURS], np.int64)
+    ratings = columns.ratings(table)
     return np.asarray(((ratings >= max(low, 1)) & (ratings <= high)).all(axis=0))
 
 

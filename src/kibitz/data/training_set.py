@@ -52,7 +52,7 @@ class TrainingSet:
         """`validation_keys` replace the usual one game in twenty. If `anonymous`, the census counts
         nobody."""
         self._dataset, self._filters, self.split = dataset, filters, split
-        self._balance = balance and not anonymous
+        self._balance = balance
         self._validation_keys, self.anonymous = validation_keys, anonymous
         self.census = Census()
         self._test_keys = np.unique(np.empty(0, np.uint64) if test_keys is None else test_keys)
@@ -80,9 +80,7 @@ class TrainingSet:
             chosen = chosen_counts(training)
             self.positions += int(chosen.sum())
             self.games_with_result += training.num_rows - training["winner"].null_count
-            self.games_with_ratings += int(
-                (numbers(training["black_rating"]) | numbers(training["white_rating"]) > 0).sum()
-            )
+            self.games_with_ratings += int(columns.ratings(training).any(0).sum())
             self.rules += columns.tally(training, "rules")
             self._group_plies.append(int(lengths(training["moves"]).sum()))
             digest.update(numbers(training["key"]).tobytes() + chosen.tobytes())

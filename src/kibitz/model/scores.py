@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 
 from kibitz.data.positions import Positions
 from kibitz.games import Game
-from kibitz.inputs import Encoding, Inputs
-from kibitz.model.measures import CHANCE_BANDS, Scored, counted_by, means
-from kibitz.model.outputs import Outputs
+from kibitz.inputs import Encoding
+from kibitz.model.measures import CHANCE_BANDS, Network, Scored, counted_by, means
 from kibitz.records.table import numbers
 
 #: The intervals resample whole games. Beyond this many, they are resampled in groups.
@@ -61,7 +60,7 @@ class Evaluation:
 
 
 def score(
-    network: Callable[[Inputs], Outputs],
+    network: Network,
     encoding: Encoding,
     tables: Iterable[pa.Table],
     on_batch: Callable[[pa.Table, int, Scored], None] | None = None,

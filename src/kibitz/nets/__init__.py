@@ -20,8 +20,11 @@ class Architecture:
     encoding: str
     #: How it is trained unless another recipe is asked for.
     recipe: str
-    #: Sized by the budget, trained in parts by several threads, and saved small.
-    is_tuned: bool = False
+
+    @property
+    def is_default(self) -> bool:
+        """Only that network is sized by the budget, shared among threads, and saved small."""
+        return self.build is DefaultNet
 
     def network(self, arguments: dict[str, int]) -> nn.Module:
         for name, parameter in inspect.signature(self.build).parameters.items():
@@ -42,7 +45,7 @@ class Architecture:
 
 
 ARCHITECTURES = {
-    "default": Architecture(DefaultNet, "tactics", "muon", is_tuned=True),
+    "default": Architecture(DefaultNet, "tactics", "muon"),
     "policy-cnn": Architecture(PolicyCnn, "pieces", "sgd"),
     "value-cnn": Architecture(ValueCnn, "pieces", "sgd"),
     "multitask-cnn": Architecture(MultitaskCnn, "pieces", "sgd"),

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from kibitz.data.positions import Batch
 from kibitz.model.graph import Graph, onnx_runtime
-from kibitz.model.measures import Scored
+from kibitz.model.measures import measured
 from kibitz.training.export import onnx_graph, quietly
 from kibitz.training.loop import Loop
 
@@ -75,10 +75,8 @@ def _quantised(graph: onnx.ModelProto, batches: list[Batch]) -> onnx.ModelProto:
 
 
 def _losses(graph: onnx.ModelProto, batches: list[Batch]) -> np.ndarray:
-    running = Graph(graph.SerializeToString(), torch.get_num_threads())
-    found = [Scored(batch, running.outputs(batch.inputs)).measures() for batch in batches]
-    names = [name for name in ("log_loss", "result_log_loss") if name in found[0]]
-    return np.array([np.mean([each[name].mean() for each in found]) for name in names])
+    found = measured(Graph(graph.SerializeToString(), torch.get_num_threads()).outputs, batches)
+    return np.array([found[name].mean() for name in found if name.endswith("log_loss")])
 
 
 def _stored_as_halves(model: onnx.ModelProto) -> onnx.ModelProto:

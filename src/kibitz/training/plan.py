@@ -14,6 +14,7 @@ from kibitz.model.model import Model
 from kibitz.nets import ARCHITECTURES, BUILT_IN, Architecture
 from kibitz.nets.contract import checked_heads
 from kibitz.training import transfer
+from kibitz.training.bot.person import Person
 from kibitz.training.budget import Budget
 from kibitz.training.checkpoint import Checkpoint, RunState
 from kibitz.training.crew import parts_for
@@ -22,7 +23,6 @@ from kibitz.training.export import check_exportable
 from kibitz.training.learner import Learner
 from kibitz.training.loop import Loop
 from kibitz.training.options import Options
-from kibitz.training.personal import Person
 from kibitz.training.recipes import RECIPES
 from kibitz.training.sizing import Size, choose_size, time_steps
 from kibitz.words import network_size
@@ -52,16 +52,16 @@ class Plan:
         if not self.base or self.base.architecture["name"] != self.options.arch:
             return False
         fits = self.options.sizes.items() <= self.base.architecture["arguments"].items()
-        return fits and self._architecture.is_tuned
+        return fits and self._architecture.is_default
 
     def _batch_size(self, arguments: dict[str, int]) -> int:
         """The shortest runs need more steps than the usual batch gives them."""
-        is_tuned = self._architecture.is_tuned
-        is_short = is_tuned and not (arguments["blocks"] or arguments["shortlist"])
+        is_default = self._architecture.is_default
+        is_short = is_default and not (arguments["blocks"] or arguments["shortlist"])
         return self.options.batch_size or RECIPES[self.options.recipe].batch_size // (1 + is_short)
 
     def _parts(self, batch_size: int) -> int:
-        is_shared = self._architecture.is_tuned and self.device.type == "cpu"
+        is_shared = self._architecture.is_default and self.device.type == "cpu"
         return parts_for(batch_size) if is_shared else 1
 
     @cached_property
@@ -115,7 +115,7 @@ class Plan:
 
         if self.base:
             return sized(self.base.architecture["arguments"])
-        if not self._architecture.is_tuned:
+        if not self._architecture.is_default:
             return sized({})
         distinct_samples = self.data.positions * self.data.symmetries
         return sized(

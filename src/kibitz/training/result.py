@@ -14,9 +14,9 @@ from kibitz.model.scores import Evaluation
 from kibitz.nets import ARCHITECTURES
 from kibitz.nets.contract import input_names
 from kibitz.training import compact
+from kibitz.training.bot.gain import Personal
 from kibitz.training.export import onnx_graph
 from kibitz.training.loop import Loop
-from kibitz.training.personal import Personal
 
 _SETTINGS = (
     "minutes",
@@ -65,7 +65,7 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
     data, encoding, options, network = loop.data, loop.encoding, loop.options, loop.learner.network
     reads_ratings = "ratings" in input_names(network) and not data.anonymous
     kept = loop.state.kept_samples
-    if ARCHITECTURES[options.arch].is_tuned:
+    if ARCHITECTURES[options.arch].is_default:
         weights, graph, precision = compact.saved(loop)
     else:
         weights, precision = loop.learner.weights(), "fp32"

@@ -7,37 +7,29 @@ from os import PathLike
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from kibitz.data.filters import Filters
 from kibitz.data.preparing import as_dataset
-from kibitz.data.selection import Selection
 from kibitz.data.training_set import TrainingSet
-from kibitz.errors import KibitzError
-from kibitz.files import StrPath, check_writable
-from kibitz.model.bundled import bundled_names
+from kibitz.files import StrPath
 from kibitz.model.curves import check_curves_path, write_curves
-from kibitz.model.file import is_model
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.model.scores import Evaluation, score
-from kibitz.nets import ARCHITECTURES, architecture_named
+from kibitz.nets import architecture_named
 from kibitz.records import sources
-from kibitz.records.report import Report
 from kibitz.records.sources import Paths
-from kibitz.records.table import numbers, without_comments
-from kibitz.training import transfer
+from kibitz.records.table import numbers
+from kibitz.training import preflight, transfer
+from kibitz.training.bot.gain import Personal
+from kibitz.training.bot.person import Person, check_bot_options
 from kibitz.training.checkpoint import Checkpoint
 from kibitz.training.devices import choose_device, seeded, using_threads
 from kibitz.training.loop import Progress, deferred_interrupt
 from kibitz.training.options import Options
-from kibitz.training.personal import Person, Personal, check_bot_options
 from kibitz.training.plan import Plan
 from kibitz.training.result import TrainedModel, TrainingReport, model_file
-from kibitz.words import counted
 
 log = logging.getLogger(__name__)
-
-_FEWEST_POSITIONS = 50_000
 
 
 def train(
@@ -79,7 +71,7 @@ def train(
     with `Filters(player=...)` makes a bot of that person.
     """
     base = None if from_model is None else as_model(from_model)
-    arch = arch or (_architecture_of(base) if base else "default")
+    arch = arch or (preflight.architecture_of(base) if base else "default")
     recipe = recipe or architecture_named(arch).recipe
     options = Options(
         minutes=minutes, samples=samples, epochs=epochs, arch=arch, blocks=blocks,
@@ -87,7 +79,7 @@ def train(
         learning_rate=learning_rate, augment=augment, balance=balance, split=split, checks=checks,
         seed=seed, threads=threads,
     )  # fmt: skip
-    path, filters = _checked_output(output), filters or Filters()
+    path, filters = preflight.checked_output(output), filters or Filters()
     curves = [curves] if isinstance(curves, str | PathLike) else curves or []
     for each in curves:
         check_curves_path(Path(each))
@@ -97,7 +89,7 @@ def train(
     chosen_device = choose_device(device)
     test_paths = sources.expand(test) if test else []
     with as_dataset(records, filters) as dataset, using_threads(threads):
-        test_games = _read_test_games(test_paths, dataset.game, filters)
+        test_games = preflight.read_test_games(test_paths, dataset.game, filters)
         test_keys = np.concatenate(
             [np.empty(0, np.uint64), *(numbers(each["key"]) for each in test_games)]
         )
@@ -111,7 +103,7 @@ def train(
         plan = Plan(data, options, chosen_device, base, person)
         for size in {size for each in test_games for size in each["size"].to_pylist()}:
             plan.encoding.check_size(size)
-        _announce(data, from_scratch=not base and arch == "default")
+        preflight.announce(data, from_scratch=not base and arch == "default")
         settings = asdict(replace(options, threads=None)) | {
             "data": data.fingerprint,
             "base": base and transfer.fingerprint(base),
@@ -161,66 +153,3 @@ def train(
 
 def _as_dict(found: Evaluation | Personal | None) -> dict[str, object] | None:
     return found.as_dict() if found else None
-
-
-def _architecture_of(base: Model) -> str:
-    name: str = base.architecture["name"]
-    if name not in ARCHITECTURES:
-        raise KibitzError(
-            f"{base.name} has the architecture {name!r}, which is not kibitz's own. To train from "
-            "it, call `kibitz.register` first, in Python."
-        )
-    return name
-
-
-def _checked_output(output: StrPath | None) -> Path | None:
-    if output is None:
-        return None
-    path = Path(output)
-    check_writable(path)
-    if path.is_file() and path.stat().st_size and not is_model(path):
-        raise KibitzError(
-            f"{path} exists and is not a model, so it was left alone. Name another file."
-        )
-    return path
-
-
-def _read_test_games(paths: list[Path], game: str, filters: Filters) -> list[pa.Table]:
-    if not paths:
-        return []
-    report, selection = Report(), Selection(Filters(game=game))
-    try:
-        games = [
-            without_comments(table)
-            for table in selection.read(paths, report, filters.assumptions())
-        ]
-    except KibitzError as cause:
-        raise KibitzError(f"--test: {cause}") from cause
-    report.log(log, "Test games: ")
-    return games
-
-
-def _announce(data: TrainingSet, from_scratch: bool) -> None:
-    if data.dropped_as_test:
-        log.info(f"Dropped {counted(data.dropped_as_test, 'test game')} from the training records.")
-    if len(data.rules) > 1:
-        names = {rules: rules or data.game.usual_rules or "unnamed" for rules in data.rules}
-        found = ", ".join(f"{count:,} {names[rules]}" for rules, count in data.rules.most_common())
-        log.warning(
-            f"The rules differ ({found}). The model learns from them all "
-            "and plays by the commonest; --rules keeps one kind."
-        )
-    if not data.validation():
-        log.warning("There are too few games to hold any out, so accuracy cannot be measured.")
-    if data.split == "position":
-        log.warning(
-            "Validation positions come from the training games, so its scores will flatter."
-        )
-    if from_scratch and data.positions < _FEWEST_POSITIONS:
-        base = data.game.name if data.game.name in bundled_names() else "MODEL"
-        log.warning(
-            "These are few games to learn from scratch. Starting from a trained model gives a "
-            f"better one: add --from {base}."
-        )
-    games = counted(data.games, f"{data.game.name} game")
-    log.info(f"Training on {games}, {data.positions:,} positions.")

@@ -1,22 +1,13 @@
-"""A bot of one person: `--from` a model, and `--player`.
-
-It starts as the base model at the rating that suits the person best. Then their vector is fitted,
-the network is tuned gently, and their openings are counted into a book.
-"""
+"""The steps that make a training run into a bot of one person."""
 
 import logging
-from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, replace
-from itertools import cycle
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
-from kibitz.data import columns
 from kibitz.data.dataset import Dataset
 from kibitz.data.filters import Filters
 from kibitz.data.positions import Batch, Positions
@@ -25,53 +16,24 @@ from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.inputs import Inputs
 from kibitz.inputs.ratings import Rating
-from kibitz.model.book import Book, move_keys
-from kibitz.model.measures import Scored
+from kibitz.model.book import Book
+from kibitz.model.measures import Network, mean_loss
 from kibitz.model.model import Model
 from kibitz.model.outputs import Outputs
-from kibitz.model.scores import interval
 from kibitz.nets.default import DefaultNet
-from kibitz.records.table import narrowed, numbers, thinned
-from kibitz.training.learner import Learner
+from kibitz.records.table import numbers, thinned
+from kibitz.training.bot.gain import Personal, with_gain
+from kibitz.training.bot.openings import fitted_book
+from kibitz.training.bot.vector import fit_vector
 from kibitz.training.loop import Loop
 from kibitz.training.options import Options
 from kibitz.words import flag
 
 log = logging.getLogger(__name__)
 
-Network = Callable[[Inputs], Outputs]
-
 _FEWEST_GAMES, _FEWEST_TO_MEASURE = 10, 100
 _MOST_HELD_OUT = 400
 _RATING_STEP, _RATING_POSITIONS = 200, 2_000
-_VECTOR_POSITIONS, _VECTOR_STEPS = 8_000, 40
-_BOOK_PLIES = 30
-#: What one game's move may add to a probability.
-_BOOK_WEIGHTS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
-
-
-@dataclass(frozen=True)
-class Personal:
-    """Whom a bot imitates, and how much better than its base."""
-
-    name: str
-    #: At which the base predicts them best. None if that is no rating at all.
-    rating: str | None
-    #: Games kept out of both training and stopping. With none, the measures are None.
-    measured_games: int
-    base_top1: float | None = None
-    top1: float | None = None
-    #: `top1` less `base_top1`, and its 95% interval.
-    gain: float | None = None
-    gain_low: float | None = None
-    gain_high: float | None = None
-    base_log_loss: float | None = None
-    log_loss: float | None = None
-    #: Whether training did not help, so that the bot is only the base at `rating`.
-    is_base: bool = False
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def check_bot_options(base: Model, options: Options) -> None:
@@ -136,11 +98,7 @@ class Person:
         # A winner's own results would teach the bot that whoever is to move wins.
         loop.teacher = self._base_at(self._rating)
         if isinstance(network, DefaultNet):
-            positions = Positions(thinned(games, _VECTOR_POSITIONS)[0])
-            order = np.random.default_rng(0).permutation(len(positions))
-            parts = np.array_split(order, len(order) // 256 + 1)
-            batches = [positions.batch(loop.encoding, part) for part in parts]
-            _fit_vector(loop.learner, network.mover.vectors, batches)
+            fit_vector(loop.learner, network.mover.vectors, games, loop.encoding)
 
     def _best_rating(self, batches: list[Batch]) -> Rating | None:
         ratings = [
@@ -148,7 +106,7 @@ class Person:
             for scale, known in self._base.file.manifest.data["ratings"].items()
             for number in range(known["low"], known["high"] + 1, _RATING_STEP)
         ]
-        best = min([None, *ratings], key=lambda each: _loss(self._base_at(each), batches))
+        best = min([None, *ratings], key=lambda each: mean_loss(self._base_at(each), batches))
         if best:
             log.info(f"{self._base.name} predicts {self._name} best at the rating {best}.")
         return best
@@ -156,17 +114,10 @@ class Person:
     def finish(self, loop: Loop) -> Book | None:
         """The book to go with the network, which goes back to the base unless it is better."""
         learner, stopping = loop.learner, self._batches(loop.data.validation())
-        book = self._book(loop.data.tables(), loop.data.symmetries)
-        guesses = {id(batch.inputs): learner.outputs(batch.inputs) for batch in stopping}
-
-        def loss_with(weight: float) -> float:
-            scaled = replace(book, weights=weight * book.weights)
-            return _loss(lambda each: scaled.mixed_into(guesses[id(each)], each), stopping)
-
-        book = replace(book, weights=min(_BOOK_WEIGHTS, key=loss_with) * book.weights)
+        book = fitted_book(loop.data, learner.outputs, stopping)
         for batches in filter(None, (stopping, self._batches(self.measured))):
-            loss = _loss(lambda each: book.mixed_into(learner.outputs(each), each), batches)
-            if loss >= _loss(self._base_at(self._rating), batches):
+            loss = mean_loss(lambda each: book.mixed_into(learner.outputs(each), each), batches)
+            if loss >= mean_loss(self._base_at(self._rating), batches):
                 learner.network.load_state_dict(self._base_weights)
                 self._is_base = True
                 return self._base.file.book
@@ -181,20 +132,7 @@ class Person:
         )
         if not (batches := self._batches(self.measured)):
             return found
-        base = self._base_at(self._rating)
-        before, after = (_measure("top1", each, batches) for each in (base, bot.outputs))
-        games = np.concatenate([batch.games for batch in batches])
-        low, high = interval(np.bincount(games, after - before), np.bincount(games))
-        return replace(
-            found,
-            base_top1=float(before.mean()),
-            top1=float(after.mean()),
-            gain=float((after - before).mean()),
-            gain_low=low,
-            gain_high=high,
-            base_log_loss=_loss(base, batches),
-            log_loss=_loss(bot.outputs, batches),
-        )
+        return with_gain(found, self._base_at(self._rating), bot.outputs, batches)
 
     def _base_at(self, rating: Rating | None) -> Network:
         def network(inputs: Inputs) -> Outputs:
@@ -205,38 +143,3 @@ class Person:
 
     def _batches(self, tables: list[pa.Table]) -> list[Batch]:
         return [each for table in tables for each in Positions(table).in_order(self._base.encoding)]
-
-    def _book(self, tables: Iterable[pa.Table], symmetries: int) -> Book:
-        """With counts for weights."""
-        keys = [np.empty(0, np.uint64)]
-        for table in tables:
-            if (openings := narrowed(table, columns.ply_numbers(table) < _BOOK_PLIES)).num_rows:
-                keys.append(move_keys(*Positions(openings).keys_and_moves(symmetries)))
-        distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-        return Book(distinct, counts.astype(np.float32))
-
-
-def _fit_vector(learner: Learner, vectors: nn.Parameter, batches: list[Batch]) -> None:
-    """Moves the vector of "anyone" as far as the moves justify, going by how players differ."""
-    others = vectors.detach()[1:]
-    if not len(others := others[others.any(1)]):
-        return
-    start, spread = vectors.detach()[0].clone(), float(others.std())
-    pull = 1 / (spread**2 * sum(map(len, batches)))
-    optimiser = torch.optim.Adam([vectors], spread / 4)
-    for step, batch in zip(range(_VECTOR_STEPS), cycle(batches), strict=False):
-        gradient = learner.study(batch, value_scale=0).gradients[vectors]
-        gradient[0] += pull * (vectors.detach()[0] - start)
-        vectors.grad = gradient
-        optimiser.param_groups[0]["lr"] = spread / 4 * (1 - step / _VECTOR_STEPS)
-        optimiser.step()
-    optimiser.zero_grad()
-
-
-def _measure(name: str, network: Network, batches: list[Batch]) -> NDArray[np.float64]:
-    scored = (Scored(batch, network(batch.inputs)) for batch in batches)
-    return np.concatenate([each.measures()[name] for each in scored], dtype=np.float64)
-
-
-def _loss(network: Network, batches: list[Batch]) -> float:
-    return float(_measure("log_loss", network, batches).mean())

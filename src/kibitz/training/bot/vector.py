@@ -1,0 +1,38 @@
+"""Finds a person's place among the players that the base model knows."""
+
+from itertools import cycle
+
+import numpy as np
+import pyarrow as pa
+import torch
+from torch import nn
+
+from kibitz.data.positions import Positions
+from kibitz.inputs import Encoding
+from kibitz.records.table import thinned
+from kibitz.training.learner import Learner
+
+_POSITIONS, _STEPS = 8_000, 40
+
+
+def fit_vector(
+    learner: Learner, vectors: nn.Parameter, games: list[pa.Table], encoding: Encoding
+) -> None:
+    """Moves the vector of "anyone" as far as the moves justify, going by how players differ."""
+    others = vectors.detach()[1:]
+    if not len(others := others[others.any(1)]):
+        return
+    positions = Positions(thinned(games, _POSITIONS)[0])
+    order = np.random.default_rng(0).permutation(len(positions))
+    parts = np.array_split(order, len(order) // 256 + 1)
+    batches = [positions.batch(encoding, part) for part in parts]
+    start, spread = vectors.detach()[0].clone(), float(others.std())
+    pull = 1 / (spread**2 * len(positions))
+    optimiser = torch.optim.Adam([vectors], spread / 4)
+    for step, batch in zip(range(_STEPS), cycle(batches), strict=False):
+        gradient = learner.study(batch, value_scale=0).gradients[vectors]
+        gradient[0] += pull * (vectors.detach()[0] - start)
+        vectors.grad = gradient
+        optimiser.param_groups[0]["lr"] = spread / 4 * (1 - step / _STEPS)
+        optimiser.step()
+    optimiser.zero_grad()

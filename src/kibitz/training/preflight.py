@@ -1,0 +1,86 @@
+"""What a run checks, reads and says before its first step."""
+
+import logging
+from pathlib import Path
+
+import pyarrow as pa
+
+from kibitz.data.filters import Filters
+from kibitz.data.selection import Selection
+from kibitz.data.training_set import TrainingSet
+from kibitz.errors import KibitzError
+from kibitz.files import StrPath, check_writable
+from kibitz.model.bundled import bundled_names
+from kibitz.model.file import is_model
+from kibitz.model.model import Model
+from kibitz.nets import ARCHITECTURES
+from kibitz.records.report import Report
+from kibitz.records.table import without_comments
+from kibitz.words import counted
+
+log = logging.getLogger(__name__)
+
+_FEWEST_POSITIONS = 50_000
+
+
+def architecture_of(base: Model) -> str:
+    name: str = base.architecture["name"]
+    if name not in ARCHITECTURES:
+        raise KibitzError(
+            f"{base.name} has the architecture {name!r}, which is not kibitz's own. To train from "
+            "it, call `kibitz.register` first, in Python."
+        )
+    return name
+
+
+def checked_output(output: StrPath | None) -> Path | None:
+    if output is None:
+        return None
+    path = Path(output)
+    check_writable(path)
+    if path.is_file() and path.stat().st_size and not is_model(path):
+        raise KibitzError(
+            f"{path} exists and is not a model, so it was left alone. Name another file."
+        )
+    return path
+
+
+def read_test_games(paths: list[Path], game: str, filters: Filters) -> list[pa.Table]:
+    if not paths:
+        return []
+    report, selection = Report(), Selection(Filters(game=game))
+    try:
+        games = [
+            without_comments(table)
+            for table in selection.read(paths, report, filters.assumptions())
+        ]
+    except KibitzError as cause:
+        raise KibitzError(f"--test: {cause}") from cause
+    report.log(log, "Test games: ")
+    return games
+
+
+def announce(data: TrainingSet, from_scratch: bool) -> None:
+    if data.dropped_as_test:
+        log.info(f"Dropped {counted(data.dropped_as_test, 'test game')} from the training records.")
+    if len(data.rules) > 1:
+        names = {rules: rules or data.game.usual_rules or "unnamed" for rules in data.rules}
+        found = ", ".join(f"{count:,} {names[rules]}" for rules, count in data.rules.most_common())
+        log.warning(
+            f"The rules differ ({found}). The model learns from them all "
+            "and plays by the commonest; --rules keeps one kind."
+        )
+    if not data.validation():
+        log.warning("There are too few games to hold any out, so accuracy cannot be measured.")
+    if data.split == "position":
+        log.warning(
+            "Validation positions come from the training games, so its scores will flatter."
+        )
+    if from_scratch and data.positions < _FEWEST_POSITIONS:
+        base = data.game.name if data.game.name in bundled_names() else "MODEL"
+        log.warning(
+            "These are few games to learn from scratch. Starting from a trained model gives a "
+            f"better one: add --from {base}."
+        )
+    games = counted(data.games, f"{data.game.name} game")
+    log.info(f"Training on {games}, {data.positions:,} positions.")
