@@ -78,6 +78,8 @@ class Loop:
     parts: int = 1
     #: If so, its weights do not decay, and those it starts with are the first to beat.
     starts_trained: bool = False
+    #: A share of the recipe's rates.
+    most_pace: float = 1
     #: A network whose chances of winning are learnt in place of the results.
     teacher: Network | None = None
     _best_weights: dict[str, Tensor] = field(default_factory=dict)
@@ -144,7 +146,7 @@ class Loop:
 
         lessons = crew.study(study, parts)
         self._require_finite(all(math.isfinite(lesson.loss) for lesson in lessons))
-        pace = recipe.pace(state.steps, self.spent)
+        pace = min(recipe.pace(state.steps / max(self.spent, 1e-9)), self.most_pace)
         # Decay is in proportion to the rate, but must not slow with the pace.
         decay = self._epochs_of_decay(size) / pace
         self.learner.learn(lessons, pace * recipe.rate_scale(state.steps, self.spent), decay)

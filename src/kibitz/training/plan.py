@@ -1,6 +1,7 @@
 """Which network a run trains, and the loop that starts or resumes it."""
 
 import logging
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -92,6 +93,7 @@ class Plan:
         loop = Loop(
             self._learner(network), heads, self.data, self.encoding, budget, self.options, state,
             checkpoint, batch_size, self._parts(batch_size), starts_trained=self._goes_on_from_base,
+            most_pace=self._most_pace(),
         )  # fmt: skip
         if self.person:
             self.person.begin(loop)
@@ -131,10 +133,16 @@ class Plan:
         return network
 
     def _learner(self, network: nn.Module) -> Learner:
-        rate = self.options.learning_rate
-        if self._goes_on_from_base:
-            rate *= min(self.data.positions / _POSITIONS_FOR_FULL_RATE, 1) ** 0.5
-        return Learner(network, RECIPES[self.options.recipe], self.device, rate)
+        return Learner(
+            network, RECIPES[self.options.recipe], self.device, self.options.learning_rate
+        )
+
+    def _most_pace(self) -> float:
+        """A trained network goes on no faster than it was trained, and slower on few games."""
+        if not (self.base and self._goes_on_from_base):
+            return 1
+        pace = RECIPES[self.options.recipe].pace(self.base.file.manifest.training["steps"])
+        return pace * math.sqrt(min(self.data.positions / _POSITIONS_FOR_FULL_RATE, 1))
 
     def _heads_to_train(self, network: nn.Module) -> list[str]:
         heads = checked_heads(network, self.encoding)

@@ -34,11 +34,13 @@ class Recipe:
         warmed = max((step + 1) / _WARM_UP_STEPS, spent / _FLAT_UNTIL)
         return min(1, warmed, (1 - spent) / (1 - _FLAT_UNTIL)) if self.has_schedule else 1
 
-    def pace(self, step: int, spent: float) -> float:
+    def pace(self, steps: float) -> float:
         """A longer run takes smaller steps. Their noise adds up as the root of their number."""
-        if not (self.has_schedule and step and spent):
-            return 1
-        return min(1, math.sqrt(_MOST_STEPS_AT_FULL_RATE * spent / step))
+        return (
+            math.sqrt(_MOST_STEPS_AT_FULL_RATE / max(steps, _MOST_STEPS_AT_FULL_RATE))
+            if self.has_schedule
+            else 1
+        )
 
     def value_scale(self, uses: float) -> float:
         """Fades once each result has had its `uses`, so that the trunk cannot learn games by heart.

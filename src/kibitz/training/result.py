@@ -1,12 +1,12 @@
 """What a finished run hands back, and what it writes into its model's manifest."""
 
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import safetensors.torch
 
+from kibitz._core import VERSION
 from kibitz.data.filters import Filters
 from kibitz.model.file import Manifest, ModelFile
 from kibitz.model.model import Model
@@ -92,6 +92,7 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
         },
         training={
             "samples": loop.state.samples,
+            "steps": loop.state.steps + (base.file.manifest.training["steps"] if base else 0),
             "kept_samples": loop.state.samples if kept is None else kept,
             "from": base and Path(base.name).name,
             "batch_size": loop.batch_size,
@@ -103,7 +104,7 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
         play={"mode": loop.heads[0]},
         person=None,
         notes={},
-        kibitz_version=version("kibitz"),
+        kibitz_version=VERSION,
     )
     return ModelFile(manifest, safetensors.torch.save(weights), graph, encoding.vocabulary)
 
