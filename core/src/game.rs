@@ -3,6 +3,7 @@
 use std::ops::Not;
 
 use crate::features::Features;
+use crate::lookahead::Lookahead;
 
 /// A move as datasets store it. Each game's module documents its bits.
 pub type Move = u16;
@@ -93,7 +94,7 @@ impl MoveError {
 }
 
 /// A game in progress: its start, the moves so far and the position they lead to.
-pub trait Game: Send + Sync {
+pub trait Game: Lookahead + Send + Sync {
     fn name(&self) -> &'static str;
 
     fn copy(&self) -> Box<dyn Game>;

@@ -1,15 +1,18 @@
-//! What kibitz runs once per position: rules, bulk record parsing and features.
+//! What kibitz runs once per position: rules, bulk record parsing, features and search.
 
 mod batch;
 mod chess;
 mod features;
 mod game;
 mod gomoku;
+mod lookahead;
 mod py;
 mod raw;
 mod record;
 mod rows;
+mod search;
 mod shogi;
+mod solve;
 
 use game::{Game, Setup};
 

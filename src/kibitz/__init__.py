@@ -21,6 +21,8 @@ _HOMES = {
     "model.evaluating": ["evaluate"],
     "model.model": ["Model", "Prediction", "load"],
     "model.scores": ["Evaluation"],
+    "protocols.engine.serve": ["run_engine"],
+    "protocols.launcher": ["write_launcher"],
     "records.record": ["Record"],
     "records.report": ["Problem", "Report"],
     "records.writing": ["write"],
@@ -59,9 +61,11 @@ __all__ = [
     "read",
     "register",
     "review",
+    "run_engine",
     "train",
     "write",
     "write_curves",
+    "write_launcher",
 ]
 
 if TYPE_CHECKING:
@@ -78,6 +82,8 @@ if TYPE_CHECKING:
     from kibitz.model.evaluating import evaluate
     from kibitz.model.model import Model, Prediction, load
     from kibitz.model.scores import Evaluation
+    from kibitz.protocols.engine.serve import run_engine
+    from kibitz.protocols.launcher import write_launcher
     from kibitz.records.record import Record
     from kibitz.records.report import Problem, Report
     from kibitz.records.writing import write
@@ -93,7 +99,7 @@ else:
             if name in names:
                 return getattr(import_module(f"kibitz.{module}"), name)
         if name == "__version__":
-            return import_module("importlib.metadata").version("kibitz")
+            return import_module("kibitz._core").VERSION
         raise AttributeError(f"module 'kibitz' has no attribute {name!r}")
 
     def __dir__():

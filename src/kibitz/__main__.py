@@ -1,3 +1,3 @@
-from kibitz.cli.main import main
+from kibitz.cli.start import main
 
 main()

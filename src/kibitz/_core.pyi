@@ -5,10 +5,12 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.games.searching import Tuning
 from kibitz.records.items import Draft
 
 MAX_PLIES: int
 MATE: float
+VERSION: str
 
 class MoveError(ValueError):
     """A move is unreadable, illegal or ambiguous; the message begins with that word."""
@@ -65,6 +67,7 @@ class Board:
     def play(self, code: int) -> None: ...
     def after(self, code: int) -> Board:
         """A copy, with the move played."""
+    def copy(self) -> Board: ...
     def play_all(self, codes: list[int]) -> list[str]:
         """Plays the moves and returns their `text`."""
     def undo(self) -> None: ...
@@ -99,6 +102,51 @@ class Pool:
         self, games: list[int], plies: list[int], symmetries: list[int]
     ) -> tuple[list[Board], list[int]]:
         """Boards to encode, whose moves cannot be taken back, and the move played from each."""
+
+@final
+class Leaves:
+    """Where in a `Search` some boards belong."""
+
+@final
+class Search:
+    """A tree, which threads can share. A game that is over is a ValueError."""
+
+    def __new__(cls, board: Board, settings: Tuning) -> Search: ...
+    def move_to(self, board: Board, only: list[int]) -> None:
+        """Keeps the part of the tree that `board` has reached. Leaves that are out are dropped."""
+    def gather(self, visits: int) -> tuple[Leaves, list[Board]]:
+        """Makes up to so many visits. The boards are those that wait for `feed`."""
+    def feed(
+        self,
+        leaves: Leaves,
+        offsets: NDArray[np.int64],
+        moves: NDArray[np.uint16],
+        logits: NDArray[np.float32],
+        value_logits: NDArray[np.float32],
+    ) -> None:
+        """The arrays are those of `Inputs` and `Outputs`, flat."""
+    @property
+    def visits(self) -> int: ...
+    @property
+    def waiting(self) -> int: ...
+    @property
+    def fullness(self) -> float: ...
+    def is_solved(self, lines: int) -> bool: ...
+    def is_decided(self, more: int) -> bool:
+        """Whether so many more visits could not change the best move."""
+    def lines(self, count: int) -> list[tuple[list[int], float, int, float, float, int | None]]:
+        """The fields of `kibitz.play.turn.Line`, the best first."""
+
+@final
+class Prover:
+    """Proof-number search for a win by checks, or by fours and threes."""
+
+    def __new__(cls, megabytes: int) -> Prover: ...
+    def ask(self, board: Board, effort: int) -> list[int] | None:
+        """The main line; none at all if there is no win; or None, to be asked again."""
+
+def shortest_win(board: Board, effort: int) -> list[int] | None:
+    """The same by checks or fours alone, as the search looks for at every leaf."""
 
 @final
 class Sheet:

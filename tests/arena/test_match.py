@@ -4,6 +4,7 @@ import pytest
 import kibitz
 from kibitz import KibitzError, MatchResult
 from kibitz.arena.elo import score_interval
+from kibitz.arena.sprt import Sprt
 
 
 @pytest.mark.parametrize(
@@ -62,6 +63,10 @@ def test_a_path_may_hold_commas(tiny_model, tmp_path):
         ("{chess},nodez=4", {}, "no option 'nodez'"),
         ("{chess},temperature=hot", {}, "give a number"),
         ("missing.kibitz", {}, "no model file"),
+        ("{chess},nodes=4,temperature=1", {}, "needs mode=policy"),
+        ("{chess},level=9", {}, "from 1 to 5"),
+        ("random", {"clock": 1, "movetime": 1}, "one time control"),
+        ("random", {"sprt": "5"}, "two Elo differences"),
         ("random", {"games": 0}, "--games"),
         ("random", {"output": "a.kif"}, "kif cannot hold chess"),
     ],
@@ -73,6 +78,65 @@ def test_mistakes(tiny_model, second, options, message):
             second.format(chess=tiny_model("chess"), shogi=tiny_model("shogi")),
             **options,
         )
+
+
+def test_openings_come_from_records_in_pairs(tmp_path):
+    (tmp_path / "book.pgn").write_text(
+        "1. e4 e5 *\n\n1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 *\n\n1. e4 e5 *\n"
+    )
+    kibitz.match(
+        "random",
+        "random",
+        game="chess",
+        games=4,
+        openings=tmp_path / "book.pgn",
+        output=tmp_path / "a",
+    )
+    games = [each.moves for each in kibitz.read(tmp_path / "a")]
+    assert games[0][:2] == games[1][:2] != games[2][:2] == games[3][:2]
+    assert sum(moves[6] == "c1g5" for moves in games) == 2
+
+
+def test_games_in_parallel_are_the_same_games(tiny_model, tmp_path):
+    for parallel in (1, 3):
+        kibitz.match(
+            tiny_model("gomoku"),
+            "random",
+            games=5,
+            size=9,
+            nodes=8,
+            parallel=parallel,
+            output=tmp_path / str(parallel),
+        )
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "3").read_bytes()
+
+
+def test_a_clear_difference_ends_a_sequential_test(tiny_model):
+    result = kibitz.match(
+        f"{tiny_model('gomoku')},nodes=16", "random", games=99, size=9, sprt="0,100"
+    )
+    assert (result.sprt, result.games % 2) == ("passed", 0) and result.games < 40
+
+
+def test_a_sequential_test_errs_about_as_often_as_it_says():
+    random, verdicts = np.random.default_rng(0), []
+    for _ in range(200):
+        test = Sprt(0, 80)
+        while not test.verdict:
+            test.add(random.integers(3, size=2).sum() / 2)
+        verdicts.append(test.verdict)
+    assert 1 < verdicts.count("passed") < 20
+
+
+def test_ctrl_c_keeps_the_games_so_far(tmp_path):
+    def press(so_far):
+        if so_far.games == 3:
+            raise KeyboardInterrupt
+
+    result = kibitz.match(
+        "random", "random", game="gomoku", size=9, output=tmp_path / "a", on_progress=press
+    )
+    assert result.interrupted and result.games == len(list(kibitz.read(tmp_path / "a"))) == 3
 
 
 def test_elo():

@@ -88,6 +88,9 @@ def test_the_whole_job(run, tmp_path):
         "elo_low",
         "elo_high",
         "forfeits",
+        "llr",
+        "sprt",
+        "interrupted",
     }
 
 

@@ -3,10 +3,12 @@
 //! A move is origin + 64 x destination + 4096 x promotion. Squares run from a1 = 0, b1 = 1 to
 //! h8 = 63. Promotions are knight 1, bishop 2, rook 3, queen 4. Castling is king takes own rook.
 
+mod bare_king;
 mod exchange;
 mod facts;
 mod features;
 mod forcing;
+mod lookahead;
 mod notation;
 pub mod pgn;
 mod view;

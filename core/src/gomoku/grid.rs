@@ -62,6 +62,53 @@ impl Grid {
         std::array::from_fn(|direction| table.shape(self.window(side, point, direction)))
     }
 
+    /// Black's and white's stones, as bits.
+    pub fn rows(&self) -> [&[u32]; 2] {
+        [0, 1].map(|side| &self.stones[side][0][..self.size])
+    }
+
+    /// Each empty point and direction in which a five could hold so many `stones` of `side`'s.
+    #[inline]
+    pub fn for_points_in_line_with(
+        &self,
+        side: Colour,
+        stones: u32,
+        mut each: impl FnMut(Point, usize),
+    ) {
+        for direction in 0..4 {
+            let lines = self.stones[side as usize][direction].iter().enumerate();
+            for (line, &own) in lines.filter(|&(_, own)| own.count_ones() >= stones) {
+                let (first, length) = self.line(direction, line);
+                let open =
+                    ((1 << length) - 1) << REACH & !self.stones[!side as usize][direction][line];
+                let fives = (REACH..REACH + length).map(|place| 0b11111 << place);
+                let fives = fives
+                    .filter(|five| open & five == *five && (own & five).count_ones() >= stones);
+                let mut places = fives.fold(0, |all, five| all | five) & !own;
+                while places != 0 {
+                    each(
+                        Self::point_in_window(first, direction, places.trailing_zeros() as usize),
+                        direction,
+                    );
+                    places &= places - 1;
+                }
+            }
+        }
+    }
+
+    /// A line's first point, and its length.
+    fn line(&self, direction: usize, line: usize) -> (Point, usize) {
+        let last = self.size - 1;
+        let (column, row) = (line.saturating_sub(last), last.saturating_sub(line));
+        let diagonal = self.size - line.abs_diff(last);
+        match direction {
+            0 => (Point { column: 0, row: line }, self.size),
+            1 => (Point { column: line, row: 0 }, self.size),
+            2 => (Point { column, row }, diagonal),
+            _ => (Point { column, row: last - row }, diagonal),
+        }
+    }
+
     /// The point at bit `place` of the window around `centre`.
     pub fn point_in_window(centre: Point, direction: usize, place: usize) -> Point {
         let (steps, (across, up)) = (place as isize - REACH as isize, STEPS[direction]);

@@ -5,6 +5,7 @@
 mod features;
 mod forcing;
 mod grid;
+mod lookahead;
 mod prospect;
 mod renju;
 mod shapes;

@@ -136,8 +136,12 @@ impl Board {
     }
 
     fn after(&self, code: Move) -> PyResult<Self> {
-        let mut next = Self { game: self.game.copy() };
+        let mut next = self.copy();
         next.play(code).map(|()| next)
+    }
+
+    fn copy(&self) -> Self {
+        Self { game: self.game.copy() }
     }
 
     fn play_all(&mut self, codes: Vec<Move>) -> PyResult<Vec<String>> {

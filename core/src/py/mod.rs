@@ -3,6 +3,7 @@
 mod batch;
 mod board;
 mod records;
+mod search;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -23,6 +24,10 @@ mod _core {
     use super::board::{Board, PyOutcome};
     #[pymodule_export]
     use super::records::{Sheet, last_packed_game, shogi_verdict};
+    #[pymodule_export]
+    use super::search::{Leaves, PyProver, PySearch, shortest_win};
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const MAX_PLIES: usize = crate::record::MAX_PLIES;
     #[pymodule_export]

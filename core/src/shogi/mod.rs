@@ -7,6 +7,7 @@ pub mod csa;
 mod exchange;
 mod facts;
 mod features;
+mod lookahead;
 mod mates;
 pub mod packed;
 mod setup;
@@ -66,11 +67,11 @@ impl Shogi {
         self.remember();
     }
 
-    /// The fourth occurrence is a draw, unless one side gave check with every move since the first.
-    fn repetition(&self) -> Option<Outcome> {
+    /// Repeating a position so many `times` is a draw, unless one side gave check with every move.
+    fn repetition(&self, times: usize) -> Option<Outcome> {
         let (key, _) = *self.seen.last()?;
         let mut same = self.seen.iter().enumerate().rev().filter(|(_, seen)| seen.0 == key);
-        let (first, _) = same.nth(3)?;
+        let (first, _) = same.nth(times)?;
         let always_checked =
             |skip| self.seen[first + 1..].iter().rev().skip(skip).step_by(2).all(|seen| seen.1);
         Some(if always_checked(0) {
@@ -194,7 +195,7 @@ impl Game for Shogi {
         if legal_moves(&self.now).is_empty() {
             return Some(Outcome::win(!self.turn(), "checkmate"));
         }
-        self.repetition().or_else(|| {
+        self.repetition(3).or_else(|| {
             let has_king = !self.now.king_square(self.now.turn()).is_none();
             (has_king && self.now.declaration_win_move() != types::Move32::MOVE_NONE)
                 .then(|| Outcome::win(self.turn(), "declaration").if_claimed())

@@ -1,120 +1,71 @@
-"""Plays the games of a match, many side by side."""
+"""Plays the games of a match, several at a time, and gives them back in order."""
 
-import logging
-from collections.abc import Iterator
-from dataclasses import dataclass
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from queue import SimpleQueue
 
 import numpy as np
 
-from kibitz._core import Board
-from kibitz.errors import KibitzError
-from kibitz.games import Game, game_named, opponent
-from kibitz.play.player import Forfeit, Player
-from kibitz.records.record import Record
+from kibitz.arena.table import Table
+from kibitz.play.player import Player
 
-log = logging.getLogger(__name__)
-
-#: Games played side by side, so that a network sees batches. Even, to keep pairs together.
+#: Games played side by side where nobody takes time, so that a network sees batches.
 _BOARDS = 128
-_OPENING_PLIES = 6
+#: How far each lane may run ahead of a long game.
+_AHEAD = 4
+
+Pair = tuple[Player, Player]
 
 
-@dataclass
-class _Table:
-    #: From 0.
-    number: int
-    board: Board
-    forfeit: Forfeit | None = None
+def played(tables: Iterator[Table], lanes: Sequence[Pair], seed: int) -> Generator[Table]:
+    """Each of the `lanes` is the two players once more, and gets a thread."""
+    is_batched = not any(player.takes_time for player in lanes[0])
+    stop, idle = threading.Event(), SimpleQueue[Pair]()
+    for lane in lanes:
+        idle.put(lane)
+
+    def play(group: list[Table]) -> list[Table]:
+        players = idle.get()
+        try:
+            random = np.random.default_rng([seed, group[0].number])
+            (_side_by_side if is_batched else _alone)(group, players, random, stop)
+        finally:
+            idle.put(players)
+        return group
+
+    pool, started = ThreadPoolExecutor(len(lanes)), deque[Future[list[Table]]]()
+    try:
+        while group := list(islice(tables, _BOARDS if is_batched else 1)):
+            started.append(pool.submit(play, group))
+            while started and (len(started) > _AHEAD * len(lanes) or started[0].done()):
+                yield from started.popleft().result()
+        while started:
+            yield from started.popleft().result()
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
 
 
-@dataclass
-class Arena:
-    players: tuple[Player, Player]
-    game: Game
-    rules: str | None
-    size: int | None
-    random: np.random.Generator
-    forfeits: int = 0
+def _alone(
+    tables: list[Table], players: Pair, random: np.random.Generator, stop: threading.Event
+) -> None:
+    (table,) = tables
+    for player in players:
+        player.new_game()
+    while not (table.is_over or stop.is_set()):
+        table.move(players[table.mover], random, stop)
 
-    @classmethod
-    def for_players(
-        cls,
-        players: tuple[Player, Player],
-        game: str | None,
-        rules: str | None,
-        size: int | None,
-        random: np.random.Generator,
-    ) -> "Arena":
-        name = game or players[0].game or players[1].game
-        if not name:
-            raise KibitzError("Neither player names a game. Add --game chess, shogi or gomoku.")
-        chosen = game_named(name)
-        for player in players:
-            if player.game not in (None, name):
-                kind = f"{player.game} {'model' if player.model else 'engine'}"
-                raise KibitzError(f"{player.name} is a {kind}, so it cannot play {name}.")
-        models = [player.model for player in players if player.model]
-        board = (models[0] if models else chosen).board(rules=rules, size=size)
-        for model in models:
-            model.encoding.check_size(chosen.size_of(board))
-        return cls(players, chosen, board.rules, chosen.size_of(board), random)
 
-    def colour_of_first_player(self, number: int) -> str:
-        return opponent(self.game.first) if number % 2 else self.game.first
-
-    def play(self, games: int) -> Iterator[Record]:
-        for done in range(0, games, _BOARDS):
-            numbers = range(done, min(done + _BOARDS, games))
-            running = tables = [_Table(number, self._empty_board()) for number in numbers]
-            if all(player.is_deterministic for player in self.players):
-                self._play_openings(tables)
-            while running := [table for table in running if not self._is_over(table)]:
-                waiting: tuple[list[_Table], list[_Table]] = [], []
-                for table in running:
-                    is_second = table.board.turn != self.colour_of_first_player(table.number)
-                    waiting[is_second].append(table)
-                for player, own in zip(self.players, waiting, strict=True):
-                    self._move(player, own)
-            yield from map(self._record, tables)
-
-    def _empty_board(self) -> Board:
-        return self.game.board(rules=self.rules, size=self.size)
-
-    def _play_openings(self, tables: list[_Table]) -> None:
-        """Players that never vary would repeat one game, so each pair gets a sampled opening."""
-        opener = self.players[0].for_openings()
-        for _ in range(_OPENING_PLIES):
-            self._move(opener, [table for table in tables[::2] if not self._is_over(table)])
-        for sampled, twin in zip(tables[::2], tables[1::2], strict=False):
-            twin.board.play_all(sampled.board.history)
-
-    def _move(self, player: Player, tables: list[_Table]) -> None:
-        moves = player.choose([table.board for table in tables], self.random) if tables else []
-        for table, move in zip(tables, moves, strict=True):
-            if isinstance(move, Forfeit):
-                table.forfeit = move
-                self.forfeits += 1
-                log.warning(f"Game {table.number + 1} is forfeited: {player.name} {move.reason}.")
-            else:
-                table.board.play(move)
-
-    def _is_over(self, table: _Table) -> bool:
-        board = table.board
-        return bool(table.forfeit or board.ply >= self.game.move_limit or board.outcome())
-
-    def _record(self, table: _Table) -> Record:
-        board, colour = table.board, self.colour_of_first_player(table.number)
-        winner, ending = "draw", "move-limit"
-        if table.forfeit:
-            winner, ending = opponent(board.turn), table.forfeit.ending
-        elif outcome := board.outcome():
-            winner, ending = outcome.winner, outcome.ending
-        return Record(
-            game=self.game.name,
-            size=self.size,
-            rules=self.rules,
-            moves=self._empty_board().play_all(board.history),
-            winner=winner,
-            ending=ending,
-            players={colour: self.players[0].name, opponent(colour): self.players[1].name},
-        )
+def _side_by_side(
+    tables: list[Table], players: Pair, random: np.random.Generator, stop: threading.Event
+) -> None:
+    while (tables := [table for table in tables if not table.is_over]) and not stop.is_set():
+        waiting = [[each.board for each in tables if each.mover == mover] for mover in (0, 1)]
+        for player, boards in zip(players, waiting, strict=True):
+            for board, move in zip(
+                boards, player.choose(boards, random) if boards else [], strict=True
+            ):
+                board.play(move)

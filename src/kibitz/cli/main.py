@@ -3,17 +3,17 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from importlib.metadata import version
 
 from cyclopts import App, Parameter
 
-from kibitz.cli import analysis, demo, models, records, terminal, training
+from kibitz._core import VERSION
+from kibitz.cli import analysis, demo, models, playing, records, terminal, training
 from kibitz.errors import KibitzError
 
 app = App(
     name="kibitz",
     help="Learns shogi, chess or gomoku by watching. New here? Run: kibitz demo",
-    version=lambda: version("kibitz"),
+    version=VERSION,
     help_format="plaintext",
     default_parameter=Parameter(negative=(), json_dict=False, json_list=False),
     result_action="return_none",
@@ -23,7 +23,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "train": training.train,
     "predict": models.predict,
     "eval": models.evaluate,
-    "match": models.match,
+    "match": playing.match,
+    "engine": playing.engine,
+    "launcher": playing.launcher,
     "review": analysis.review,
     "curves": analysis.curves,
     "info": records.info,

@@ -1,11 +1,10 @@
 """Commands that use a trained model."""
 
 from pathlib import Path
-from typing import Annotated
 
 import kibitz
 from kibitz.cli import terminal, views
-from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Rules, Seed, Size
+from kibitz.cli.options import FilterFlags, Json, Records, Rules, Size
 
 
 def predict(
@@ -60,43 +59,3 @@ def evaluate(
         terminal.show_json(scores)
     else:
         terminal.show(views.evaluation("Scored", scores))
-
-
-def match(
-    first: str,
-    second: str,
-    /,
-    *,
-    games: int = 100,
-    game: str | None = None,
-    rules: Rules = None,
-    size: Size = None,
-    movetime: float | None = None,
-    seed: Seed = 0,
-    output: Annotated[Path | None, OUTPUT] = None,
-    json: Json = False,
-) -> None:
-    """Play two players against each other.
-
-    Example: kibitz match my.kibitz,temperature=0.5 random --games 100
-
-    Args:
-        first: random; MODEL[,key=value...] with mode=policy|value, temperature=T, depth=D, rank=N,
-            top=K, goal=win|lose or rating=R; or cmd:COMMAND[,Option=value...] for a UCI engine.
-            The result is this player's.
-        second: The opponent, likewise.
-        games: How many games. Colours swap after each.
-        game: chess, shogi or gomoku, if neither player is a model.
-        movetime: Seconds a move for outside engines. By default 0.1, or as long as nodes=N takes.
-        output: Save the games as .jsonl, .pgn, .kif, .csa or .sgf.
-    """
-    with terminal.progress_bar() as update:
-        result = kibitz.match(
-            first, second, games=games, game=game, rules=rules, size=size, movetime=movetime,
-            seed=seed, output=output,
-            on_progress=lambda so_far: update(so_far.games / games, views.tally(so_far)),
-        )  # fmt: skip
-    if json:
-        terminal.show_json(result.as_dict())
-    else:
-        terminal.show(f"{first} {views.match(result)}")

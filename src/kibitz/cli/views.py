@@ -110,9 +110,19 @@ def tally(result: "MatchResult") -> str:
     return f"won {result.wins}, drew {result.draws}, lost {result.losses}"
 
 
+def running_score(result: "MatchResult") -> str:
+    test = "" if result.llr is None else f", LLR {result.llr:+.2f}"
+    return f"{tally(result)}, Elo {result.elo_low:+.0f} to {result.elo_high:+.0f}{test}"
+
+
 def match(result: "MatchResult") -> str:
     interval = f"{result.elo_low:+.0f} to {result.elo_high:+.0f} with 95% confidence"
-    return f"{tally(result)}: a score of {result.score:.1%}, Elo {result.elo:+.0f} ({interval})"
+    text = f"{tally(result)}: a score of {result.score:.1%}, Elo {result.elo:+.0f} ({interval})"
+    if result.forfeits:
+        text += f"\n{counted(result.forfeits, 'game')} ended in a forfeit."
+    if result.llr is not None:
+        text += f"\nThe SPRT {result.sprt or 'is undecided'}, at an LLR of {result.llr:+.2f}."
+    return text
 
 
 def model_card(info: dict[str, Any]) -> str:

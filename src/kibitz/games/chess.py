@@ -2,6 +2,7 @@ import numpy as np
 
 from kibitz.games.description import Game
 from kibitz.games.layout import ROWS, Layout, Numbers, Squares
+from kibitz.games.searching import Level, Tuning
 
 
 def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
@@ -23,5 +24,13 @@ CHESS = Game(
     usual_rules="standard",
     augmentations=1,
     move_limit=600,
+    tuning=Tuning(material=0.15),
+    levels=(
+        Level(600, nodes=1, temperature=1.3, care=0, effort=0),
+        Level(1000, nodes=1, temperature=0.7, care=0, effort=0),
+        Level(1400, nodes=8, temperature=0.7, care=5, effort=2),
+        Level(1800, nodes=50, temperature=0.7, care=15, effort=20),
+        Level(2200, nodes=400, temperature=0.7, care=50, effort=100),
+    ),
     has_fide_ratings=True,
 )

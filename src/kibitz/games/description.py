@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games.layout import Layout
+from kibitz.games.searching import Level, Tuning
 
 Codes = NDArray[np.uint16]
 
@@ -33,6 +34,9 @@ class Game:
     augmentations: int
     #: A match game that reaches this many plies is a draw.
     move_limit: int
+    tuning: Tuning
+    #: From the weakest.
+    levels: tuple[Level, ...]
     has_sizes: bool = False
     #: Whether games over the board carry ratings on another scale than online games.
     has_fide_ratings: bool = False

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from kibitz.games.description import Codes, Game, split_at_spaces
 from kibitz.games.layout import Layout, Numbers, Squares
+from kibitz.games.searching import Level, Tuning
 
 _JOINED_POINTS = re.compile(r"(?<=\d)(?=[A-Za-z]\d)")
 
@@ -40,6 +41,14 @@ GOMOKU = Game(
     usual_rules=None,
     augmentations=8,
     move_limit=22 * 22,
+    tuning=Tuning(),
+    levels=(
+        Level(600, nodes=1, temperature=1.3, care=0, effort=0),
+        Level(1000, nodes=1, temperature=0.7, care=0, effort=0),
+        Level(1400, nodes=8, temperature=0.7, care=5, effort=2),
+        Level(1800, nodes=50, temperature=0.7, care=15, effort=20),
+        Level(2200, nodes=400, temperature=0.7, care=50, effort=100),
+    ),
     has_sizes=True,
     are_neighbours=_are_neighbours,
     split_moves=_split_points,

@@ -6,6 +6,7 @@ from kibitz._core import Board
 from kibitz.games import japanese
 from kibitz.games.description import Game, split_at_spaces
 from kibitz.games.layout import COLUMNS, ROWS, Layout, Numbers, Squares
+from kibitz.games.searching import Level, Tuning
 
 _BEFORE_SIDE_MARK = re.compile(f"(?=[{japanese.SIDE_MARKS}])")
 #: The core's kinds are P, L, N, S, B, R, G, K and the promoted ones. The book has G before B.
@@ -48,6 +49,14 @@ SHOGI = Game(
     usual_rules="standard",
     augmentations=1,
     move_limit=512,
+    tuning=Tuning(trust=0.5, material=0.04),
+    levels=(
+        Level(600, nodes=1, temperature=1.3, care=0, effort=0),
+        Level(1000, nodes=1, temperature=0.7, care=0, effort=0),
+        Level(1400, nodes=8, temperature=0.7, care=5, effort=2),
+        Level(1800, nodes=50, temperature=0.7, care=15, effort=20),
+        Level(2200, nodes=400, temperature=0.7, care=50, effort=100),
+    ),
     parse_move=_parse_move,
     split_moves=_split_moves,
 )

@@ -35,7 +35,7 @@ _REQUIRED: dict[str, dict[str, type | UnionType]] = {
         **dict.fromkeys(["filters", "ratings"], dict),
     },
     "training": {
-        **dict.fromkeys(["samples", "seed", "finished", "balance"], int),
+        **dict.fromkeys(["samples", "steps", "seed", "finished", "balance"], int),
         **dict.fromkeys(["recipe", "split"], str),
         "from": str | None,
         "curves": list,

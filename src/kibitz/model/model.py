@@ -131,23 +131,43 @@ class Model:
         outputs, book = self._graph.outputs(inputs), self.file.book
         return book.mixed_into(outputs, inputs) if book else outputs
 
+    def warm_up(self) -> None:
+        """Loads the graph now, and not while a clock runs."""
+        _ = self._graph
+
     def rating(self, given: float | str | None) -> Rating | None:
-        """A bare number is an online rating, unless nearly all that the model saw were FIDE's."""
-        if given is None:
+        """The one to give the network, with a warning if that is not the one asked for."""
+        if not (wanted := self.parsed_rating(given)):
             return None
-        learnt = self.file.manifest.data["ratings"]
-        online, fide = (learnt.get(scale, {}).get("moves", 0) for scale in SCALES)
-        rating = Rating.parse(given, SCALES[fide > 10 * online])
-        if not (known := learnt.get(rating.scale)):
-            log.warning(f"{self.name} learnt no {rating.scale} ratings, so it ignores this one.")
-            return None
-        nearest = min(max(rating.number, known["low"]), known["high"])
-        if nearest != rating.number:
+        if not (nearest := self.nearest_rating(wanted)):
+            log.warning(f"{self.name} learnt no {wanted.scale} ratings, so it ignores this one.")
+        elif nearest != wanted:
+            known = self._ratings[wanted.scale]
             log.warning(
-                f"{self.name} learnt {rating.scale} ratings from {known['low']} to "
-                f"{known['high']}, so it imitates {nearest}."
+                f"{self.name} learnt {wanted.scale} ratings from {known['low']} to "
+                f"{known['high']}, so it imitates {nearest.number}."
             )
-        return rating._replace(number=nearest)
+        return nearest
+
+    def parsed_rating(self, given: float | str | None) -> Rating | None:
+        """A bare number is an online rating, unless nearly all that the model saw were FIDE's."""
+        online, fide = (self._ratings.get(scale, {}).get("moves", 0) for scale in SCALES)
+        return None if given is None else Rating.parse(given, SCALES[fide > 10 * online])
+
+    def nearest_rating(self, wanted: Rating) -> Rating | None:
+        if not (known := self._ratings.get(wanted.scale)):
+            return None
+        return wanted._replace(number=min(max(wanted.number, known["low"]), known["high"]))
+
+    @property
+    def best_rating(self) -> Rating | None:
+        """The top of the scale that it saw most of."""
+        scale = max(self._ratings, key=lambda each: self._ratings[each]["moves"], default=None)
+        return Rating(self._ratings[scale]["high"], scale) if scale else None
+
+    @property
+    def _ratings(self) -> dict[str, dict[str, int]]:
+        return dict(self.file.manifest.data["ratings"])
 
     def board(
         self,

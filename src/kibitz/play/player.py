@@ -1,39 +1,50 @@
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from kibitz._core import Board
+from kibitz.data.positions import DRAW, LOSS, WIN
 from kibitz.model.model import Model
+from kibitz.play.turn import Line, Thought, Turn
 
 
-class Forfeit(NamedTuple):
+class ForfeitError(Exception):
     """What an outside engine does in place of a move."""
 
-    #: As a record names it.
-    ending: str
-    reason: str
+    def __init__(self, ending: str, reason: str) -> None:
+        #: As a record names it.
+        self.ending, self.reason = ending, reason
 
 
-class Player(Protocol):
-    @property
-    def name(self) -> str: ...
+class Player:
+    """A kind of player overrides `choose`, or else `think` if it `takes_time`."""
 
-    @property
-    def game(self) -> str | None:
-        """None if it can play any."""
-
-    @property
-    def model(self) -> Model | None: ...
+    #: Whether it heeds a turn's limits, and so plays one game at a time.
+    takes_time = False
+    threads = 1
+    name: str
 
     @property
-    def is_deterministic(self) -> bool:
-        """Whether it is known always to answer one position with one move."""
+    def network(self) -> Model | None:
+        return None
 
-    def for_openings(self) -> "Player":
-        """One that varies, and plays sensible first moves."""
+    @property
+    def varies(self) -> bool:
+        """Whether it is known to play different games from one position."""
+        return False
 
-    def choose(
-        self, boards: Sequence[Board], random: np.random.Generator
-    ) -> Sequence[int | Forfeit]:
+    def new_game(self) -> None:
+        """Forgets the games before."""
+
+    def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
         """A legal move for each board. Many at once let a network work in batches."""
+        return [self.think(Turn(board), random).move for board in boards]
+
+    def think(self, turn: Turn, random: np.random.Generator) -> Thought:
+        (move,) = self.choose([turn.board], random)
+        line = Line([move if move in turn.only or not turn.only else turn.only[0]])
+        if not (turn.on_thought and (model := self.network)):
+            return Thought([line])
+        if (chances := model.outputs(model.encoding.encode([turn.board])).chances()) is not None:
+            line = line._replace(value=chances[0, WIN] - chances[0, LOSS], draw=chances[0, DRAW])
+        return Thought([line])

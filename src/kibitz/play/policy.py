@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -8,10 +8,11 @@ from kibitz._core import Board
 from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 from kibitz.play.choice import Choice
+from kibitz.play.player import Player
 
 
 @dataclass(frozen=True)
-class PolicyPlayer:
+class PolicyPlayer(Player):
     """Plays from the network's move probabilities alone, with no look-ahead."""
 
     name: str
@@ -22,15 +23,12 @@ class PolicyPlayer:
     rating: Rating | None = None
 
     @property
-    def game(self) -> str:
-        return self.model.game
+    def network(self) -> Model:
+        return self.model
 
     @property
-    def is_deterministic(self) -> bool:
-        return self.temperature == 0 and self.choice.top == 1
-
-    def for_openings(self) -> "PolicyPlayer":
-        return replace(self, choice=Choice(), temperature=1.5)
+    def varies(self) -> bool:
+        return self.temperature > 0 or self.choice.top > 1
 
     def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
         inputs = self.model.encoding.encode(boards, self.rating)

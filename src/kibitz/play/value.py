@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,10 +8,11 @@ from kibitz.model.model import Model
 from kibitz.play.choice import Choice
 from kibitz.play.judge import Judge
 from kibitz.play.minimax import ranked_moves
+from kibitz.play.player import Player
 
 
 @dataclass(frozen=True)
-class ValuePlayer:
+class ValuePlayer(Player):
     """Looks `depth` plies ahead, and asks the network only who is winning."""
 
     name: str
@@ -20,19 +21,12 @@ class ValuePlayer:
     depth: int = 1
 
     @property
-    def model(self) -> Model:
+    def network(self) -> Model:
         return self.judge.model
 
     @property
-    def game(self) -> str:
-        return self.model.game
-
-    @property
-    def is_deterministic(self) -> bool:
-        return self.choice.top == 1
-
-    def for_openings(self) -> "ValuePlayer":
-        return replace(self, choice=Choice(top=5), depth=1)
+    def varies(self) -> bool:
+        return self.choice.top > 1
 
     def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
         ranked = ranked_moves(boards, self.depth, self.choice, self.judge.scores)

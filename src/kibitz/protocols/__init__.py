@@ -1,1 +1,1 @@
-"""PLAYER text, and so whatever it can name."""
+"""UCI, USI and Gomocup, as an engine and as a host; and PLAYER text, which names either end."""

@@ -8,7 +8,7 @@ import pytest
 import kibitz
 from kibitz import KibitzError
 from kibitz.games import GAMES
-from kibitz.protocols import uci_host
+from kibitz.protocols.hosts import outside
 
 ENGINE = """
     import os, sys, time, chess
@@ -37,6 +37,8 @@ ENGINE = """
                     sys.exit(1)
                 if fault == "hang":
                     time.sleep(600)
+                if fault == "slow":
+                    time.sleep(1.5)
                 move = {"illegal": "a1h8", "nothing": "(none)"}.get(fault, move)
             print("bestmove", move)
         sys.stdout.flush()
@@ -66,7 +68,7 @@ def test_an_engine_gets_its_options_and_limits(engine, tmp_path):
     assert {line.split(maxsplit=1)[1] for line in heard(tmp_path)} >= {
         "setoption name Skill Level value 3",
         "setoption name Careful value false",
-        "go nodes 50 movetime 250",
+        "go movetime 250 nodes 50",
     }
 
 
@@ -75,7 +77,7 @@ def test_an_engine_gets_its_options_and_limits(engine, tmp_path):
     [("crash", "abandoned"), ("hang", "time"), ("illegal", "foul"), ("nothing", "foul")],
 )
 def test_a_fault_forfeits_one_game(engine, tmp_path, monkeypatch, caplog, fault, ending):
-    monkeypatch.setattr(uci_host, "_PATIENCE", 4)
+    monkeypatch.setattr(outside, "PATIENCE", 2)
     result = kibitz.match(f"{engine},Fault={fault}", "random", games=2, output=tmp_path / "a")
     sound, forfeited = kibitz.read(tmp_path / "a")
     assert (forfeited.winner, forfeited.ending, len(forfeited.moves)) == ("white", ending, 3)
@@ -89,13 +91,42 @@ def test_a_fault_forfeits_one_game(engine, tmp_path, monkeypatch, caplog, fault,
         ("cmd:no-such-engine", {}, "no program 'no-such-engine'"),
         ("cmd:", {}, "Cannot read the command"),
         (f'cmd:"{sys.executable}" -c pass', {}, "does not answer as a UCI engine"),
-        ("{engine},Hash=1", {}, "does not support option hash"),
-        ("{engine},Skill Level=21", {}, "at most 20"),
+        ("{engine},Hash=1", {}, "has no option 'hash'"),
+        ("{engine},Skill Level=21", {}, "from 0 to 20"),
         ("{engine},Careful=maybe", {}, "true or false"),
-        ("{engine}", {"game": "shogi"}, "chess engine, so it cannot play shogi"),
+        (f'cmd:"{sys.executable}" -c pass', {"game": "shogi"}, "as a USI engine"),
         ("{engine}", {"movetime": 0}, "--movetime"),
     ],
 )
 def test_mistakes(engine, player, options, message):
     with pytest.raises(KibitzError, match=message):
         kibitz.match(player.format(engine=engine), "random", **options)
+
+
+def test_a_late_move_loses_on_time(engine, tmp_path):
+    kibitz.match(
+        "random", f"{engine},Fault=slow", games=1, clock=1, increment=0.1, output=tmp_path / "a"
+    )
+    (game,) = kibitz.read(tmp_path / "a")
+    assert (game.winner, game.ending) == ("white", "time")
+    assert "too late" in game.comments[-1]
+    assert any(line.endswith("binc 100 winc 100") for line in heard(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("shogi", {"byoyomi": 5}),
+        ("chess", {"clock": 60}),
+        ("gomoku", {"size": 9, "rules": "renju"}),
+    ],
+)
+def test_kibitz_hosts_itself(tiny_model, tmp_path, monkeypatch, game, options):
+    monkeypatch.setitem(GAMES, game, replace(GAMES[game], move_limit=16))
+    player = f'cmd:"{sys.executable}" -m kibitz engine "{tiny_model(game)}",nodes=4'
+    result = kibitz.match(
+        player, tiny_model(game), games=2, nodes=4, parallel=1, output=tmp_path / "a", **options
+    )
+    first, second = kibitz.read(tmp_path / "a")
+    assert result.forfeits == 0 and len(first.moves) > 8
+    assert first.moves[:6] == second.moves[:6]

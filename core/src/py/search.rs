@@ -1,0 +1,163 @@
+use std::sync::Mutex;
+
+use numpy::PyReadonlyArray1;
+use pyo3::prelude::*;
+
+use super::board::Board;
+use super::value_error;
+use crate::game::Move;
+use crate::search::{Answer, Estimate, Leaf, Line, Search, Settings};
+use crate::solve::{self, Prover, short_win};
+
+#[derive(FromPyObject)]
+struct PySettings {
+    cpuct: f32,
+    fpu: Option<f32>,
+    flatten: f32,
+    trust: f32,
+    material: f32,
+    effort: i32,
+    megabytes: usize,
+}
+
+type LineFields = (Vec<Move>, f32, u32, f32, f32, Option<i32>);
+
+#[pyclass(module = "kibitz._core")]
+pub struct Leaves {
+    leaves: Vec<Leaf>,
+    /// Which of its search's positions they were gathered in.
+    position: u64,
+}
+
+#[pyclass(module = "kibitz._core", name = "Search", frozen)]
+pub struct PySearch(Mutex<(Search, u64)>);
+
+impl PySearch {
+    /// Runs without the interpreter lock, which another thread may need to finish its batch.
+    fn with<T: Send>(&self, py: Python, work: impl Send + FnOnce(&mut Search, &mut u64) -> T) -> T {
+        py.detach(|| {
+            let (search, position) = &mut *self.0.lock().expect("no thread has panicked");
+            work(search, position)
+        })
+    }
+}
+
+fn require_a_move(board: &Board) -> PyResult<()> {
+    let is_lost = board.game.defences().is_some_and(|defences| defences.is_empty());
+    if is_lost || board.game.legal_moves().is_empty() {
+        return Err(value_error("the game is over".into()));
+    }
+    Ok(())
+}
+
+#[pymethods]
+impl PySearch {
+    #[new]
+    fn new(board: &Board, settings: PySettings) -> PyResult<Self> {
+        require_a_move(board)?;
+        let PySettings { cpuct, fpu, flatten, trust, material, effort, megabytes } = settings;
+        let settings =
+            Settings { cpuct, fpu, flatten, trust, material, effort, bytes: megabytes << 20 };
+        Ok(Self(Mutex::new((Search::new(board.game.as_ref(), settings), 0))))
+    }
+
+    fn move_to(&self, py: Python, board: &Board, only: Vec<Move>) -> PyResult<()> {
+        require_a_move(board)?;
+        self.with(py, |search, position| {
+            *position += 1;
+            search.move_to(board.game.as_ref(), only);
+        });
+        Ok(())
+    }
+
+    fn gather(&self, py: Python, visits: usize) -> (Leaves, Vec<Board>) {
+        self.with(py, |search, &mut position| {
+            let found = search.gather(visits).into_iter();
+            let (leaves, boards) = found.map(|(leaf, game)| (leaf, Board { game })).unzip();
+            (Leaves { leaves, position }, boards)
+        })
+    }
+
+    fn feed(
+        &self,
+        py: Python,
+        leaves: &mut Leaves,
+        offsets: PyReadonlyArray1<i64>,
+        moves: PyReadonlyArray1<Move>,
+        logits: PyReadonlyArray1<f32>,
+        value_logits: PyReadonlyArray1<f32>,
+    ) -> PyResult<()> {
+        let (moves, logits) = (moves.as_slice()?, logits.as_slice()?);
+        let spans = offsets.as_slice()?.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
+        let answers = spans.zip(value_logits.as_slice()?.chunks_exact(3)).map(|(span, value)| {
+            let most = value.iter().copied().fold(f32::MIN, f32::max);
+            let [win, draw, loss] = [0, 1, 2].map(|at| (value[at] - most).exp());
+            let total = win + draw + loss;
+            let estimate = Estimate { value: (win - loss) / total, draw: draw / total };
+            Some(Answer { moves: moves.get(span.clone())?, logits: logits.get(span)?, estimate })
+        });
+        let answers =
+            answers.collect::<Option<Vec<_>>>().filter(|all| all.len() == leaves.leaves.len());
+        let answers =
+            answers.ok_or_else(|| value_error("the arrays do not fit the leaves".into()))?;
+        self.with(py, |search, position| {
+            let current = leaves.leaves.drain(..).filter(|_| *position == leaves.position);
+            current.zip(&answers).for_each(|(leaf, answer)| search.feed(&leaf, answer));
+        });
+        Ok(())
+    }
+
+    #[getter]
+    fn visits(&self, py: Python) -> u32 {
+        self.with(py, |search, _| search.visits())
+    }
+
+    #[getter]
+    fn waiting(&self, py: Python) -> u32 {
+        self.with(py, |search, _| search.waiting())
+    }
+
+    #[getter]
+    fn fullness(&self, py: Python) -> f32 {
+        self.with(py, |search, _| search.fullness())
+    }
+
+    fn is_solved(&self, py: Python, lines: usize) -> bool {
+        self.with(py, |search, _| search.is_solved(lines))
+    }
+
+    fn is_decided(&self, py: Python, more: u32) -> bool {
+        self.with(py, |search, _| search.is_decided(more))
+    }
+
+    fn lines(&self, py: Python, count: usize) -> Vec<LineFields> {
+        let fields = |Line { moves, prior, visits, estimate, mate }| {
+            (moves, prior, visits, estimate.value, estimate.draw, mate)
+        };
+        self.with(py, |search, _| search.lines(count)).into_iter().map(fields).collect()
+    }
+}
+
+#[pyclass(module = "kibitz._core", name = "Prover")]
+pub struct PyProver(Prover);
+
+#[pymethods]
+impl PyProver {
+    #[new]
+    fn new(megabytes: usize) -> Self {
+        Self(Prover::new(megabytes << 20))
+    }
+
+    fn ask(&mut self, py: Python, board: &mut Board, effort: i32) -> Option<Vec<Move>> {
+        match py.detach(|| self.0.ask(board.game.as_mut(), effort)) {
+            solve::Answer::Win(line) => Some(line),
+            solve::Answer::NoWin => Some(Vec::new()),
+            solve::Answer::NotYet => None,
+        }
+    }
+}
+
+#[pyfunction]
+pub fn shortest_win(py: Python, board: &mut Board, effort: i32) -> Option<Vec<Move>> {
+    py.detach(|| short_win(board.game.as_mut(), effort))
+}

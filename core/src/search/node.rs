@@ -1,0 +1,155 @@
+//! A position in the tree. Values are for the side to move there, from -1 for a loss to 1 for a win.
+
+use std::sync::Arc;
+
+use crate::game::Move;
+
+/// Most are never followed, so each is kept to four bytes.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub mv: Move,
+    root_of_prior: u16,
+}
+
+impl Edge {
+    /// The likeliest first.
+    pub fn sorted(logits: impl Iterator<Item = (Move, f32)>) -> Arc<[Edge]> {
+        let mut moves: Vec<_> = logits.collect();
+        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let most = moves.first().map_or(0.0, |first| first.1);
+        moves.iter_mut().for_each(|(_, weight)| *weight = (*weight - most).exp());
+        let total: f32 = moves.iter().map(|(_, weight)| weight).sum();
+        let packed = |weight: f32| (((weight / total).sqrt() * f32::from(u16::MAX)) as u16).max(1);
+        moves.into_iter().map(|(mv, weight)| Edge { mv, root_of_prior: packed(weight) }).collect()
+    }
+
+    pub fn prior(self) -> f32 {
+        (f32::from(self.root_of_prior) / f32::from(u16::MAX)).powi(2)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Estimate {
+    pub value: f32,
+    /// The chance of one.
+    pub draw: f32,
+}
+
+/// With the plies to the end of the game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    Win(u16),
+    Draw,
+    Loss(u16),
+}
+
+#[derive(Default)]
+pub struct Node {
+    /// `None` until the network has seen the position.
+    pub edges: Option<Arc<[Edge]>>,
+    /// For the first of the edges, since the likelier a move the sooner it is tried.
+    pub children: Vec<Node>,
+    pub visits: u32,
+    /// Visits whose leaf is with the network.
+    pub waiting: u32,
+    pub mean: Estimate,
+    /// What is known without the children, and how many visits that stands for.
+    own: (Estimate, f32),
+    pub proof: Option<Proof>,
+    /// A solver's, where the proof is not in the children.
+    pub line: Box<[Move]>,
+    /// Whether the prover has found that there is no win by attacks.
+    pub is_quiet: bool,
+}
+
+impl Node {
+    pub fn edges(&self) -> &[Edge] {
+        self.edges.as_deref().unwrap_or_default()
+    }
+
+    pub fn child(&mut self, index: usize) -> &mut Node {
+        if index >= self.children.len() {
+            self.children.reserve_exact(index + 1 - self.children.len());
+            self.children.resize_with(index + 1, Node::default);
+        }
+        &mut self.children[index]
+    }
+
+    pub fn expand(&mut self, edges: Arc<[Edge]>, estimate: Estimate) {
+        (self.edges, self.mean, self.own) = (Some(edges), estimate, (estimate, 1.0));
+    }
+
+    pub fn prove(&mut self, proof: Proof) {
+        self.proof = Some(proof);
+        self.mean = match proof {
+            Proof::Win(_) => Estimate { value: 1.0, draw: 0.0 },
+            Proof::Draw => Estimate { value: 0.0, draw: 1.0 },
+            Proof::Loss(_) => Estimate { value: -1.0, draw: 0.0 },
+        };
+    }
+
+    /// Whoever makes the last move of a solver's `line` wins.
+    pub fn prove_by(&mut self, line: &[Move]) {
+        let plies = line.len() as u16;
+        self.prove(if plies % 2 == 1 { Proof::Win(plies) } else { Proof::Loss(plies) });
+        self.line = line.into();
+    }
+
+    /// Counts a visit. The mean is worked out afresh, so that a refuted move stops weighing on it.
+    pub fn back_up(&mut self) {
+        self.visits += 1;
+        if self.children.is_empty() || !self.line.is_empty() {
+            return;
+        }
+        if let Some(proof) = self.proof_from_children() {
+            return self.prove(proof);
+        }
+        let (own, mut total) = self.own;
+        let (mut value, mut draw) = (total * own.value, total * own.draw);
+        for child in &self.children {
+            let is_refuted = matches!(child.proof, Some(Proof::Win(_)));
+            let weight = if is_refuted { 1.0 } else { child.visits as f32 };
+            total += weight;
+            value -= weight * child.mean.value;
+            draw += weight * child.mean.draw;
+        }
+        self.mean = Estimate { value: value / total, draw: draw / total };
+    }
+
+    fn proof_from_children(&self) -> Option<Proof> {
+        let (mut quickest_win, mut slowest_loss, mut draws) = (None, 0, false);
+        let mut is_whole = self.children.len() == self.edges().len();
+        for child in &self.children {
+            match child.proof {
+                Some(Proof::Loss(plies)) => {
+                    quickest_win = Some(plies.min(quickest_win.unwrap_or(plies)))
+                }
+                Some(Proof::Win(plies)) => slowest_loss = slowest_loss.max(plies),
+                Some(Proof::Draw) => draws = true,
+                None => is_whole = false,
+            }
+        }
+        let otherwise = if draws { Proof::Draw } else { Proof::Loss(slowest_loss + 1) };
+        quickest_win.map(|plies| Proof::Win(plies + 1)).or(is_whole.then_some(otherwise))
+    }
+
+    /// Without what lies below it.
+    pub fn own_bytes(&self) -> usize {
+        const ALLOCATIONS: usize = 48;
+        size_of::<Node>() + ALLOCATIONS + size_of_val(self.edges()) + size_of_val(&*self.line)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.own_bytes() + self.children.iter().map(Node::bytes).sum::<usize>()
+    }
+
+    /// Forgets what lies below each node with fewer than `visits`, and keeps its mean.
+    pub fn trim(&mut self, visits: u32) {
+        for child in &mut self.children {
+            if child.visits < visits && child.proof.is_none() {
+                (child.children, child.own) = (Vec::new(), (child.mean, child.visits as f32));
+            }
+            child.trim(visits);
+        }
+    }
+}

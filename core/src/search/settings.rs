@@ -1,0 +1,58 @@
+//! The constants of the search, and the two formulas that use them.
+
+use super::node::{Estimate, Node, Proof};
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// How much a move's prior counts against its expected score.
+    pub cpuct: f32,
+    /// How far below its parent an untried move starts. `None` is the plain search, in which it
+    /// starts level.
+    pub fpu: Option<f32>,
+    /// Divides the policy's logits.
+    pub flatten: f32,
+    /// Multiplies the network's lead.
+    pub trust: f32,
+    /// What a pawn adds to that lead.
+    pub material: f32,
+    /// Moves that the solvers may try at a leaf. With 0 there are no solvers.
+    pub effort: i32,
+    pub bytes: usize,
+}
+
+impl Settings {
+    /// The edge to follow, by PUCT. `None` if every move is proven to win or to lose.
+    pub fn select(&self, node: &Node) -> Option<usize> {
+        let parent = node.mean.value;
+        // Values crowd together near a win, and a prior must not drown what is left between them.
+        let spread =
+            if self.fpu.is_some() { (1.0 - parent.max(0.0).powi(2)).max(0.04) } else { 1.0 };
+        let tries = |child: &Node| (child.visits + child.waiting) as f32;
+        let pairs = || node.edges().iter().zip(&node.children);
+        let tried: f32 =
+            pairs().filter(|(_, child)| child.visits > 0).map(|(edge, _)| edge.prior()).sum();
+        let untried = self.fpu.map_or(0.0, |fpu| parent - 2.0 * fpu * spread * tried.sqrt());
+        let curiosity = 2.0 * self.cpuct * spread * (tries(node) - 1.0).max(1.0).sqrt();
+
+        let is_open = |child: &Node| matches!(child.proof, None | Some(Proof::Draw));
+        let known = pairs().enumerate().filter(|(_, (_, child))| is_open(child)).map(
+            |(at, (edge, child))| {
+                let value = if child.visits > 0 { -child.mean.value } else { untried };
+                (at, value + curiosity * edge.prior() / (1.0 + tries(child)))
+            },
+        );
+        let next = node.children.len();
+        let new = node.edges().get(next).map(|edge| (next, untried + curiosity * edge.prior()));
+        let best = known.chain(new).reduce(|best, each| if each.1 > best.1 { each } else { best });
+        best.map(|(at, _)| at)
+    }
+
+    /// Adds a lead in `pawns` to the network's estimate. The curve has long tails, so that winning
+    /// more still counts when the game is as good as won.
+    pub fn judge(&self, network: Estimate, pawns: f32) -> Estimate {
+        let given = network.value.clamp(-0.98, 0.98);
+        let lead = self.trust * given / (1.0 - given * given).sqrt() + self.material * pawns;
+        let value = lead / lead.hypot(1.0);
+        Estimate { value, draw: network.draw.min(1.0 - value.abs()) }
+    }
+}

@@ -1,0 +1,130 @@
+//! One visit: from the root down to a leaf, which is settled on the spot or left for the network.
+
+use super::cache::Cache;
+use super::node::{Node, Proof};
+use super::settings::Settings;
+use crate::game::{Game, Move};
+use crate::solve::{Answer, Prover, short_loss, short_win};
+
+/// A node near the root gives the prover a turn at every so many visits.
+const VISITS_A_TURN: u32 = 32;
+const PROVEN_DEPTH: usize = 3;
+
+/// A position that waits for the network.
+pub struct Leaf {
+    /// Edges, from the root.
+    pub path: Vec<usize>,
+    pub key: u64,
+    pub pawns: f32,
+    /// If it is under attack.
+    pub defences: Option<Vec<Move>>,
+}
+
+pub enum Visit {
+    Settled,
+    Waiting(Leaf, Box<dyn Game>),
+    /// It met a leaf that is waiting already.
+    Blocked,
+}
+
+pub struct Walk<'a> {
+    pub game: &'a mut dyn Game,
+    pub settings: &'a Settings,
+    pub cache: &'a Cache,
+    pub prover: &'a mut Prover,
+    /// The size of the tree.
+    pub bytes: &'a mut usize,
+    pub path: Vec<usize>,
+}
+
+impl Walk<'_> {
+    /// Unless it is settled, every node on the `path` is left waiting.
+    pub fn visit(&mut self, node: &mut Node) -> Visit {
+        let is_root = self.path.is_empty();
+        let visit = match node.edges {
+            _ if node.proof.is_some() && !is_root => Visit::Settled,
+            None if node.waiting > 0 => Visit::Blocked,
+            None => self.open(node),
+            Some(_) => self.go_below(node),
+        };
+        match visit {
+            Visit::Settled => node.back_up(),
+            _ => node.waiting += 1,
+        }
+        visit
+    }
+
+    fn go_below(&mut self, node: &mut Node) -> Visit {
+        if self.proves_win(node) {
+            return Visit::Settled;
+        }
+        let Some(index) = self.settings.select(node) else { return Visit::Settled };
+        self.path.push(index);
+        self.game.play(node.edges()[index].mv);
+        let visit = self.visit(node.child(index));
+        self.game.undo();
+        visit
+    }
+
+    fn open(&mut self, node: &mut Node) -> Visit {
+        let (effort, is_root) = (self.settings.effort, self.path.is_empty());
+        if !is_root {
+            self.settle(node);
+        }
+        if node.proof.is_some() {
+            *self.bytes += node.own_bytes();
+            return Visit::Settled;
+        }
+        let key = self.game.key();
+        let pawns = if self.settings.material == 0.0 { 0.0 } else { self.game.material() };
+        if let Some((edges, estimate)) = self.cache.get(key) {
+            node.expand(edges, self.settings.judge(estimate, pawns));
+            *self.bytes += node.own_bytes();
+            return Visit::Settled;
+        }
+        let defences = (effort > 0).then(|| self.game.defences()).flatten();
+        Visit::Waiting(Leaf { path: self.path.clone(), key, pawns, defences }, self.game.copy())
+    }
+
+    /// By the rules, or by a short solver.
+    fn settle(&mut self, node: &mut Node) {
+        let (game, effort) = (&mut *self.game, self.settings.effort);
+        if let Some(outcome) = game.outcome().or_else(|| game.cycle()) {
+            node.prove(match outcome.winner {
+                None => Proof::Draw,
+                Some(winner) if winner == game.turn() => Proof::Win(0),
+                Some(_) => Proof::Loss(0),
+            });
+        } else if let Some(line) = short_win(game, effort).or_else(|| short_loss(game, effort)) {
+            node.prove_by(&line);
+        }
+    }
+
+    /// Gives the prover its turn, if one is due. The root's first comes at once.
+    fn proves_win(&mut self, node: &mut Node) -> bool {
+        let (tries, depth, effort) =
+            (node.visits + node.waiting, self.path.len(), self.settings.effort);
+        let is_first = depth == 0 && tries == 1;
+        let is_due = is_first || depth <= PROVEN_DEPTH && tries.is_multiple_of(VISITS_A_TURN);
+        if !is_due || effort == 0 || node.is_quiet || node.proof.is_some() {
+            return false;
+        }
+        let short = is_first.then(|| short_win(self.game, 30 * effort)).flatten();
+        let effort = if depth == 0 { 8 * effort } else { 2 * effort };
+        let line = match short.map_or_else(|| self.prover.ask(self.game, effort), Answer::Win) {
+            Answer::Win(line) => line,
+            answer => {
+                node.is_quiet = matches!(answer, Answer::NoWin);
+                return false;
+            }
+        };
+        if depth > 0 {
+            node.prove_by(&line);
+        } else if let Some(index) = node.edges().iter().position(|edge| edge.mv == line[0]) {
+            // The root's moves are ranked by their own nodes.
+            node.child(index).prove_by(&line[1..]);
+        }
+        node.is_quiet = true;
+        true
+    }
+}

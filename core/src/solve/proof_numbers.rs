@@ -1,0 +1,158 @@
+//! Depth-first proof-number search (Nagai, 2002), with weak proof numbers (Ueda et al., 2008),
+//! which do not count a position twice when two lines lead to it.
+//!
+//! A cycle counts as a defence, and is remembered as one even where another path would avoid it.
+//! So a win is a proof, but in rare cases "no win" is wrong.
+
+use crate::game::{Colour, Game, Move};
+
+const NEVER: u32 = u32::MAX / 4;
+const MOST_PLIES: u32 = 127;
+/// For proving again what the table has lost of a line.
+const EFFORT_FOR_A_LINE: i32 = 20_000;
+
+pub enum Answer {
+    Win(Vec<Move>),
+    NoWin,
+    /// The next question goes on from here.
+    NotYet,
+}
+
+/// How much is left to show that the mover succeeds, and that it fails.
+#[derive(Clone, Copy, Default)]
+struct Numbers {
+    success: u32,
+    failure: u32,
+    /// To the end of the game, once the attack is proven.
+    plies: u32,
+}
+
+const UNKNOWN: Numbers = Numbers { success: 1, failure: 1, plies: 0 };
+const UNLIMITED: Numbers = Numbers { success: NEVER, failure: NEVER, plies: 0 };
+
+impl Numbers {
+    fn settled(succeeds: bool) -> Self {
+        let (success, failure) = if succeeds { (0, NEVER) } else { (NEVER, 0) };
+        Self { success, failure, plies: 0 }
+    }
+
+    fn of(children: &[(Move, Numbers)]) -> Self {
+        let open = || children.iter().map(|(_, child)| child.success).filter(|&number| number > 0);
+        let success = children.iter().map(|(_, child)| child.failure).min().unwrap_or(NEVER);
+        let failure = open().max().map_or(0, |most| (most + open().count() as u32 - 1).min(NEVER));
+        Self {
+            success,
+            failure,
+            plies: main_line(children).map_or(0, |(_, child)| child.plies + 1),
+        }
+    }
+}
+
+/// The quickest success, or else the slowest failure.
+fn main_line(children: &[(Move, Numbers)]) -> Option<&(Move, Numbers)> {
+    let successes = children.iter().filter(|(_, child)| child.failure == 0);
+    let slowest = || children.iter().max_by_key(|(_, child)| child.plies);
+    successes.min_by_key(|(_, child)| child.plies).or_else(slowest)
+}
+
+pub struct Prover {
+    /// Filled at the first question. A newer entry takes an older one's place.
+    table: Vec<(u64, Numbers)>,
+    slots: usize,
+    attacker: Colour,
+    effort: i32,
+}
+
+impl Prover {
+    pub fn new(bytes: usize) -> Self {
+        let slots = (bytes / size_of::<(u64, Numbers)>()).max(1);
+        Self { table: Vec::new(), slots, attacker: Colour::Black, effort: 0 }
+    }
+
+    /// Whether the mover wins. `effort` counts moves.
+    pub fn ask(&mut self, game: &mut dyn Game, effort: i32) -> Answer {
+        self.table.resize(self.slots, Default::default());
+        (self.attacker, self.effort) = (game.turn(), effort);
+        match self.explore(game, UNLIMITED, 0).0 {
+            Numbers { success: 0, .. } => self.line(game).map_or(Answer::NotYet, Answer::Win),
+            Numbers { failure: 0, .. } => Answer::NoWin,
+            _ => Answer::NotYet,
+        }
+    }
+
+    fn line(&mut self, game: &mut dyn Game) -> Option<Vec<Move>> {
+        self.effort = EFFORT_FOR_A_LINE;
+        let mut line = Vec::new();
+        let is_whole = loop {
+            let (numbers, next) = self.explore(game, UNLIMITED, line.len() as u32);
+            let left = if game.turn() == self.attacker { numbers.success } else { numbers.failure };
+            let (0, Some(mv)) = (left, next) else { break left == 0 };
+            game.play(mv);
+            line.push(mv);
+        };
+        line.iter().for_each(|_| game.undo());
+        is_whole.then_some(line)
+    }
+
+    /// Works until a number reaches its limit. Also gives the main line's first move.
+    fn explore(
+        &mut self,
+        game: &mut dyn Game,
+        limits: Numbers,
+        ply: u32,
+    ) -> (Numbers, Option<Move>) {
+        let attacks = game.turn() == self.attacker;
+        let moves = if attacks { Some(game.attacks(true)) } else { game.defences() };
+        let Some(moves) = moves.filter(|_| ply < MOST_PLIES) else {
+            return (self.store(game, Numbers::settled(!attacks)), None);
+        };
+        let mut children: Vec<_> = moves.into_iter().map(|mv| (mv, self.known(game, mv))).collect();
+        loop {
+            let now = Numbers::of(&children);
+            if now.success >= limits.success || now.failure >= limits.failure || self.effort <= 0 {
+                return (self.store(game, now), main_line(&children).map(|&(mv, _)| mv));
+            }
+            children.sort_by_key(|(_, child)| child.failure);
+            let (mv, easiest) = children[0];
+            let rival = children.get(1).map_or(NEVER, |(_, child)| child.failure);
+            // Staying a little past the rival saves much going back and forth.
+            let limits = Numbers {
+                success: (limits.failure - now.failure + easiest.success).min(NEVER),
+                failure: limits.success.min(rival + rival / 4 + 1),
+                plies: 0,
+            };
+            self.effort -= 1;
+            game.play(mv);
+            children[0].1 = self.explore(game, limits, ply + 1).0;
+            game.undo();
+        }
+    }
+
+    fn known(&mut self, game: &mut dyn Game, mv: Move) -> Numbers {
+        self.effort -= 1;
+        game.play(mv);
+        let (key, slot) = self.place(game);
+        let is_mate = || game.defences().is_some_and(|defences| defences.is_empty());
+        let numbers = match self.table[slot] {
+            _ if game.cycle().is_some() && !is_mate() => {
+                Numbers::settled(game.turn() != self.attacker)
+            }
+            (stored, numbers) if stored == key => numbers,
+            _ => UNKNOWN,
+        };
+        game.undo();
+        numbers
+    }
+
+    fn store(&mut self, game: &dyn Game, numbers: Numbers) -> Numbers {
+        let (key, slot) = self.place(game);
+        self.table[slot] = (key, numbers);
+        numbers
+    }
+
+    fn place(&self, game: &dyn Game) -> (u64, usize) {
+        let key = if self.attacker == Colour::Black { game.key() } else { !game.key() };
+        // An empty slot has the key 0.
+        (key | 1, (key >> 1) as usize % self.slots)
+    }
+}

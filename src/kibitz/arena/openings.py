@@ -1,0 +1,83 @@
+"""The positions that a match's pairs of games begin from."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, islice, repeat
+
+import numpy as np
+
+from kibitz._core import Board
+from kibitz.data.filters import Filters
+from kibitz.data.games import read
+from kibitz.errors import KibitzError
+from kibitz.games import GAMES
+from kibitz.model.model import load
+from kibitz.play.player import Player
+from kibitz.play.policy import PolicyPlayer
+from kibitz.records.sources import Paths
+from kibitz.words import counted
+
+log = logging.getLogger(__name__)
+
+_USUAL_PLIES = 6
+_MOST_RECORDS = 50_000
+_SAMPLED_AT_ONCE, _TEMPERATURE = 64, 1.5
+
+
+def from_records(
+    records: Paths, empty: Board, plies: int | None, pairs: int, random: np.random.Generator
+) -> Iterator[Board]:
+    """A record with no result is an opening already, so by default all of it is played."""
+    game, boards = GAMES[empty.game], []
+    for record in islice(read(records, filters=Filters(game=game.name)), _MOST_RECORDS):
+        cut = _USUAL_PLIES if plies is None and record.winner else plies
+        rules = record.rules or empty.rules if game.usual_rules else empty.rules
+        if record.size == game.size_of(empty):
+            boards.append((record.moves[:cut], record.start, rules, record.size))
+    shuffled = (boards[index] for index in random.permutation(len(boards)))
+    found = list(islice(_distinct(_playable(game.name, shuffled), set()), pairs))
+    if not found:
+        raise KibitzError(
+            "--openings has no unfinished position for this board. Try --opening-plies."
+        )
+    if len(found) < pairs:
+        log.warning(f"--openings has {counted(len(found), 'distinct position')}, so some recur.")
+    return cycle(found)
+
+
+def sampled(
+    players: Sequence[Player], empty: Board, plies: int | None, random: np.random.Generator
+) -> Iterator[Board]:
+    """From a player's network, or else the bundled one. Players that vary need none."""
+    if plies == 0 or (plies is None and any(player.varies for player in players)):
+        yield from repeat(empty)
+    models = (model for player in players if (model := player.network) and "policy" in model.heads)
+    opener = PolicyPlayer("", next(models, None) or load(empty.game), temperature=_TEMPERATURE)
+    seen: set[str] = set()
+    while True:
+        boards = [empty.copy() for _ in range(_SAMPLED_AT_ONCE)]
+        for _ in range(plies or _USUAL_PLIES):
+            for board, move in zip(boards, opener.choose(boards, random), strict=True):
+                if not board.after(move).outcome():
+                    board.play(move)
+        yield from list(_distinct(boards, seen)) or boards
+
+
+def _playable(
+    game: str, setups: Iterable[tuple[list[str], str | None, str | None, int | None]]
+) -> Iterator[Board]:
+    for setup in setups:
+        try:
+            board = GAMES[game].board(*setup)
+        except KibitzError:
+            # The match's rules forbid one of its moves.
+            continue
+        if not board.outcome():
+            yield board
+
+
+def _distinct(boards: Iterable[Board], seen: set[str]) -> Iterator[Board]:
+    for board in boards:
+        if board.position() not in seen:
+            seen.add(board.position())
+            yield board

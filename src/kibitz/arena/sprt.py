@@ -1,0 +1,53 @@
+"""The sequential probability ratio test, over pairs of games, with 5% of error either way."""
+
+import math
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kibitz.errors import KibitzError
+
+_BOUND = math.log(0.95 / 0.05)
+_PAIR_SCORES = np.linspace(0, 1, 5)
+#: Pairs imagined at each score, so that a few alike cannot look certain.
+_PRIOR_PAIRS = 0.5
+
+
+@dataclass
+class Sprt:
+    """Whether a player is `low` Elo stronger than its opponent, or `high`."""
+
+    low: float
+    high: float
+    _pairs: list[int] = field(default_factory=lambda: [0] * 5)
+
+    @classmethod
+    def of(cls, given: str | tuple[float, float]) -> "Sprt":
+        try:
+            low, high = map(float, re.split("[,:]", given) if isinstance(given, str) else given)
+        except ValueError:
+            low = high = 0
+        if not -1000 <= low < high <= 1000:
+            raise KibitzError(
+                f"--sprt {given}: give two Elo differences, the lower first, as in 0,20."
+            )
+        return cls(low, high)
+
+    def add(self, points: float) -> None:
+        """From 0 to 2, in the two games of one opening."""
+        self._pairs[round(2 * points)] += 1
+
+    @property
+    def llr(self) -> float:
+        """The log-likelihood ratio, in the normal approximation."""
+        counts = np.array(self._pairs)
+        weights = counts + _PRIOR_PAIRS
+        mean = np.average(_PAIR_SCORES, weights=weights)
+        variance = np.average((_PAIR_SCORES - mean) ** 2, weights=weights)
+        low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (self.low, self.high))
+        return float((high - low) * (counts @ (_PAIR_SCORES - (low + high) / 2)) / variance)
+
+    @property
+    def verdict(self) -> str | None:
+        return "passed" if self.llr >= _BOUND else "failed" if self.llr <= -_BOUND else None

@@ -1,0 +1,89 @@
+"""One game of a match: its board, its clocks, and how it ended."""
+
+import logging
+import threading
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from kibitz._core import Board
+from kibitz.games import GAMES, opponent
+from kibitz.play.player import ForfeitError, Player
+from kibitz.play.turn import Limits, Turn
+from kibitz.protocols.dialects import moves_so_far
+from kibitz.records.record import COLOURS, Record
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Table:
+    #: From 0.
+    number: int
+    board: Board
+    #: With the clock that each side starts with.
+    limits: Limits
+    #: Seconds by which a clock may be overstepped.
+    margin: float
+    forfeit: ForfeitError | None = None
+    _times: dict[int, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._game = GAMES[self.board.game]
+        self._clocks = dict.fromkeys(COLOURS, self.limits.clock)
+        #: The first player's.
+        self.colour = opponent(self._game.first) if self.number % 2 else self._game.first
+
+    @property
+    def mover(self) -> int:
+        """0 for the first player, and 1 for the second."""
+        return int(self.board.turn != self.colour)
+
+    @property
+    def is_over(self) -> bool:
+        board = self.board
+        return bool(self.forfeit or board.ply >= self._game.move_limit or board.outcome())
+
+    @property
+    def is_forfeited(self) -> bool:
+        return bool(self.forfeit and self.forfeit.ending != "resignation")
+
+    def move(self, player: Player, random: np.random.Generator, stop: threading.Event) -> None:
+        colour, limits = self.board.turn, self.limits
+        clock, other = self._clocks[colour], self._clocks[opponent(colour)]
+        turn = Turn(self.board, replace(limits, clock=clock), other_clock=other, stop=stop)
+        try:
+            move, seconds = player.think(turn, random).move, turn.elapsed
+            if clock is not None and (late := seconds - clock - limits.byoyomi) > self.margin:
+                raise ForfeitError("time", f"moved {late:.3f} s too late")
+        except ForfeitError as forfeit:
+            self.forfeit = forfeit
+            if self.is_forfeited and not stop.is_set():
+                log.warning(f"Game {self.number + 1} is forfeited: {player.name} {forfeit.reason}.")
+            return
+        if clock is not None:
+            self._clocks[colour] = max(clock - seconds, 0) + limits.increment
+            self._times[self.board.ply] = round(seconds, 3)
+        self.board.play(move)
+
+    def record(self, names: tuple[str, str]) -> Record:
+        board, winner, ending = self.board, "draw", "move-limit"
+        comments: list[str | None] = []
+        if self.forfeit:
+            winner, ending = opponent(board.turn), self.forfeit.ending
+        elif outcome := board.outcome():
+            winner, ending = outcome.winner, outcome.ending
+        if self.forfeit and self.is_forfeited and board.ply:
+            comments = [*[None] * (board.ply - 1), f"{names[self.mover]} {self.forfeit.reason}."]
+        return Record(
+            game=board.game,
+            start=board.start,
+            size=self._game.size_of(board),
+            rules=board.rules,
+            moves=moves_so_far(board),
+            winner=winner,
+            ending=ending,
+            players={self.colour: names[0], opponent(self.colour): names[1]},
+            times=list(map(self._times.get, range(board.ply))) if self._times else [],
+            comments=comments,
+        )

@@ -1,0 +1,100 @@
+"""Commands in which a model plays."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import kibitz
+from kibitz.cli import terminal, views
+from kibitz.cli.options import OUTPUT, Json, Rules, Seed, Size
+from kibitz.protocols.players import own_player
+
+
+def engine(player: str, /) -> None:
+    """Play as a UCI, USI or Gomocup engine, whichever the host speaks.
+
+    Example: kibitz engine chess,rating=1500
+
+    Args:
+        player: A model, with options as for match.
+    """
+    own_player(player, is_limited=True)
+    print("Waiting for uci, usi or START. For a GUI, see kibitz launcher.", file=sys.stderr)
+    kibitz.run_engine(player)
+
+
+def launcher(player: str, /, *, output: Annotated[Path, OUTPUT]) -> None:
+    """Write a program that a GUI can add as an engine, with no arguments.
+
+    Example: kibitz launcher my.kibitz,rating=1500 -o my-engine
+
+    Args:
+        player: A model, with options as for match.
+        output: The program to write. For Piskvork, its name must begin with pbrain-.
+    """
+    path = kibitz.write_launcher(player, output)
+    terminal.show(f"Wrote {path.absolute()}. Add it to your GUI as an engine.")
+
+
+def match(
+    first: str,
+    second: str,
+    /,
+    *,
+    games: int = 100,
+    game: str | None = None,
+    rules: Rules = None,
+    size: Size = None,
+    movetime: float | None = None,
+    nodes: int | None = None,
+    clock: float | None = None,
+    increment: float = 0,
+    byoyomi: float = 0,
+    margin: float = 0.05,
+    openings: list[str] | None = None,
+    opening_plies: int | None = None,
+    sprt: str | None = None,
+    parallel: int | None = None,
+    seed: Seed = 0,
+    output: Annotated[Path | None, OUTPUT] = None,
+    json: Json = False,
+) -> None:
+    """Play two players against each other.
+
+    With a time or nodes, a model searches. Ctrl-C keeps the games so far.
+
+    Example: kibitz match chess "cmd:stockfish,Skill Level=3" --movetime 0.1 -o games.pgn
+
+    Args:
+        first: random; MODEL[,key=value...] with rating=R, level=1..5, nodes=N, temperature=T,
+            mode=search|policy|value and more; or cmd:COMMAND[,Option=value...] for a UCI, USI or
+            Gomocup engine. The result is this player's.
+        second: The opponent, likewise.
+        games: How many games. Colours swap after each.
+        game: chess, shogi or gomoku, if neither player is a model.
+        movetime: Seconds a move. With no limit at all, an outside engine gets 0.1.
+        nodes: Nodes a move, for a player that does not name its own.
+        clock: Seconds for each side's whole game.
+        increment: Seconds added to the clock after each move.
+        byoyomi: Seconds a move once the clock has run out.
+        margin: Seconds by which a clock may be overstepped without losing.
+        openings: Records whose openings the games begin with. By default they are sampled.
+        opening_plies: How long each opening is. By default 6, or all of a record with no result.
+        sprt: LOW,HIGH: stop once it is clear which of these Elo differences is nearer the truth.
+        parallel: Games at a time. By default, as many as the cores allow.
+        output: Save the games as .jsonl, .pgn, .kif, .csa or .sgf.
+    """
+    with terminal.progress_bar() as update:
+        result = kibitz.match(
+            first, second, games=games, game=game, rules=rules, size=size, movetime=movetime,
+            nodes=nodes, clock=clock, increment=increment, byoyomi=byoyomi, margin=margin,
+            openings=openings, opening_plies=opening_plies, sprt=sprt, parallel=parallel,
+            seed=seed, output=output,
+            on_progress=lambda so_far: update(so_far.games / games, views.running_score(so_far)),
+        )  # fmt: skip
+    if json:
+        terminal.show_json(result.as_dict())
+    else:
+        terminal.show(f"{first} {views.match(result)}")
+    if result.interrupted:
+        sys.exit(terminal.INTERRUPTED)

@@ -1,0 +1,34 @@
+"""Where the programs begin. An engine skips the command line's parser, which is slow to import."""
+
+import sys
+from contextlib import suppress
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    is_engine = len(arguments) == 2 and arguments[0] == "engine" and arguments[1][:1] != "-"
+    if is_engine and not sys.stdin.isatty():
+        _engine(arguments[1])
+    else:
+        from kibitz.cli.main import main
+
+        main()
+
+
+def chess() -> None:
+    _engine("chess")
+
+
+def shogi() -> None:
+    _engine("shogi")
+
+
+def gomoku() -> None:
+    _engine("gomoku")
+
+
+def _engine(player: str) -> None:
+    from kibitz.protocols.engine.serve import run_engine
+
+    with suppress(KeyboardInterrupt):
+        run_engine(player)

@@ -1,0 +1,39 @@
+"""Plays like a person of some strength, by a search that stays close to the policy.
+
+A move is drawn in proportion to prior ^ (1 / temperature) x exp(care x value), after piKL (Jacob et
+al., 2022). So the mistakes are those that people make, less those that a short search can see.
+"""
+
+import numpy as np
+
+from kibitz.games import Game
+from kibitz.games.searching import Level
+from kibitz.play.turn import Line
+
+#: Level 1, and what each further one adds.
+_FIRST_RATING, _RATING_STEP = 600, 400
+#: The opening is as varied as people's, at any level.
+_OPENING_PLIES = 8
+#: A move that is so much less likely than the likeliest is played only if the search prefers it.
+_UNHEARD_OF = 0.01
+#: Taken off the value of a move, over the root of its visits.
+_DOUBT = 0.15
+
+
+def rating_of_level(number: int) -> int:
+    return _FIRST_RATING + _RATING_STEP * (number - 1)
+
+
+def level_at(game: Game, rating: float) -> Level:
+    """Between two rungs of the game's ladder, or at its nearer end."""
+    rungs = np.log1p(np.array(game.levels, float))
+    return Level(*(np.expm1(np.interp(np.log1p(rating), rungs[:, 0], each)) for each in rungs.T))
+
+
+def drawn(level: Level, lines: list[Line], ply: int, random: np.random.Generator) -> int:
+    """An index into `lines`, which are in the search's order."""
+    priors, visits, values = np.array([[each.prior, each.visits, each.value] for each in lines]).T
+    temperature = max(level.temperature, ply < _OPENING_PLIES)
+    scores = np.log(priors) / temperature + level.care * (values - _DOUBT / np.sqrt(visits + 1))
+    scores[1:][priors[1:] < _UNHEARD_OF * priors.max()] = -np.inf
+    return int(np.argmax(scores + random.gumbel(size=len(lines))))

@@ -1,0 +1,65 @@
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kibitz._core import Search
+from kibitz.games.searching import Level, Tuning
+from kibitz.inputs.ratings import Rating
+from kibitz.model.model import Model
+from kibitz.play import levels
+from kibitz.play.player import Player
+from kibitz.play.thinking import EVERY_VISIT, Thinking
+from kibitz.play.turn import Thought, Turn
+
+#: For a turn that sets no limit.
+_USUAL_NODES = 800
+
+
+@dataclass
+class SearchPlayer(Player):
+    """Searches a tree, which it keeps from move to move."""
+
+    takes_time = True
+
+    name: str
+    model: Model
+    tuning: Tuning
+    #: Whom the network imitates.
+    rating: Rating | None = None
+    #: Without one it plays its best.
+    level: Level | None = None
+    nodes: int | None = None
+    batch_size: int = 16
+    threads: int = 1
+    _search: Search | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        # Each thread of the search asks it on its own.
+        self.model = Model(self.model.file, self.model.name, threads=1)
+        self.model.warm_up()
+
+    @property
+    def network(self) -> Model:
+        return self.model
+
+    @property
+    def varies(self) -> bool:
+        return self.level is not None
+
+    def new_game(self) -> None:
+        self._search = None
+
+    def think(self, turn: Turn, random: np.random.Generator) -> Thought:
+        search = self._search = self._search or Search(turn.board, self.tuning)
+        is_limited = turn.limits.is_timed or turn.limits.nodes or turn.limits.endless
+        nodes = self.nodes or (EVERY_VISIT if is_limited else _USUAL_NODES)
+        thinking = Thinking(
+            search, self.model, self.rating, turn, nodes, self.batch_size, not self.level
+        )
+        thinking.run(self.threads)
+        if not self.level or search.is_solved(1) or search.is_decided(EVERY_VISIT):
+            return thinking.thought(turn.lines)
+        thought = thinking.thought(EVERY_VISIT)
+        lines = thought.lines
+        lines.insert(0, lines.pop(levels.drawn(self.level, lines, turn.board.ply, random)))
+        return thought._replace(lines=lines[: turn.lines])

@@ -1,0 +1,97 @@
+"""Drives the core's search through one turn: its batches, its threads, and when to stop."""
+
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from kibitz._core import Search
+from kibitz.inputs.ratings import Rating
+from kibitz.model.model import Model
+from kibitz.play.turn import Line, Thought, Turn
+
+#: More than any search can make.
+EVERY_VISIT = 2**31
+#: A batch is chosen blind, so it is kept to this share of the visits so far.
+_BLIND_SHARE = 1 / 8
+_FIRST_THOUGHT_SECONDS, _MOST_SECONDS_BETWEEN_THOUGHTS = 0.1, 1
+
+
+@dataclass
+class Thinking:
+    search: Search
+    model: Model
+    rating: Rating | None
+    turn: Turn
+    #: The player's own limit.
+    nodes: int
+    batch_size: int
+    #: Whether only the best move matters, and not how the others compare.
+    wants_only_the_best: bool
+
+    def __post_init__(self) -> None:
+        self.search.move_to(self.turn.board, self.turn.only)
+        self._kept, self._began = self.search.visits, time.monotonic()
+        self._is_over = False
+
+    def run(self, threads: int) -> None:
+        with ThreadPoolExecutor(threads) as pool:
+            helpers = [pool.submit(self._help) for _ in range(threads - 1)]
+            try:
+                self._lead()
+            finally:
+                self._is_over = True
+        for helper in helpers:
+            helper.result()
+
+    def thought(self, lines: int) -> Thought:
+        search = self.search
+        found = [Line(*each) for each in search.lines(lines)]
+        return Thought(found, search.visits, search.visits - self._kept, search.fullness)
+
+    def _lead(self) -> None:
+        due = _FIRST_THOUGHT_SECONDS
+        while not self._is_over and self._step():
+            seconds = time.monotonic() - self._began
+            if self.turn.on_thought and seconds >= due and self.search.visits:
+                self.turn.on_thought(self.thought(self.turn.lines))
+                due = seconds + min(seconds, _MOST_SECONDS_BETWEEN_THOUGHTS)
+
+    def _help(self) -> None:
+        try:
+            while not self._is_over and self._step():
+                pass
+        finally:
+            self._is_over = True
+
+    def _step(self) -> bool:
+        """False once the search should end."""
+        search = self.search
+        visits = search.visits
+        if (left := self._visits_left(visits) if visits else 1) < 1:
+            return False
+        leaves, boards = search.gather(int(min(self.batch_size, 1 + visits * _BLIND_SHARE, left)))
+        if boards:
+            inputs = self.model.encoding.encode(boards, self.rating)
+            outputs = self.model.outputs(inputs)
+            assert outputs.policy is not None and outputs.value is not None
+            search.feed(leaves, inputs.offsets, inputs.moves, outputs.policy, outputs.value.ravel())
+        elif search.visits == visits:
+            # Another thread holds the only leaves.
+            time.sleep(0.0002)
+        return True
+
+    def _visits_left(self, visits: int) -> float:
+        turn, limits, search = self.turn, self.turn.limits, self.search
+        if turn.stop.is_set() or search.is_solved(turn.lines):
+            return 0
+        if limits.endless:
+            return self.nodes - visits
+        left: float = min(self.nodes, limits.nodes or math.inf) - visits - search.waiting
+        if limits.is_timed:
+            pace = (visits - self._kept + 1) / (time.monotonic() - self._began + 1e-4)
+            left = min(left, (limits.seconds - turn.elapsed) * pace)
+        # Stopping early is worth it only where the time is saved for something.
+        saves_time = limits.clock if limits.is_timed else not turn.on_thought
+        more = left if saves_time and self.wants_only_the_best else EVERY_VISIT
+        return 0 if left < 1 or (turn.lines == 1 and search.is_decided(int(more))) else left

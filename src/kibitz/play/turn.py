@@ -1,0 +1,92 @@
+"""One request for a move, and its answer. An engine imports this before its handshake."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kibitz._core import Board
+
+#: The clock is spent as if so many moves were always left.
+_MOVES_LEFT = 25
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The first one reached ends a search. Times are in seconds."""
+
+    nodes: int | None = None
+    movetime: float | None = None
+    #: The mover's. An increment comes after the move, and byoyomi once the clock has run out.
+    clock: float | None = None
+    increment: float = 0
+    byoyomi: float = 0
+    moves_to_go: int | None = None
+    #: What each move loses on its way to the clock.
+    overhead: float = 0.03
+    #: Until it is stopped, whatever the others say.
+    endless: bool = False
+
+    @property
+    def is_timed(self) -> bool:
+        return self.movetime is not None or self.clock is not None or self.byoyomi > 0
+
+    @property
+    def seconds(self) -> float:
+        """How long to think."""
+        fixed = math.inf if self.movetime is None else self.movetime
+        fixed = max(fixed - self.overhead, fixed / 2)
+        if self.clock is None and not self.byoyomi:
+            return fixed
+        clock, moves = max(self.clock or 0, 0), min(self.moves_to_go or _MOVES_LEFT, _MOVES_LEFT)
+        share = min(clock / moves + 0.8 * self.increment, clock * (0.8 if moves == 1 else 0.5))
+        return min(fixed, max(share + self.byoyomi - self.overhead, 0))
+
+
+class Line(NamedTuple):
+    """A move and what is expected to follow, for its player."""
+
+    moves: list[int]
+    prior: float = 1
+    visits: int = 0
+    #: From -1 for a loss to 1 for a win.
+    value: float = 0
+    draw: float = 0
+    #: Plies to a proven win, or less than zero to a proven loss.
+    mate: int | None = None
+
+
+class Thought(NamedTuple):
+    #: The first is the one to play.
+    lines: list[Line]
+    #: With those kept from earlier turns.
+    nodes: int = 1
+    new_nodes: int = 1
+    #: How full the tree is, from 0 to 1.
+    fullness: float = 0
+
+    @property
+    def move(self) -> int:
+        return self.lines[0].moves[0]
+
+
+@dataclass
+class Turn:
+    """Another thread may stop it, or give it new `limits` and a new start."""
+
+    board: Board
+    limits: Limits = field(default_factory=Limits)
+    #: The only moves to choose from, unless there are none.
+    only: list[int] = field(default_factory=list)
+    lines: int = 1
+    #: For an outside engine, which is told both clocks.
+    other_clock: float | None = None
+    on_thought: Callable[[Thought], None] | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+    began: float = field(default_factory=time.monotonic)
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self.began

@@ -1,0 +1,176 @@
+"""The engine's side of the Gomocup protocol."""
+
+import re
+import time
+from collections.abc import Callable
+from itertools import chain, zip_longest
+
+from kibitz._core import VERSION, Board
+from kibitz.errors import KibitzError
+from kibitz.play.turn import Limits, Thought, Turn
+from kibitz.protocols.dialects import (
+    GOMOCUP_NO_LIMIT,
+    GOMOCUP_RULES,
+    MAX_HASH,
+    MAX_THREADS,
+    from_gomocup,
+    to_gomocup,
+)
+from kibitz.protocols.engine.info import nodes_for_depth
+from kibitz.protocols.engine.session import AUTHOR, Session
+from kibitz.protocols.engine.settings import read_number
+
+#: Words with which a manager may open.
+OPENING_WORDS = {"ABOUT", "START", "RECTSTART", "INFO"}
+#: Yixin-Board writes 2 for renju.
+_RULES = {code: name for name, code in GOMOCUP_RULES.items()} | {2: "renju", 5: "renju"}
+_USUAL_MILLISECONDS = 5000
+#: Python, its libraries and the model, which count towards `max_memory`.
+_FIXED_MEGABYTES = 200
+
+
+class GomocupEngine:
+    def __init__(self, player: str, say: Callable[[str], None]) -> None:
+        self._say, self.session = say, Session("gomoku", player)
+        self._size, self._facts = 0, {"timeout_turn": _USUAL_MILLISECONDS}
+        #: Each point, in the order played, and whether the stone on it is ours.
+        self._stones: dict[str, bool] = {}
+        #: A command whose list of stones is being read, and the lines so far.
+        self._listing: list[str] = []
+        self._commands: dict[str, Callable[[str], object]] = {
+            "ABOUT": lambda _: say(f'name="kibitz", version="{VERSION}", author="{AUTHOR}"'),
+            "START": self._start,
+            "RECTSTART": self._start,
+            "RESTART": lambda _: self._start(str(self._size)),
+            "INFO": self._note,
+            "BEGIN": lambda _: self._move(),
+            "TURN": self._reply,
+            "TAKEBACK": self._take_back,
+        }
+
+    def hear(self, line: str) -> bool:
+        """False at the end."""
+        word, rest, *_ = [*line.upper().split(maxsplit=1), "", ""]
+        if word == "END":
+            return False
+        if word in ("STOP", "YXSTOP"):
+            self.session.stop()
+        elif self._listing and word != "DONE":
+            self._listing += [line] if word else []
+        elif word in ("BOARD", "YXBOARD", "SWAP2BOARD"):
+            self._listing = [word]
+        elif word:
+            self._obey(word, rest)
+        return True
+
+    def remark(self, text: str) -> None:
+        self._say(f"MESSAGE {text}")
+
+    def _obey(self, word: str, rest: str) -> None:
+        self.session.finish()
+        stones = dict(self._stones)
+        try:
+            if self._listing:
+                (word, *lines), self._listing = self._listing, []
+                self._set_board(word, lines)
+            elif word in self._commands:
+                self._commands[word](rest)
+            else:
+                self._say(f"UNKNOWN {word[:40]}")
+        except KibitzError as cause:
+            self._stones = stones
+            self._fail(str(cause))
+
+    def _fail(self, message: str) -> None:
+        self._say(f"ERROR {message}")
+
+    def _start(self, text: str) -> None:
+        sides = set(re.split(r"[\s,]+", text.strip()))
+        if len(sides) > 1 or not re.fullmatch("[0-9]{1,3}", side := sides.pop()):
+            raise KibitzError("kibitz plays on square boards from 9 to 22.")
+        self.session.board([], None, "freestyle", int(side))
+        self.session.new_game()
+        self._size, self._stones = int(side), {}
+        self._facts.pop("time_left", None)
+        self._say("OK")
+
+    def _note(self, text: str) -> None:
+        key, value, *_ = [*text.lower().split(), "", ""]
+        if (number := read_number(value)) is None:
+            return
+        self._facts[key] = int(number)
+        if key == "thread_num":
+            self.session.options["threads"] = str(min(max(int(number), 1), MAX_THREADS))
+        if key == "max_memory" and number > 0:
+            spare = int(number) // 2**20 - _FIXED_MEGABYTES
+            self.session.options["hash"] = str(min(max(spare, 8), MAX_HASH))
+
+    def _point(self, text: str) -> str:
+        if not self._size:
+            raise KibitzError("No game has begun. Send START first.")
+        if not (point := from_gomocup(text, self._size)):
+            raise KibitzError(f"{text[:40]!r} is no point of the board.")
+        return point
+
+    def _place(self, text: str, is_ours: bool) -> None:
+        if (point := self._point(text)) in self._stones:
+            raise KibitzError(f"{text} is occupied.")
+        self._stones[point] = is_ours
+
+    def _reply(self, text: str) -> None:
+        self._place(text, is_ours=False)
+        self._move()
+
+    def _take_back(self, text: str) -> None:
+        if self._stones.pop(self._point(text), None) is None:
+            raise KibitzError(f"{text} is empty.")
+        self._say("OK")
+
+    def _set_board(self, command: str, lines: list[str]) -> None:
+        if command == "SWAP2BOARD":
+            self._say(f"UNKNOWN {command}")
+            return
+        self._stones = {}
+        for line in lines:
+            point, _, owner = line.rpartition(",")
+            if owner.strip() not in ("1", "2"):
+                raise KibitzError(f"{line[:40]!r} is not X,Y,1 or X,Y,2.")
+            self._place(point, is_ours=owner.strip() == "1")
+        if command == "BOARD":
+            self._move()
+
+    def _board(self) -> Board:
+        self._point("0,0")
+        ours, theirs = ([at for at, own in self._stones.items() if own == each] for each in (1, 0))
+        if len(theirs) - len(ours) not in (0, 1):
+            raise KibitzError(f"It cannot be the turn of {len(ours)} stones against {len(theirs)}.")
+        if not (rules := _RULES.get(self._facts.get("rule", 0))):
+            raise KibitzError(
+                "kibitz plays by the rules 0, 1 and 4: freestyle, standard and renju."
+            )
+        turns = zip_longest(ours, theirs) if len(ours) == len(theirs) else zip_longest(theirs, ours)
+        board = self.session.board(list(filter(None, chain(*turns))), None, rules, self._size)
+        if board.outcome():
+            raise KibitzError("The game is over.")
+        return board
+
+    def _limits(self) -> Limits:
+        facts = self._facts
+        left = facts.get("time_left", facts.get("timeout_match") or GOMOCUP_NO_LIMIT)
+        has_clock = facts.get("timeout_match") != 0 and left < GOMOCUP_NO_LIMIT
+        nodes = [facts["max_node"]] if facts.get("max_node", 0) > 0 else []
+        nodes += [nodes_for_depth(facts["max_depth"])] if facts.get("max_depth", 0) > 0 else []
+        return Limits(
+            nodes=min(nodes, default=None),
+            movetime=facts["timeout_turn"] / 1000,
+            clock=left / 1000 if has_clock else None,
+        )
+
+    def _move(self) -> None:
+        began, board = time.monotonic(), self._board()
+
+        def answer(thought: Thought) -> None:
+            self._stones[board.text(thought.move)] = True
+            self._say(to_gomocup(board.text(thought.move), board.size))
+
+        self.session.think(Turn(board, self._limits(), began=began), answer, self._fail)

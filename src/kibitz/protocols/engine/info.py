@@ -1,0 +1,42 @@
+"""A thought as the `info` lines of UCI and USI."""
+
+import math
+
+from kibitz._core import Board
+from kibitz.play.turn import Line, Thought
+from kibitz.protocols.dialects import UCI, Dialect
+
+#: A tree has no one depth, so each ply of "depth" stands for so many times the nodes.
+_NODES_A_PLY = 1.5
+
+
+def nodes_for_depth(depth: float) -> int:
+    return math.ceil(math.pow(_NODES_A_PLY, min(max(depth, 1), 50) - 1))
+
+
+def info_lines(
+    dialect: Dialect, board: Board, thought: Thought, seconds: float, shows_chances: bool
+) -> list[str]:
+    depth = 1 + int(math.log(max(thought.nodes, 1), _NODES_A_PLY) + 1e-9)
+    effort = (
+        f"nodes {thought.nodes} nps {thought.new_nodes / max(seconds, 1e-3):.0f} "
+        f"time {1000 * seconds:.0f} hashfull {1000 * thought.fullness:.0f}"
+    )
+    return [
+        f"info depth {depth} seldepth {len(line.moves)} multipv {rank} "
+        f"score {_score(dialect, line)}{_chances(line) * shows_chances} {effort} "
+        f"pv {' '.join(board.copy().play_all(line.moves))}"
+        for rank, line in enumerate(thought.lines, 1)
+    ]
+
+
+def _score(dialect: Dialect, line: Line) -> str:
+    if line.mate is not None:
+        moves = int(math.copysign((abs(line.mate) + 1) // 2, line.mate))
+        return f"mate {moves if dialect is UCI else line.mate}"
+    return f"cp {round(2 * dialect.scale * math.atanh(min(max(line.value, -0.9999), 0.9999)))}"
+
+
+def _chances(line: Line) -> str:
+    win, loss = (max(round(500 * (1 - line.draw + sign * line.value)), 0) for sign in (1, -1))
+    return f" wdl {win} {max(1000 - win - loss, 0)} {min(loss, 1000 - win)}"

@@ -1,0 +1,58 @@
+"""Listens on standard input, in whichever protocol the host opens with."""
+
+import logging
+import os
+import sys
+import threading
+from contextlib import suppress
+
+from kibitz.protocols.dialects import DIALECTS
+from kibitz.protocols.engine.gomocup import OPENING_WORDS, GomocupEngine
+from kibitz.protocols.engine.universal import UniversalEngine
+
+_LONGEST_LINE = 1 << 20
+_speaking = threading.Lock()
+
+
+def run_engine(player: str | os.PathLike[str]) -> None:
+    """Plays as a UCI, USI or Gomocup engine on standard input and output, until told to quit.
+
+    `player` is PLAYER text, such as "chess,rating=1500". It is loaded when the host first needs it.
+    """
+    engine: UniversalEngine | GomocupEngine | None = None
+
+    class Remarks(logging.Handler):
+        """Some hosts never read standard error, and others take it for the protocol."""
+
+        def emit(self, record: logging.LogRecord) -> None:
+            if engine:
+                engine.remark(record.getMessage())
+
+    logging.getLogger("kibitz").addHandler(remarks := Remarks())
+    try:
+        while data := sys.stdin.buffer.readline(_LONGEST_LINE):
+            line = data.decode("utf-8-sig", "surrogateescape").strip()
+            engine = engine or _engine_for(line, os.fspath(player))
+            if not (engine.hear(line) if engine else line.lower() not in ("quit", "end")):
+                break
+    finally:
+        if engine:
+            engine.session.stop()
+        logging.getLogger("kibitz").removeHandler(remarks)
+
+
+def _engine_for(line: str, player: str) -> UniversalEngine | GomocupEngine | None:
+    word = "".join(line.split()[:1])
+    for dialect in DIALECTS.values():
+        if word == dialect.hello:
+            return UniversalEngine(dialect, player, _say)
+    return GomocupEngine(player, _say) if word.upper() in OPENING_WORDS else None
+
+
+def _say(line: str) -> None:
+    """As one line of ASCII, whatever a message quotes."""
+    printable = "".join(each if each.isprintable() else " " for each in line)
+    # If the host has gone, the end of its input follows.
+    with _speaking, suppress(OSError):
+        sys.stdout.buffer.write(printable.encode("ascii", "backslashreplace") + b"\n")
+        sys.stdout.buffer.flush()

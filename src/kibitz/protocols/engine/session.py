@@ -1,0 +1,113 @@
+"""What an engine does in any protocol: loads its player late, and thinks while it listens."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from kibitz._core import Board
+from kibitz.errors import KibitzError
+from kibitz.play.turn import Limits, Thought, Turn
+
+if TYPE_CHECKING:
+    from kibitz.play.player import Player
+
+AUTHOR = "the kibitz developers"
+
+
+class Session:
+    def __init__(self, game: str, player_text: str) -> None:
+        self.game, self.player_text = game, player_text
+        #: Options of PLAYER text that the host has set.
+        self.options: dict[str, str] = {}
+        self._loaded: tuple[object, Player] | None = None
+        self._turn: Turn | None = None
+        self._thread = threading.Thread()
+        #: Until then, the answer to an endless turn is held back.
+        self._may_answer = threading.Event()
+        self._is_new_game = False
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._thread.is_alive()
+
+    def player(self) -> "Player":
+        from kibitz.protocols.players import own_player
+
+        wanted = self.player_text, dict(self.options)
+        if not self._loaded or self._loaded[0] != wanted:
+            player = own_player(self.player_text, is_limited=True, hosts=self.options)
+            if model := player.network:
+                model.require_game(self.game, "play")
+                model.warm_up()
+            self._loaded = wanted, player
+        return self._loaded[1]
+
+    def board(self, moves: list[str], start: str | None, rules: str, size: int | None) -> Board:
+        from kibitz.games import GAMES
+
+        board = GAMES[self.game].board(moves, start, rules, size)
+        if model := self.player().network:
+            model.encoding.check_size(size)
+        return board
+
+    def new_game(self) -> None:
+        self._is_new_game = True
+
+    def think(
+        self, turn: Turn, answer: Callable[[Thought], None], fail: Callable[[str], None]
+    ) -> None:
+        from numpy.random import default_rng
+
+        self.finish()
+        player = self.player()
+        if self._is_new_game:
+            player.new_game()
+        self._is_new_game = False
+
+        def work() -> Callable[[], None]:
+            try:
+                thought = player.think(turn, default_rng())
+            except Exception as cause:
+                # The host must get an answer whatever went wrong.
+                message = str(cause) if isinstance(cause, KibitzError) else repr(cause)
+                return lambda: fail(message)
+            if turn.on_thought and turn.limits.endless and not turn.stop.is_set():
+                turn.on_thought(thought)
+            return lambda: answer(thought)
+
+        self.begin(turn, work)
+
+    def begin(self, turn: Turn, work: Callable[[], Callable[[], None]]) -> None:
+        """Does `work` on another thread, and calls what it gives once the host may be answered."""
+        self.finish()
+        self._turn, self._may_answer = turn, threading.Event()
+        if not turn.limits.endless:
+            self._may_answer.set()
+
+        def run() -> None:
+            answer = work()
+            self._may_answer.wait()
+            answer()
+
+        self._thread = threading.Thread(target=run, daemon=True)
+        self._thread.start()
+
+    def start_clock(self, began: float, limits: Limits | None) -> None:
+        """Turns pondering into a search, by the limits that it came with unless there are new."""
+        if (turn := self._turn) and turn.limits.endless:
+            turn.began, turn.limits = began, replace(limits or turn.limits, endless=False)
+            self._may_answer.set()
+
+    def stop(self) -> None:
+        if self._turn:
+            self._turn.stop.set()
+        self._may_answer.set()
+        self.finish()
+
+    def finish(self) -> None:
+        """Waits for the answer to the last request. One that has no end is stopped."""
+        if self._turn and not self._may_answer.is_set():
+            self.stop()
+        if self.is_thinking:
+            self._thread.join()

@@ -1,0 +1,189 @@
+"""The engine's side of UCI and USI."""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, takewhile
+from typing import Any
+
+from kibitz._core import VERSION, Board, MoveError, Prover
+from kibitz.errors import KibitzError
+from kibitz.play.turn import Limits, Thought, Turn
+from kibitz.protocols.dialects import UCI, USI, Dialect
+from kibitz.protocols.engine.info import info_lines, nodes_for_depth
+from kibitz.protocols.engine.session import AUTHOR, Session
+from kibitz.protocols.engine.settings import SETTINGS, read_number
+
+_SETOPTION = re.compile(r"name\s+(.+?)(?:\s+value(?:\s+(.*))?)?", re.IGNORECASE)
+#: Moves that the prover tries between looks at the clock.
+_PROVER_EFFORT, _MOST_PROVER_MEGABYTES = 5000, 256
+
+
+class UniversalEngine:
+    def __init__(self, dialect: Dialect, player: str, say: Callable[[str], None]) -> None:
+        self._dialect, self._player, self._say = dialect, player, say
+        self.session = Session(dialect.game, player)
+        self._settings = {name.lower(): each for name, each in SETTINGS[dialect].items()}
+        self._values: dict[str, Any] = {each.key: each.default for each in self._settings.values()}
+        self._position, self._colour = ["startpos"], "w"
+        self._commands: dict[str, Callable[[str], object]] = {
+            dialect.hello: self._greet,
+            f"{dialect.hello}newgame": lambda _: self.session.new_game(),
+            "isready": self._get_ready,
+            "setoption": self._set_option,
+            "position": self._set_position,
+            "go": self._go,
+            "ponderhit": self._ponder_hit,
+            "stop": lambda _: self.session.stop(),
+            "gameover": lambda _: self.session.stop(),
+        }
+
+    def hear(self, line: str) -> bool:
+        """False at the end. As the protocol asks, words before a command are passed over."""
+        for word in re.finditer(r"\S+", line):
+            if word[0] == "quit":
+                return False
+            if command := self._commands.get(word[0]):
+                command(line[word.end() :].strip())
+                break
+        return True
+
+    def remark(self, text: str) -> None:
+        self._say(f"info string {text}")
+
+    def _greet(self, _: str) -> None:
+        self._say(f"id name kibitz {VERSION}")
+        self._say(f"id author {AUTHOR}")
+        for name, setting in SETTINGS[self._dialect].items():
+            self._say(setting.declaration(name))
+        self._say(f"{self._dialect.hello}ok")
+
+    def _get_ready(self, _: str) -> None:
+        try:
+            if not self.session.is_thinking:
+                self.session.player()
+        except KibitzError as cause:
+            self.remark(str(cause))
+        self._say("readyok")
+
+    def _set_option(self, text: str) -> None:
+        found = _SETOPTION.fullmatch(text)
+        if not found or not (setting := self._settings.get(" ".join(found[1].lower().split()))):
+            return
+        if (value := setting.read(found[2] or "")) is None:
+            self.remark(f"{found[1]} cannot be {found[2]}, so it stays as it was.")
+            return
+        values, options = self._values, self.session.options
+        values[setting.key] = value
+        if setting.key in ("threads", "hash"):
+            options[setting.key] = str(value)
+        for key, is_set in (("rating", values.get("is_limited")), ("level", values.get("level"))):
+            options.pop(key, None)
+            options.update({key: str(values[key])} if is_set else {})
+        self.session.player_text = values["player"] or self._player
+
+    def _set_position(self, text: str) -> None:
+        self._position = text.split()
+
+    def _board(self) -> Board:
+        setup = list(takewhile(lambda word: word != "moves", self._position))
+        if setup[:1] not in (["startpos"], [self._dialect.position]):
+            raise KibitzError(f"A position begins with startpos or {self._dialect.position}.")
+        start = None if setup[0] == "startpos" else " ".join(setup[1:])
+        rules = "chess960" if self._values.get("is_chess960") else "standard"
+        return self.session.board(self._position[len(setup) + 1 :], start, rules, None)
+
+    def _limits(self, words: list[str]) -> Limits:
+        given = {name: n for name, text in pairwise(words) if (n := read_number(text)) is not None}
+        seconds = {name: number / 1000 for name, number in given.items()}
+        nodes = [max(int(given["nodes"]), 1)] if "nodes" in given else []
+        nodes += [nodes_for_depth(given["depth"])] if "depth" in given else []
+        return Limits(
+            nodes=min(nodes, default=None),
+            movetime=seconds.get("movetime"),
+            clock=seconds.get(f"{self._colour}time"),
+            increment=max(seconds.get(f"{self._colour}inc", 0), 0),
+            byoyomi=max(seconds.get("byoyomi", 0), 0),
+            moves_to_go=max(int(given.get("movestogo", 0)), 0),
+            overhead=self._values["overhead"] / 1000,
+            endless=bool({"infinite", "ponder"} & set(words)),
+        )
+
+    def _go(self, text: str) -> None:
+        began, words = time.monotonic(), text.split()
+        wants_mate = self._dialect is USI and "mate" in words
+        self.session.stop()
+        try:
+            board = self._board()
+        except KibitzError as cause:
+            self.remark(str(cause))
+            refusal = "checkmate nomate" if wants_mate else self._no_move
+            turn = Turn(Board(self._dialect.game), self._limits(words))
+            return self.session.begin(turn, lambda: partial(self._say, refusal))
+        self._colour = board.turn[0]
+        turn = Turn(board, self._limits(words), lines=self._values["lines"], began=began)
+        if wants_mate:
+            limit = read_number("".join(words[words.index("mate") + 1 :][:1]))
+            turn.limits = Limits(movetime=limit and limit / 1000)
+            return self.session.begin(turn, lambda: partial(self._say, self._checkmate(turn)))
+        if answer := self._without_thought(board):
+            return self.session.begin(turn, lambda: partial(self._say, answer))
+        if "mate" in words and not (turn.limits.nodes or turn.limits.is_timed):
+            turn.limits = replace(turn.limits, nodes=nodes_for_depth(30))
+        if "searchmoves" in words:
+            turn.only = _legal_among(words[words.index("searchmoves") + 1 :], board)
+        turn.on_thought = partial(self._show, board, began)
+        return self.session.think(turn, partial(self._answer, turn), self._fail)
+
+    def _ponder_hit(self, text: str) -> None:
+        self.session.start_clock(time.monotonic(), self._limits(text.split()) if text else None)
+
+    @property
+    def _no_move(self) -> str:
+        return "bestmove (none)" if self._dialect is UCI else "bestmove resign"
+
+    def _fail(self, message: str) -> None:
+        self.remark(message)
+        self._say(self._no_move)
+
+    def _without_thought(self, board: Board) -> str | None:
+        outcome = board.outcome()
+        if outcome and outcome.ending == "declaration":
+            return "bestmove win"
+        if not outcome or board.legal_moves():
+            return None
+        self._say(f"info depth 0 score {'cp' if outcome.winner == 'draw' else 'mate'} 0")
+        return self._no_move
+
+    def _show(self, board: Board, began: float, thought: Thought) -> None:
+        seconds, chances = time.monotonic() - began, self._values.get("shows_chances", False)
+        for line in info_lines(self._dialect, board, thought, seconds, chances):
+            self._say(line)
+
+    def _answer(self, turn: Turn, thought: Thought) -> None:
+        assert turn.on_thought
+        turn.on_thought(thought)
+        best = thought.lines[0]
+        if 50 * (1 + best.value) < self._values.get("resigns_below", 0):
+            self._say("bestmove resign")
+        else:
+            self._say("bestmove " + " ponder ".join(turn.board.copy().play_all(best.moves[:2])))
+
+    def _checkmate(self, turn: Turn) -> str:
+        prover = Prover(min(self._values["hash"], _MOST_PROVER_MEGABYTES))
+        while (line := prover.ask(turn.board, _PROVER_EFFORT)) is None:
+            if turn.stop.is_set() or turn.elapsed >= turn.limits.seconds:
+                return "checkmate timeout"
+        return f"checkmate {' '.join(turn.board.play_all(line)) or 'nomate'}"
+
+
+def _legal_among(words: list[str], board: Board) -> list[int]:
+    moves = []
+    for word in words:
+        try:
+            moves.append(board.parse(word))
+        except MoveError:
+            break
+    return moves

@@ -1,0 +1,59 @@
+"""The manager's side of the Gomocup protocol."""
+
+from collections.abc import Iterator
+
+from kibitz.errors import KibitzError
+from kibitz.play.player import ForfeitError
+from kibitz.play.turn import Limits, Turn
+from kibitz.protocols.dialects import (
+    GOMOCUP_NO_LIMIT,
+    GOMOCUP_RULES,
+    from_gomocup,
+    moves_so_far,
+    to_gomocup,
+)
+from kibitz.protocols.hosts import outside
+from kibitz.protocols.hosts.outside import OutsidePlayer, milliseconds
+from kibitz.protocols.hosts.process import Process
+
+
+class GomocupPlayer(OutsidePlayer):
+    farewell, protocol = "END", "Gomocup"
+
+    def greet(self, process: Process) -> None:
+        """The protocol has no greeting but the start of a game."""
+
+    def announce_game(self, process: Process) -> None:
+        process.say(f"START {self.size}")
+        for line in process.lines(outside.SECONDS_TO_START):
+            if line.upper().startswith("ERROR"):
+                raise KibitzError(f"{self.name} cannot play on {self.size}x{self.size}: {line}")
+            if line.upper() == "OK":
+                break
+        process.say(*(f"INFO {key} {value}" for key, value in self.options.items()))
+
+    def ask(self, process: Process, turn: Turn, limits: Limits, answers: Iterator[str]) -> str:
+        board = turn.board
+        facts = {"rule": GOMOCUP_RULES[board.rules or "freestyle"], **_limits(limits)}
+        stones = [
+            f"{to_gomocup(point, board.size)},{1 + (board.ply - ply) % 2}"
+            for ply, point in enumerate(moves_so_far(board))
+        ]
+        request = ["BOARD", *stones, "DONE"] if stones else ["BEGIN"]
+        process.say(*(f"INFO {key} {value}" for key, value in facts.items()), *request)
+        answer = next(line for line in answers if line[:1].isdigit() or line.startswith("ERROR"))
+        if not (point := from_gomocup(answer, board.size)):
+            raise ForfeitError("foul", f"answered {answer[:80]!r}")
+        return point
+
+
+def _limits(limits: Limits) -> dict[str, int]:
+    """The protocol knows neither increments nor byoyomi, but is told the time left at each move."""
+    left = milliseconds((limits.clock or 0) + limits.byoyomi)
+    fixed = milliseconds(limits.movetime or (0 if limits.clock else limits.byoyomi))
+    return {
+        "timeout_turn": fixed or left or GOMOCUP_NO_LIMIT,
+        "timeout_match": 0 if fixed else left,
+        "time_left": GOMOCUP_NO_LIMIT if fixed or not left else left,
+        **({"max_node": limits.nodes} if limits.nodes else {}),
+    }

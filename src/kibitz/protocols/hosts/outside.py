@@ -1,0 +1,101 @@
+"""What hosting an engine comes to in any protocol: starting it, and judging its answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from kibitz._core import Board, MoveError
+from kibitz.errors import KibitzError
+from kibitz.play.player import ForfeitError, Player
+from kibitz.play.turn import Limits, Line, Thought, Turn
+from kibitz.protocols.hosts.process import Process, arguments_of
+
+#: Seconds allowed beyond a move's own time, and for an engine to start.
+PATIENCE, SECONDS_TO_START = 10, 30
+_USUAL_MOVETIME = 0.1
+#: A search by nodes has no time of its own, but must not hang a match.
+_SECONDS_FOR_NODES = 600
+
+
+class OutsidePlayer(Player, ABC):
+    takes_time = True
+    farewell: str
+
+    def __init__(
+        self, name: str, empty: Board, command: str, options: dict[str, str], nodes: int | None
+    ) -> None:
+        self.name, self.options, self._nodes = name, options, nodes
+        self.game, self.size = empty.game, empty.size
+        self._arguments = arguments_of(command)
+        self._process: Process | None = None
+        self._has_started = False
+        threads = options.get("threads") or options.get("thread_num", "")
+        self.threads = max(int(threads), 1) if threads.isdecimal() and len(threads) < 5 else 1
+
+    @property
+    @abstractmethod
+    def protocol(self) -> str: ...
+
+    @abstractmethod
+    def greet(self, process: Process) -> None: ...
+
+    @abstractmethod
+    def announce_game(self, process: Process) -> None: ...
+
+    @abstractmethod
+    def ask(self, process: Process, turn: Turn, limits: Limits, answers: Iterator[str]) -> str:
+        """The move, as kibitz writes it."""
+
+    def new_game(self) -> None:
+        """Only an engine that has never started is an error. A later failure forfeits the game."""
+        try:
+            if not self._process:
+                self._process = Process(self._arguments)
+                self.greet(self._process)
+            self.announce_game(self._process)
+            self._has_started = True
+        except (EOFError, OSError) as cause:
+            self.close()
+            if self._has_started:
+                return
+            if isinstance(cause, EOFError | TimeoutError):
+                raise KibitzError(
+                    f"{self.name} does not answer as a {self.protocol} engine, so it cannot play "
+                    f"{self.game}. --game names another game."
+                ) from cause
+            raise KibitzError(f"Cannot start {self.name}: {cause.strerror}.") from cause
+
+    def think(self, turn: Turn, random: np.random.Generator) -> Thought:
+        limits = replace(turn.limits, nodes=self._nodes or turn.limits.nodes)
+        if not (limits.is_timed or limits.nodes):
+            limits = replace(limits, movetime=_USUAL_MOVETIME)
+        own_time = limits.movetime or (limits.clock or 0) + limits.byoyomi
+        seconds = own_time + PATIENCE if limits.is_timed else _SECONDS_FOR_NODES
+        try:
+            if not (process := self._process):
+                raise EOFError
+            text = self.ask(process, turn, limits, process.lines(seconds, turn.stop))
+        except (EOFError, TimeoutError) as cause:
+            # The other games get a fresh process.
+            self.close()
+            if isinstance(cause, EOFError):
+                raise ForfeitError("abandoned", "crashed") from cause
+            raise ForfeitError("time", f"gave no move in {seconds:g} s") from cause
+        try:
+            move = turn.board.parse(text)
+        except MoveError as cause:
+            raise ForfeitError("foul", f"answered with the {cause}") from cause
+        if move not in turn.board.legal_moves():
+            raise ForfeitError("foul", f"played the forbidden move {text}")
+        return Thought([Line([move])])
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.close(self.farewell)
+
+
+def milliseconds(seconds: float) -> int:
+    return max(round(1000 * seconds), 0)

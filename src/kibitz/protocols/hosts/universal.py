@@ -1,0 +1,99 @@
+"""The host's side of UCI and USI."""
+
+import re
+from collections.abc import Iterator
+
+from kibitz.errors import KibitzError
+from kibitz.games import opponent
+from kibitz.play.player import ForfeitError
+from kibitz.play.turn import Limits, Turn
+from kibitz.protocols.dialects import DIALECTS, UCI, Dialect, moves_so_far
+from kibitz.protocols.hosts import outside
+from kibitz.protocols.hosts.outside import OutsidePlayer, milliseconds
+from kibitz.protocols.hosts.process import Process
+
+_OPTION = re.compile(r"option\s+name\s+(?P<name>.+?)\s+type\s+(?P<type>\w+)(?P<rest>.*)")
+
+
+class UniversalPlayer(OutsidePlayer):
+    farewell = "quit"
+    _is_chess960 = False
+
+    @property
+    def _dialect(self) -> Dialect:
+        return DIALECTS[self.game]
+
+    @property
+    def protocol(self) -> str:
+        return self._dialect.hello.upper()
+
+    def greet(self, process: Process) -> None:
+        process.say(self._dialect.hello)
+        heard = _until(f"{self._dialect.hello}ok", process)
+        self._declared = {each["name"].lower(): each for each in map(_OPTION.match, heard) if each}
+        self._is_chess960 = False
+        for name, value in self.options.items():
+            process.say(self._setting(name, value))
+
+    def announce_game(self, process: Process) -> None:
+        # UCI asks whether the engine is ready for the new game, and USI before it.
+        words = [f"{self._dialect.hello}newgame", "isready"]
+        process.say(*(words if self._dialect is UCI else words[1:]))
+        _until("readyok", process)
+        process.say(*([] if self._dialect is UCI else words[:1]))
+
+    def ask(self, process: Process, turn: Turn, limits: Limits, answers: Iterator[str]) -> str:
+        board = turn.board
+        if (is_chess960 := board.rules == "chess960") != self._is_chess960:
+            process.say(self._setting("uci_chess960", str(is_chess960)))
+            self._is_chess960 = is_chess960
+        start = f"{self._dialect.position} {board.start}" if board.start else "startpos"
+        moves = ["moves", *moves_so_far(board)] if board.ply else []
+        process.say(" ".join(["position", start, *moves]), self._go(turn, limits))
+        answer = next(words for line in answers if (words := line.split())[:1] == ["bestmove"])
+        if answer[1:2] == ["resign"]:
+            raise ForfeitError("resignation", "resigned")
+        if answer[1:2] == ["win"]:
+            # A sound declaration ends the game before the engine is asked.
+            raise ForfeitError("foul", "declared a win that it did not have")
+        return "".join(answer[1:2])
+
+    def _go(self, turn: Turn, limits: Limits) -> str:
+        ours, theirs = turn.board.turn[0], opponent(turn.board.turn)[0]
+        times: dict[str, float] = {}
+        if limits.clock is not None:
+            clocks = {ours: limits.clock, theirs: turn.other_clock or 0}
+            times = {f"{side}time": clocks[side] for side in "bw"}
+            times |= {f"{side}inc": limits.increment for side in "bw" if limits.increment}
+        fixed = limits.movetime or limits.byoyomi
+        if self._dialect is not UCI:
+            # Some engines know no other way to give a move a fixed time.
+            times = {"btime": 0, "wtime": 0} | times | {"byoyomi": fixed} if fixed else times
+        elif fixed:
+            times = {"movetime": fixed + (limits.clock or 0) / 25}
+        words = [f"{name} {milliseconds(seconds)}" for name, seconds in times.items()]
+        return " ".join(["go", *words, *([f"nodes {limits.nodes}"] if limits.nodes else [])])
+
+    def _setting(self, name: str, value: str) -> str:
+        """Engines pass over a mistake in silence, so it is caught here."""
+        # Any USI engine must take these.
+        if undeclared := {"usi_hash": "USI_Hash", "usi_ponder": "USI_Ponder"}.get(name):
+            return f"setoption name {undeclared} value {value}"
+        if not (option := self._declared.get(name)):
+            known = ", ".join(each["name"] for each in self._declared.values())
+            raise KibitzError(f"{self.name} has no option {name!r}. It has {known or 'none'}.")
+        bounds = re.findall(r"\b(?:min|max)\s+(-?\d+)", option["rest"])
+        if option["type"] == "check" and (value := value.lower()) not in ("true", "false"):
+            raise KibitzError(f"The option {option['name']} of {self.name} is true or false.")
+        if option["type"] == "spin" and len(bounds) == 2:
+            least, most = sorted(map(int, bounds))
+            if not (re.fullmatch(r"-?[0-9]{1,18}", value) and least <= int(value) <= most):
+                raise KibitzError(
+                    f"The option {option['name']} of {self.name} is from {least} to {most}."
+                )
+        return f"setoption name {option['name']} value {value}"
+
+
+def _until(last: str, process: Process) -> list[str]:
+    lines = process.lines(outside.SECONDS_TO_START)
+    return list(iter(lambda: next(lines), last))

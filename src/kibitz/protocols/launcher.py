@@ -1,0 +1,68 @@
+"""An executable that is one player's engine, for hosts that pass no arguments."""
+
+import io
+import logging
+import platform
+import shlex
+import sys
+import zipfile
+from importlib import resources
+from pathlib import Path
+
+from kibitz.errors import KibitzError
+from kibitz.files import StrPath, replacing
+from kibitz.model.bundled import FOLDER, model_path
+from kibitz.protocols.dialects import DIALECTS
+from kibitz.protocols.players import own_player, split_options
+
+log = logging.getLogger(__name__)
+
+_MARK = "Written by kibitz launcher."
+_LONGEST_LAUNCHER = 1 << 20
+
+
+def write_launcher(player: StrPath, output: StrPath) -> Path:
+    """Writes a program that runs `kibitz engine PLAYER`, and returns its path.
+
+    It names this Python and the model by their whole paths, so neither may move. On Windows its
+    name ends in .exe.
+    """
+    model = own_player(str(player), is_limited=True).network
+    source, options = split_options(str(player))
+    if model and model_path(source).parent != FOLDER:
+        source = str(model_path(source).absolute())
+    path, is_windows = Path(output), sys.platform == "win32"
+    if is_windows and path.suffix.lower() != ".exe":
+        path = path.with_name(f"{path.name}.exe")
+    if path.is_file() and path.stat().st_size and not _is_launcher(path):
+        raise KibitzError(f"{path} exists and is no launcher, so it was left alone.")
+    with replacing(path) as file:
+        file.write((windows_program if is_windows else _shell_script)(source + options))
+    if path.is_file():
+        path.chmod(path.stat().st_mode | (path.stat().st_mode & 0o444) >> 2)
+    if model and model.game not in DIALECTS and not path.name.startswith("pbrain-"):
+        log.warning(
+            "Piskvork speaks this protocol only to programs whose names begin with pbrain-."
+        )
+    return path
+
+
+def _is_launcher(path: Path) -> bool:
+    return path.stat().st_size < _LONGEST_LAUNCHER and _MARK.encode() in path.read_bytes()
+
+
+def _shell_script(player: str) -> bytes:
+    # With -P, a stray module in the host's folder is not imported.
+    command = shlex.join([sys.executable, "-P", "-m", "kibitz", "engine", player])
+    return f"#!/bin/sh\n# {_MARK}\nexec {command}\n".encode(errors="surrogateescape")
+
+
+def windows_program(player: str) -> bytes:
+    """As pip makes a command: distlib's stub, a line that names Python, and a zipped script."""
+    stub = "t64-arm.exe" if platform.machine().lower() == "arm64" else "t64.exe"
+    with zipfile.ZipFile(script := io.BytesIO(), "w") as archive:
+        archive.writestr(
+            "__main__.py", f"# {_MARK}\nimport kibitz\nkibitz.run_engine({player!a})\n"
+        )
+    python = f'#!"{sys.executable}"\n'.encode()
+    return (resources.files("distlib") / stub).read_bytes() + python + script.getvalue()
