@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import pytest
+from helpers import GAMES, random_record
+
+import kibitz
+from kibitz.cli import views
+from kibitz.model.bundled import model_path
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_is_small_and_has_its_card(game):
+    model = kibitz.load(game)
+    assert (model.game, model.heads) == (game, ["policy", "value"])
+    assert model_path(game).stat().st_size <= 3_000_000
+    card = views.model_card(model.info)
+    assert all(heading in card for heading in ("Data", "Test:", "Budget:", "Credit:", "Limits:"))
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "expected"),
+    [
+        ("chess", "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", {"d7c6"}),
+        ("shogi", "7g7f 3c3d 8h2b+", {"3a2b"}),
+        ("gomoku", "h8 h9 i8 g9 j8 g8 k8", {"l8"}),
+    ],
+)
+def test_each_knows_the_obvious_move(game, moves, expected):
+    assert kibitz.load(game).predict(moves).moves[0].move in expected
+
+
+@pytest.mark.parametrize("size", [15, 20])
+@pytest.mark.parametrize("rules", ["freestyle", "standard", "renju"])
+def test_gomoku_plays_by_every_rule_set_and_on_a_larger_board(rules, size):
+    assert kibitz.match("gomoku", "random", games=6, rules=rules, size=size).wins == 6
+
+
+def test_a_beginner_is_likelier_to_bring_the_queen_out():
+    def chance(rating):
+        return dict(kibitz.load("chess").predict("e4 e5", rating=rating).moves)["d1h5"]
+
+    assert chance(900) > 2 * chance(2200)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_review_needs_no_model(game):
+    record = random_record(game, 0, plies=4)
+    assert kibitz.review(record) == kibitz.review(record, game)
+
+
+def test_a_file_of_the_same_name_comes_first(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("shogi").mkdir()
+    kibitz.load(tiny_model("gomoku")).save("chess")
+    assert (kibitz.load("chess").game, kibitz.load("shogi").game) == ("gomoku", "shogi")
