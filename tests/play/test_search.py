@@ -49,14 +49,19 @@ def test_it_proves_a_win(tiny_model, game, start, moves, expected, mate):
     ("game", "start", "moves", "expected"),
     [
         ("chess", "6k1/5ppp/8/8/8/1q6/P4PPP/6K1 w - - 0 1", "", {"a2b3"}),
-        # Everything else loses, so it gives perpetual check.
-        ("chess", "6k1/6p1/8/8/8/rr6/4Q1PP/q5NK w - - 0 1", "", {"e2e8"}),
         ("gomoku", None, "h8 a1 i8 c1 j8", {"g8", "k8"}),
     ],
 )
 def test_it_finds_the_only_good_move(tiny_model, game, start, moves, expected):
     board = board_after(game, moves, start=start)
     assert board.text(best(f"{tiny_model(game)},nodes=2000", board).move) in expected
+
+
+def test_it_gives_perpetual_check_when_all_else_loses():
+    board = board_after("chess", "", start="6k1/6p1/8/8/8/rr6/4Q1PP/q5NK w - - 0 1")
+    line = best("chess,nodes=2000", board).lines[0]
+    assert board.text(line.moves[0]) == "e2e8"
+    assert line.draw > 0.5
 
 
 def test_it_repeats_when_behind_and_not_when_ahead(tiny_model):

@@ -39,6 +39,9 @@ class Batch:
     #: [B] Which of the games in memory the position is from, and after how many plies.
     games: NDArray[np.int64]
     plies: NDArray[np.int64]
+    #: Probabilities to learn in place of the move played, [M], and of the result, [B, 3].
+    policy_targets: NDArray[np.float32] | None = None
+    value_targets: NDArray[np.float32] | None = None
 
     def __len__(self) -> int:
         return len(self.played)

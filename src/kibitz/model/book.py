@@ -24,6 +24,9 @@ class Book:
     def to_bytes(self) -> bytes:
         return safetensors.numpy.save(vars(self))
 
+    def times(self, weight: float) -> "Book":
+        return Book(self.keys, weight * self.weights)
+
     def mixed_into(self, outputs: Outputs, inputs: Inputs) -> Outputs:
         if outputs.policy is None or not len(self.keys):
             return outputs

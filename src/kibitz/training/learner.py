@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
-from kibitz.data.positions import LOSS, NO_RESULT, Batch
+from kibitz.data.positions import DRAW, LOSS, WIN, Batch
 from kibitz.inputs import Inputs
 from kibitz.model.outputs import Outputs
 from kibitz.nets.contract import Heads, graph_outputs, input_names
@@ -40,17 +40,8 @@ class Learner:
         self._input_names = input_names(network)
         self._optimisers = recipe.optimisers(network)
 
-    def study(
-        self,
-        batch: Batch,
-        share: float = 1,
-        value_scale: float = 1,
-        chances: np.ndarray | None = None,
-    ) -> Lesson:
-        """Changes nothing, so that threads can each study their `share` of a step.
-
-        `chances` of a win, a draw and a loss take the place of the games' results.
-        """
+    def study(self, batch: Batch, share: float = 1, value_scale: float = 1) -> Lesson:
+        """Changes nothing, so that threads can each study their `share` of a step."""
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bf16):
             heads = self._forward(batch.inputs)
         outputs = self._as_in_graph(heads, batch.inputs)
@@ -61,11 +52,7 @@ class Learner:
             loss = loss + self._policy_loss(heads.draft, heads.draft, batch)
         if heads.value is not None:
             weight = self.recipe.value_weight * value_scale
-            if chances is None:
-                loss = loss + weight * self._value_loss(heads.value, batch)
-            else:
-                targets = self._tensor(chances.astype(np.float32))
-                loss = loss + weight * F.cross_entropy(outputs["value"], targets)
+            loss = loss + weight * self._value_loss(heads.value, batch)
         weights = [weight for weight in self.network.parameters() if weight.requires_grad]
         found = zip(
             weights, torch.autograd.grad(share * loss, weights, allow_unused=True), strict=True
@@ -106,25 +93,28 @@ class Learner:
         return graph_outputs(heads, {name: self._tensor(each) for name, each in arrays.items()})
 
     def _policy_loss(self, policy: Tensor, legal_logits: Tensor, batch: Batch) -> Tensor:
-        inputs = batch.inputs
-        if policy.ndim == 2 and not self.recipe.masks_illegal_moves:
+        inputs, targets = batch.inputs, batch.policy_targets
+        if policy.ndim == 2 and targets is None and not self.recipe.masks_illegal_moves:
             return F.cross_entropy(policy, self._tensor(batch.played_labels))
         # A row for each position, padded with moves that can never be chosen.
         width = int(np.diff(inputs.offsets).max())
         columns = np.arange(len(legal_logits)) - inputs.offsets[inputs.owners]
+        places = self._tensor(inputs.owners * width + columns)
         padded = legal_logits.new_full((len(inputs) * width,), -torch.inf)
-        padded = padded.scatter(0, self._tensor(inputs.owners * width + columns), legal_logits)
-        played = self._tensor(batch.played - inputs.offsets[:-1])
-        return F.cross_entropy(padded.view(-1, width), played)
+        logs = padded.scatter(0, places, legal_logits).view(-1, width).log_softmax(1).flatten()
+        if targets is None:
+            return -logs[places[self._tensor(batch.played)]].mean()
+        return -(logs[places] @ self._tensor(targets)) / len(batch)
 
     def _value_loss(self, value: Tensor, batch: Batch) -> Tensor:
         """Games with no result add nothing. To a head that knows no draws, one is half a win."""
-        results = self._tensor(batch.results)
+        targets = batch.value_targets
+        if targets is None:
+            targets = (batch.results[:, None] == [WIN, DRAW, LOSS]).astype(np.float32)
         if value.shape[1] == 3:
-            losses = F.cross_entropy(value, results, ignore_index=NO_RESULT, reduction="none")
-            return losses.mean()
-        known = (results != NO_RESULT).float()
-        return F.binary_cross_entropy_with_logits(value[:, 0], known * (1 - results / LOSS), known)
+            return F.cross_entropy(value, self._tensor(targets))
+        scores, known = targets[:, WIN] + targets[:, DRAW] / 2, targets.sum(1)
+        return F.binary_cross_entropy_with_logits(value[:, 0], *map(self._tensor, (scores, known)))
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)

@@ -17,7 +17,7 @@ from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding
 from kibitz.model.curves import MEASURES
-from kibitz.model.measures import Network, Scored, means
+from kibitz.model.measures import Scored, means
 from kibitz.model.scores import score
 from kibitz.records.table import thinned
 from kibitz.training.budget import Budget
@@ -80,8 +80,9 @@ class Loop:
     starts_trained: bool = False
     #: A share of the recipe's rates.
     most_pace: float = 1
-    #: A network whose chances of winning are learnt in place of the results.
-    teacher: Network | None = None
+    #: Gives a batch its targets, where they are not just the moves and results.
+    aimed: Callable[[Batch], Batch] = field(default=lambda batch: batch)
+    learns_results: bool = True
     _best_weights: dict[str, Tensor] = field(default_factory=dict)
 
     @property
@@ -136,13 +137,11 @@ class Loop:
     def _step(self, crew: Crew, parts: list[Batch]) -> dict[str, float]:
         state, recipe, size = self.state, self.learner.recipe, sum(map(len, parts))
         uses = state.samples / max(self.data.games_with_result, 1)
-        value_scale = recipe.value_scale(uses) if "policy" in self.heads else 1
+        fades = "policy" in self.heads and self.learns_results
+        value_scale = recipe.value_scale(uses) if fades else 1
 
         def study(part: Batch) -> Lesson:
-            if self.teacher:
-                chances = self.teacher(part.inputs).chances()
-                return self.learner.study(part, len(part) / size, chances=chances)
-            return self.learner.study(part, len(part) / size, value_scale)
+            return self.learner.study(self.aimed(part), len(part) / size, value_scale)
 
         lessons = crew.study(study, parts)
         self._require_finite(all(math.isfinite(lesson.loss) for lesson in lessons))

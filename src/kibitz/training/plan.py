@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 #: A trained network is moved at the full rate only by so many positions.
 _POSITIONS_FOR_FULL_RATE = 2_000_000
+#: A bot is anchored to its base, and so can be moved faster.
+_BOT_BOLDNESS = 3
 
 
 @dataclass
@@ -142,7 +144,8 @@ class Plan:
         if not (self.base and self._goes_on_from_base):
             return 1
         pace = RECIPES[self.options.recipe].pace(self.base.file.manifest.training["steps"])
-        return pace * math.sqrt(min(self.data.positions / _POSITIONS_FOR_FULL_RATE, 1))
+        share = math.sqrt(self.data.positions / _POSITIONS_FOR_FULL_RATE)
+        return pace * min(share * (_BOT_BOLDNESS if self.person else 1), 1)
 
     def _heads_to_train(self, network: nn.Module) -> list[str]:
         heads = checked_heads(network, self.encoding)

@@ -128,6 +128,7 @@ def train(
     file = replace(
         file,
         manifest=replace(file.manifest, metrics=metrics, person=_as_dict(personal)),
+        book=person.whole_book(data.symmetries) if person else None,
     )
     if path:
         file.write(path)

@@ -1,31 +1,37 @@
 """A person's opening book."""
 
+from collections.abc import Iterable
+
 import numpy as np
+import pyarrow as pa
 
 from kibitz.data import columns
 from kibitz.data.positions import Batch, Positions
-from kibitz.data.training_set import TrainingSet
 from kibitz.model.book import Book, move_keys
 from kibitz.model.measures import Network, mean_loss
 from kibitz.records.table import narrowed
 
-_PLIES = 30
+_PLIES = 40
 #: What one game's move may add to a probability.
 _WEIGHTS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 
 
-def fitted_book(data: TrainingSet, network: Network, unseen: list[Batch]) -> Book:
-    """Of the training games, with the weight that helps `network` most on the `unseen` ones."""
+def book_of(games: Iterable[pa.Table], symmetries: int) -> Book:
+    """Each move weighs as much as the number of times that it was played."""
     keys = [np.empty(0, np.uint64)]
-    for table in data.tables():
+    for table in games:
         if (openings := narrowed(table, columns.ply_numbers(table) < _PLIES)).num_rows:
-            keys.append(move_keys(*Positions(openings).keys_and_moves(data.symmetries)))
+            keys.append(move_keys(*Positions(openings).keys_and_moves(symmetries)))
     distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
+    return Book(distinct, counts.astype(np.float32))
+
+
+def best_weight(book: Book, network: Network, unseen: list[Batch]) -> float:
+    """The one that helps `network` most on games that are not in the book."""
     guesses = {id(batch.inputs): network(batch.inputs) for batch in unseen}
 
-    def loss_with(book: Book) -> float:
-        return mean_loss(lambda inputs: book.mixed_into(guesses[id(inputs)], inputs), unseen)
+    def loss_with(weight: float) -> float:
+        weighted = book.times(weight)
+        return mean_loss(lambda inputs: weighted.mixed_into(guesses[id(inputs)], inputs), unseen)
 
-    return min(
-        (Book(distinct, each * counts.astype(np.float32)) for each in _WEIGHTS), key=loss_with
-    )
+    return min(_WEIGHTS, key=loss_with)

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +24,7 @@ from kibitz.model.outputs import Outputs
 from kibitz.nets.default import DefaultNet
 from kibitz.records.table import numbers, thinned
 from kibitz.training.bot.gain import Personal, with_gain
-from kibitz.training.bot.openings import fitted_book
+from kibitz.training.bot.openings import best_weight, book_of
 from kibitz.training.bot.vector import fit_vector
 from kibitz.training.loop import Loop
 from kibitz.training.options import Options
@@ -34,6 +35,7 @@ log = logging.getLogger(__name__)
 _FEWEST_GAMES, _FEWEST_TO_MEASURE = 10, 100
 _MOST_HELD_OUT = 400
 _RATING_STEP, _RATING_POSITIONS = 200, 2_000
+_MOST_ANCHOR, _ANCHOR_POSITIONS = 0.5, 60_000
 
 
 def check_bot_options(base: Model, options: Options) -> None:
@@ -69,12 +71,12 @@ class Person:
         # A dataset is in the order of its keys, which is as good as random.
         can_measure = games.num_rows >= _FEWEST_TO_MEASURE
         count = min(games.num_rows // (10 if can_measure else 5), _MOST_HELD_OUT)
-        self._stopping_keys = numbers(games["key"])[:count]
+        self._games, self._stopping_keys = games, numbers(games["key"])[:count]
         #: Never trained on, nor used to stop.
         self.measured = [games.slice(count, count)] if can_measure else []
         self._rating: Rating | None = None
         self._base_weights: dict[str, Tensor] = {}
-        self._is_base = False
+        self._book_weight, self._is_base = 0.0, False
 
     def training_set(self, augment: bool) -> TrainingSet:
         """Its validation games are those that decide when to stop."""
@@ -95,10 +97,20 @@ class Person:
             self._rating = self._best_rating(self._batches(thinned(games, _RATING_POSITIONS)))
             network.mover.fix_rating(self._rating)
         self._base_weights = loop.learner.weights()
-        # A winner's own results would teach the bot that whoever is to move wins.
-        loop.teacher = self._base_at(self._rating)
+        anchor = min(_MOST_ANCHOR, 1 / (1 + loop.data.positions / _ANCHOR_POSITIONS))
+        loop.aimed, loop.learns_results = partial(self._anchored, anchor), False
         if isinstance(network, DefaultNet):
             fit_vector(loop.learner, network.mover.vectors, games, loop.encoding)
+
+    def _anchored(self, share: float, batch: Batch) -> Batch:
+        """A `share` of the base's guess in each target lets the steps be larger without harm."""
+        base = self._base_at(self._rating)(batch.inputs)
+        assert base.policy is not None
+        targets = share * np.exp(batch.inputs.log_softmax(base.policy))
+        targets[batch.played] += 1 - share
+        # A winner's own results would teach the bot that whoever is to move wins.
+        chances = None if (each := base.chances()) is None else each.astype(np.float32)
+        return replace(batch, policy_targets=targets, value_targets=chances)
 
     def _best_rating(self, batches: list[Batch]) -> Rating | None:
         ratings = [
@@ -114,7 +126,9 @@ class Person:
     def finish(self, loop: Loop) -> Book | None:
         """The book to go with the network, which goes back to the base unless it is better."""
         learner, stopping = loop.learner, self._batches(loop.data.validation())
-        book = fitted_book(loop.data, learner.outputs, stopping)
+        counts = book_of(loop.data.tables(), loop.data.symmetries)
+        self._book_weight = best_weight(counts, learner.outputs, stopping)
+        book = counts.times(self._book_weight)
         for batches in filter(None, (stopping, self._batches(self.measured))):
             loss = mean_loss(lambda each: book.mixed_into(learner.outputs(each), each), batches)
             if loss >= mean_loss(self._base_at(self._rating), batches):
@@ -122,6 +136,12 @@ class Person:
                 self._is_base = True
                 return self._base.file.book
         return book
+
+    def whole_book(self, symmetries: int) -> Book | None:
+        """Once the bot has been measured, its book can take in the games that were held out."""
+        if self._is_base:
+            return self._base.file.book
+        return book_of([self._games], symmetries).times(self._book_weight)
 
     def report(self, bot: Model) -> Personal:
         found = Personal(
