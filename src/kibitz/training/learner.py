@@ -113,8 +113,9 @@ class Learner:
             targets = (batch.results[:, None] == [WIN, DRAW, LOSS]).astype(np.float32)
         if value.shape[1] == 3:
             return F.cross_entropy(value, self._tensor(targets))
-        scores, known = targets[:, WIN] + targets[:, DRAW] / 2, targets.sum(1)
-        return F.binary_cross_entropy_with_logits(value[:, 0], *map(self._tensor, (scores, known)))
+        weights = self._tensor(targets.sum(1))
+        scores = self._tensor(targets[:, WIN] + targets[:, DRAW] / 2) / weights.clamp(min=1e-9)
+        return F.binary_cross_entropy_with_logits(value[:, 0], scores, weights)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)

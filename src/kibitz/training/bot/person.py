@@ -106,7 +106,7 @@ class Person:
         """A `share` of the base's guess in each target lets the steps be larger without harm."""
         base = self._base_at(self._rating)(batch.inputs)
         assert base.policy is not None
-        targets = share * np.exp(batch.inputs.log_softmax(base.policy))
+        targets = np.exp(batch.inputs.log_softmax(base.policy)) * np.float32(share)
         targets[batch.played] += 1 - share
         # A winner's own results would teach the bot that whoever is to move wins.
         chances = None if (each := base.chances()) is None else each.astype(np.float32)
