@@ -1,41 +1,66 @@
-"""Rebuilds a bundled model, in under an hour on two cores. Run it again to resume.
+"""Rebuilds a bundled model on two cores: from the records, and then with a teacher's help.
 
 uv run tools/bundle.py CORPUS GAME
+
+Each stage's product waits in build/, so that running it again resumes. Empty that to start afresh.
 """
 
 import argparse
-from dataclasses import replace
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import kibitz
 from kibitz.cli import views
 from kibitz.cli.training import showing_progress
 from kibitz.model.bundled import FOLDER
+from kibitz.records.advice import SELF_PLAY
 
 MOST_BYTES = 3_000_000
 #: The training files hold copies of games in each of these.
 HELD_OUT = ("test", "review", "players")
-#: Finished stages wait here. Empty it to train afresh.
 WORK = Path(__file__).parent.parent / "build"
-#: Each stage's records and options. Shogi runs out of games long before it runs out of time, and
+#: Each pass's records and options. Shogi runs out of games long before it runs out of time, and
 #: ends on the professionals, so that it is they whom it imitates.
-STAGES = {
+PASSES = {
     "chess": [("train", {"minutes": 50, "balance": True})],
     "shogi": [("train", {"epochs": 8}), ("train/pro-*", {"epochs": 1})],
     "gomoku": [("train", {"minutes": 25})],
 }
+
+
+@dataclass
+class Lessons:
+    teacher: str
+    nodes: int
+    lines: int
+    #: It scores so many of the records, and so many of the model's own games. Those hold the
+    #: lopsided positions that a search meets, and that good players never reach.
+    records: int
+    own_games: int
+    training: dict[str, float]
+
+
+LESSONS = {
+    "chess": Lessons("cmd:stockfish,Hash=1", 1500, 3, 4000, 2000, {"epochs": 5}),
+    "shogi": Lessons("cmd:fairy-stockfish,Hash=1", 1000, 1, 0, 4500, {"epochs": 5}),
+}
 NOTES = {
     "chess": {
-        "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor.",
+        "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor. "
+        "Stockfish 15.1 scored some of them, and games of its own.",
         "Tested on": "Lichess games at every speed and level, and the games of a few masters.",
         "Limits": "Few of the games are slow ones between club players. It does not see the clock.",
     },
     "shogi": {
         "Credit": "Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
         "iwate-shogikan/kifu, maetomo12312/hozon1250368, LoveKapibarasan/python-dlshogi2 and "
-        "WandererXII/scalashogi.",
-        "Scored on": "Professional games, which the last pass was limited to.",
-        "Limits": "So few games teach little about who is winning. None has ratings.",
+        "WandererXII/scalashogi. Fairy-Stockfish scored games of its own.",
+        "Scored on": "Professional games, which it learnt from last.",
+        "Limits": "Its teacher sees material and little else. No game has ratings.",
     },
     "gomoku": {
         "Credit": "Human renju games, by way of dasimagin/renju, weigoxp/CNNGomoku and "
@@ -46,42 +71,85 @@ NOTES = {
 }
 
 
-def stage(folder: Path, number: int, base: kibitz.Model | None) -> kibitz.Model:
-    path, (records, options) = WORK / f"{folder.name}-{number}.kibitz", STAGES[folder.name][number]
-    if path.exists() and (done := kibitz.load(path)).info["notes"]:
-        return done
-    held_out = [folder / name for name in HELD_OUT if (folder / name).is_dir()]
-    with showing_progress() as on_progress:
-        model = kibitz.train(
-            folder / records, path, from_model=base, test=held_out, threads=2, device="cpu",
-            on_progress=on_progress, **options,
-        )  # fmt: skip
-    if model.report.interrupted:
+@dataclass
+class Build:
+    #: The game's, in the corpus.
+    folder: Path
+
+    def __post_init__(self) -> None:
+        self.game = self.folder.name
+        self.held_out = [self.folder / name for name in HELD_OUT if (self.folder / name).is_dir()]
+        self._log = WORK / f"{self.game}-seconds.json"
+        #: Of each finished stage.
+        self.seconds = json.loads(self._log.read_text()) if self._log.exists() else {}
+
+    def stage(self, name: str, make: Callable[[Path], object]) -> Path:
+        path, began = WORK / f"{self.game}-{name}", time.monotonic()
+        if name not in self.seconds:
+            made = make(path)
+            if getattr(getattr(made, "report", made), "interrupted", False):
+                raise SystemExit("Stopped early.")
+            self.seconds[name] = time.monotonic() - began
+            self._log.write_text(json.dumps(self.seconds))
+        return path
+
+    def train(self, records: object, path: Path, **options: object) -> kibitz.Model:
+        with showing_progress() as on_progress:
+            return kibitz.train(
+                records, path, test=self.held_out, threads=2, device="cpu",
+                on_progress=on_progress, **options,
+            )  # fmt: skip
+
+    def from_records(self, path: Path) -> None:
+        passes = [None]
+        for number, (records, options) in enumerate(PASSES[self.game]):
+            make = partial(self.train, self.folder / records, from_model=passes[-1], **options)
+            passes.append(self.stage(f"pass-{number}.kibitz", make))
+        merged(passes[1:], path)
+
+    def taught(self, base: Path, lessons: Lessons) -> Path:
+        own = self.stage("own.jsonl", partial(own_games, base, lessons.own_games))
+        # Searches so short leave a worker waiting for a quarter of the time.
+        label = partial(
+            kibitz.generate, lessons.teacher, nodes=lessons.nodes, lines=lessons.lines, parallel=3
+        )
+        labelled = [self.stage("own-labelled", partial(label, label=own))]
+        if lessons.records:
+            make = partial(label, label=self.folder / "train", games=lessons.records)
+            labelled.append(self.stage("labelled", make))
+        make = partial(self.train, labelled, from_model=base, **lessons.training)
+        return self.stage("taught.kibitz", make)
+
+
+def own_games(model: Path, games: int, path: Path) -> None:
+    player, played = f"{model},temperature=0.7", path.with_suffix(".played.jsonl")
+    if kibitz.match(player, player, games=games, output=played).games < games:
         raise SystemExit("Stopped early.")
-    save(model, path, notes={"seconds": str(model.report.seconds)})
-    return kibitz.load(path)
+    kibitz.write((replace(each, event=SELF_PLAY) for each in kibitz.read(played)), path)
+    played.unlink()
 
 
-def save(model: kibitz.Model, path: Path, **changes: object) -> None:
-    replace(model.file, manifest=replace(model.file.manifest, **changes)).write(path)
+def merged(stages: list[Path], path: Path, **changes: object) -> None:
+    """The last weights and test scores, with the first stage's games and curves."""
+    files = [kibitz.load(each).file for each in stages]
+    first, last = files[0].manifest, files[-1].manifest
+    samples = sum(each.manifest.training["samples"] for each in files)
+    totals = {"samples": samples, "kept_samples": samples, "steps": last.training["steps"]}
+    taught = {key: each for key, each in last.data.items() if key.startswith("positions_with")}
+    manifest = replace(last, data=first.data | taught, training=first.training | totals, **changes)
+    replace(files[-1], manifest=manifest).write(path)
 
 
-def rebuild(corpus: Path, game: str, output: Path) -> None:
-    """The card has the first stage's data and curves, and the last one's scores."""
-    models = []
-    for number in range(len(STAGES[game])):
-        models.append(stage(corpus / game, number, models[-1] if models else None))
-    cards = [model.info for model in models]
-    minutes = sum(float(card["notes"]["seconds"]) for card in cards) / 60
-    samples = sum(card["training"]["samples"] for card in cards)
-    totals = {"samples": samples, "kept_samples": samples, "steps": cards[-1]["training"]["steps"]}
-    save(
-        models[-1],
-        output,
-        data=cards[0]["data"],
-        training=cards[0]["training"] | totals,
-        notes={"Budget": f"{minutes:.0f} minutes on two CPU cores."} | NOTES[game],
-    )
+def rebuild(folder: Path, output: Path) -> None:
+    build = Build(folder)
+    stages = [build.stage("records.kibitz", build.from_records)]
+    if lessons := LESSONS.get(build.game):
+        stages.append(build.taught(stages[0], lessons))
+    # The passes are counted in the stage that they make up.
+    minutes = sum(each for name, each in build.seconds.items() if "pass" not in name) / 60
+    notes = {"Budget": f"{minutes:.0f} minutes on two CPU cores."} | NOTES[build.game]
+    test = kibitz.load(stages[-1]).info["metrics"]["test"]
+    merged(stages, output, notes=notes, metrics={"validation": None, "test": test})
     print(views.model_card(kibitz.load(output).info))
     if output.stat().st_size > MOST_BYTES:
         raise SystemExit(f"{output} is over {MOST_BYTES:,} bytes.")
@@ -90,8 +158,8 @@ def rebuild(corpus: Path, game: str, output: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("game", choices=STAGES)
+    parser.add_argument("game", choices=PASSES)
     options = parser.parse_args()
     for each in (FOLDER, WORK):
         each.mkdir(exist_ok=True)
-    rebuild(options.corpus, options.game, FOLDER / f"{options.game}.kibitz")
+    rebuild(options.corpus / options.game, FOLDER / f"{options.game}.kibitz")

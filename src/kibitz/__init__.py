@@ -1,7 +1,7 @@
 """kibitz learns a board game by watching.
 
 These names are the whole public API. Each is imported on first use, so that `import kibitz` is
-quick and only `train` brings in PyTorch.
+quick and only `train` and `improve` bring in PyTorch.
 """
 
 from importlib import import_module
@@ -26,6 +26,9 @@ _HOMES = {
     "records.record": ["Record"],
     "records.report": ["Problem", "Report"],
     "records.writing": ["write"],
+    "selfplay.generating": ["Generated", "generate"],
+    "selfplay.improving": ["Improved", "improve"],
+    "selfplay.rounds": ["Round"],
     "training.loop": ["Progress"],
     "training.bot.gain": ["Personal"],
     "training.registering": ["register"],
@@ -37,6 +40,8 @@ __all__ = [
     "Batch",
     "Evaluation",
     "Filters",
+    "Generated",
+    "Improved",
     "KibitzError",
     "MatchResult",
     "Model",
@@ -49,12 +54,15 @@ __all__ = [
     "Report",
     "Review",
     "ReviewedMove",
+    "Round",
     "TrainedModel",
     "TrainingReport",
     "batches",
     "convert",
     "describe",
     "evaluate",
+    "generate",
+    "improve",
     "load",
     "match",
     "prepare",
@@ -87,6 +95,9 @@ if TYPE_CHECKING:
     from kibitz.records.record import Record
     from kibitz.records.report import Problem, Report
     from kibitz.records.writing import write
+    from kibitz.selfplay.generating import Generated, generate
+    from kibitz.selfplay.improving import Improved, improve
+    from kibitz.selfplay.rounds import Round
     from kibitz.training.bot.gain import Personal
     from kibitz.training.loop import Progress
     from kibitz.training.registering import register

@@ -49,6 +49,8 @@ class Board:
     def history(self) -> list[int]: ...
     @property
     def symmetries(self) -> int: ...
+    def turned(self, codes: list[int], symmetry: int) -> list[int]:
+        """The same moves on a board that is turned."""
     def recent_notations(self, plies: int) -> list[str]:
         """The `notation` of the last moves, oldest first."""
     def position(self) -> str:
@@ -114,8 +116,8 @@ class Search:
     def __new__(cls, board: Board, settings: Tuning) -> Search: ...
     def move_to(self, board: Board, only: list[int]) -> None:
         """Keeps the part of the tree that `board` has reached. Leaves that are out are dropped."""
-    def gather(self, visits: int) -> tuple[Leaves, list[Board]]:
-        """Makes up to so many visits. The boards are those that wait for `feed`."""
+    def gather(self, visits: int, through: list[int] = ...) -> tuple[Leaves, list[Board]]:
+        """Makes up to so many visits, the first `through` these moves. The boards await `feed`."""
     def feed(
         self,
         leaves: Leaves,

@@ -9,7 +9,7 @@ from helpers import random_record, read_all, write_games
 
 import kibitz
 from kibitz import Filters, KibitzError
-from kibitz.data import dataset, sorting, training_set
+from kibitz.data import dataset, shuffling, sorting
 from kibitz.data.dataset import Dataset
 from kibitz.data.positions import Positions
 from kibitz.data.training_set import TrainingSet
@@ -38,7 +38,7 @@ def small_parts(monkeypatch):
     monkeypatch.setattr("kibitz.records.reading._JOB_BYTES", 20_000)
     monkeypatch.setattr(dataset, "GROUP_GAMES", 16)
     monkeypatch.setattr(dataset, "_SHARD_GROUPS", 8)
-    monkeypatch.setattr(training_set, "_WINDOW_PLIES", 600)
+    monkeypatch.setattr(shuffling, "_WINDOW_PLIES", 600)
 
 
 def test_a_dataset_holds_each_game_once(tmp_path, small_parts):

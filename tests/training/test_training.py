@@ -61,7 +61,9 @@ def test_a_rating_changes_the_moves_but_does_not_decide_the_result(tmp_path, cap
     assert "no fide ratings" in caplog.text
 
 
-def test_threads_that_share_a_batch_learn_what_one_would(games):
+def test_threads_that_share_a_batch_learn_what_one_would(games, monkeypatch):
+    monkeypatch.setattr("kibitz.training.learner.has_native_bf16", lambda _: False)
+
     def weights(threads):
         options = {"samples": 256, "batch_size": 128, "recipe": "sgd", "threads": threads}
         return safetensors.torch.load(kibitz.train(games, **options).file.weights)

@@ -84,6 +84,13 @@ impl Board {
         self.game.symmetries()
     }
 
+    fn turned(&self, codes: Vec<Move>, symmetry: u8) -> PyResult<Vec<Move>> {
+        if symmetry >= self.game.symmetries() {
+            return Err(value_error("no such symmetry".into()));
+        }
+        Ok(codes.into_iter().map(|code| self.game.turned_move(code, symmetry)).collect())
+    }
+
     fn recent_notations(&self, plies: usize) -> PyResult<Vec<String>> {
         raw::recent_notations(self.game.as_ref(), plies).map_err(value_error)
     }

@@ -70,9 +70,10 @@ impl PySearch {
         Ok(())
     }
 
-    fn gather(&self, py: Python, visits: usize) -> (Leaves, Vec<Board>) {
+    #[pyo3(signature = (visits, through=Vec::new()))]
+    fn gather(&self, py: Python, visits: usize, through: Vec<Move>) -> (Leaves, Vec<Board>) {
         self.with(py, |search, &mut position| {
-            let found = search.gather(visits).into_iter();
+            let found = search.gather(visits, &through).into_iter();
             let (leaves, boards) = found.map(|(leaf, game)| (leaf, Board { game })).unzip();
             (Leaves { leaves, position }, boards)
         })

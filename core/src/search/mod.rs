@@ -76,13 +76,18 @@ impl Search {
     }
 
     /// Makes up to `visits` more, and gives the leaves that need the network. Each must be fed back.
-    pub fn gather(&mut self, visits: usize) -> Vec<(Leaf, Box<dyn Game>)> {
+    /// The first visits go `through` these moves, one each.
+    pub fn gather(&mut self, visits: usize, through: &[Move]) -> Vec<(Leaf, Box<dyn Game>)> {
         let (mut leaves, mut blocked) = (Vec::new(), Vec::new());
         if !self.make_room() {
             return leaves;
         }
-        for _ in 0..visits {
+        for visit in 0..visits {
+            let is_next = |edge: &Edge| Some(&edge.mv) == through.get(visit);
             let mut walk = Walk {
+                first_edge: through
+                    .first()
+                    .and_then(|_| self.root.edges().iter().position(is_next)),
                 game: self.game.as_mut(),
                 settings: &self.settings,
                 cache: &self.cache,

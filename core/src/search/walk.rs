@@ -28,6 +28,8 @@ pub enum Visit {
 }
 
 pub struct Walk<'a> {
+    /// In place of the one that the root would select.
+    pub first_edge: Option<usize>,
     pub game: &'a mut dyn Game,
     pub settings: &'a Settings,
     pub cache: &'a Cache,
@@ -58,7 +60,8 @@ impl Walk<'_> {
         if self.proves_win(node) {
             return Visit::Settled;
         }
-        let Some(index) = self.settings.select(node) else { return Visit::Settled };
+        let edge = self.first_edge.take().or_else(|| self.settings.select(node));
+        let Some(index) = edge else { return Visit::Settled };
         self.path.push(index);
         self.game.play(node.edges()[index].mv);
         let visit = self.visit(node.child(index));

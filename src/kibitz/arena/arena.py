@@ -20,7 +20,9 @@ _AHEAD = 4
 Pair = tuple[Player, Player]
 
 
-def played(tables: Iterator[Table], lanes: Sequence[Pair], seed: int) -> Generator[Table]:
+def played(
+    tables: Iterator[Table], lanes: Sequence[Pair], seed: int, boards: int = _BOARDS
+) -> Generator[Table]:
     """Each of the `lanes` is the two players once more, and gets a thread."""
     is_batched = not any(player.takes_time for player in lanes[0])
     stop, idle = threading.Event(), SimpleQueue[Pair]()
@@ -38,7 +40,7 @@ def played(tables: Iterator[Table], lanes: Sequence[Pair], seed: int) -> Generat
 
     pool, started = ThreadPoolExecutor(len(lanes)), deque[Future[list[Table]]]()
     try:
-        while group := list(islice(tables, _BOARDS if is_batched else 1)):
+        while group := list(islice(tables, boards if is_batched else 1)):
             started.append(pool.submit(play, group))
             while started and (len(started) > _AHEAD * len(lanes) or started[0].done()):
                 yield from started.popleft().result()

@@ -7,30 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from kibitz._core import Board
 from kibitz.arena import openings as opening_boards
 from kibitz.arena.arena import Pair, played
+from kibitz.arena.conditions import check_ranges, empty_board, limits_of
 from kibitz.arena.elo import elo, score_interval
 from kibitz.arena.sprt import Sprt
-from kibitz.arena.table import Table
-from kibitz.errors import KibitzError, check_seed
+from kibitz.arena.table import Table, paired
+from kibitz.errors import check_seed
 from kibitz.files import StrPath, check_writable
-from kibitz.games import game_named
 from kibitz.machine import usable_cores
-from kibitz.play.turn import Limits
-from kibitz.protocols.dialects import MAX_NODES, MAX_THREADS
-from kibitz.protocols.players import PlayerLike, is_outside, model_of, opened
+from kibitz.protocols.players import PlayerLike, opened
 from kibitz.records.record import Record
 from kibitz.records.sources import Paths
 from kibitz.records.writing import write, writer_for
-from kibitz.words import flag
-
-#: The least and the most of each number.
-_RANGES = {
-    "games": (1, 10**9), "movetime": (0.001, 3600), "nodes": (1, MAX_NODES), "clock": (0, 86_400),
-    "increment": (0, 3600), "byoyomi": (0, 3600), "margin": (0, 3600), "opening_plies": (0, 200),
-    "parallel": (1, MAX_THREADS),
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -94,14 +83,14 @@ def match(
     match once it is clear which is nearer. The games go to `output`, in the format that its suffix
     names. Ctrl-C ends the match with the games so far.
     """
-    _check_ranges(
+    check_ranges(
         games=games, movetime=movetime, nodes=nodes, clock=clock, increment=increment,
         byoyomi=byoyomi, margin=margin, opening_plies=opening_plies, parallel=parallel,
     )  # fmt: skip
     check_seed(seed)
-    limits = _limits(movetime, nodes, clock, increment, byoyomi)
+    limits = limits_of(movetime, nodes, clock, increment, byoyomi)
     tally = _Tally(None if sprt is None else Sprt.of(sprt))
-    empty = _empty_board((first, second), game, rules, size)
+    empty = empty_board((first, second), game, rules, size)
     if output is not None:
         writer_for(None, output, empty.game)
         check_writable(Path(output))
@@ -117,11 +106,9 @@ def match(
         starts = (
             opening_boards.from_records(openings, empty, opening_plies, (games + 1) // 2, random)
             if openings
-            else opening_boards.sampled(players, empty, opening_plies, random)
+            else opening_boards.for_players(players, empty, opening_plies, random)
         )
-        twice = (board.copy() for board in starts for _ in range(2))
-        numbered = zip(range(games), twice, strict=False)
-        tables = (Table(number, board, limits, margin) for number, board in numbered)
+        tables = paired(starts, games, limits, margin)
         lanes = [players, *(lane() for _ in range(min(parallel or _lanes(players), games) - 1))]
         finished = stack.enter_context(closing(played(tables, lanes, seed)))
         records = tally.records(finished, (players[0].name, players[1].name), on_progress)
@@ -146,8 +133,8 @@ class _Tally:
         earlier = 0.0
         try:
             for table in tables:
-                yield (record := table.record(names))
-                points = {table.colour: 1, "draw": 0.5}.get(record.winner or "", 0)
+                yield table.record(names)
+                points = table.points
                 self._points[points] += 1
                 self._forfeits += table.is_forfeited
                 if self._test and table.number % 2:
@@ -170,44 +157,6 @@ class _Tally:
             sprt=test.verdict if test else None,
             interrupted=self._interrupted,
         )
-
-
-def _check_ranges(**numbers: float | None) -> None:
-    for name, number in numbers.items():
-        least, most = _RANGES[name]
-        if number is not None and not least <= number <= most:
-            raise KibitzError(f"{flag(name)} must be from {least:,} to {most:,}.")
-
-
-def _limits(
-    movetime: float | None, nodes: int | None, clock: float | None, increment: float, byoyomi: float
-) -> Limits:
-    has_clock = clock is not None or bool(increment or byoyomi)
-    if has_clock and (movetime or (increment and byoyomi) or not (clock or byoyomi)):
-        raise KibitzError(
-            "Give one time control: --movetime, --clock with or without --increment, "
-            "or --byoyomi with or without --clock."
-        )
-    # Nothing stands between a player and this clock, but a busy machine can still hold it up.
-    overhead = Limits.overhead if has_clock else 0
-    clock = (clock or 0) if has_clock else None
-    return Limits(nodes, movetime, clock, increment, byoyomi, overhead=overhead)
-
-
-def _empty_board(
-    players: tuple[PlayerLike, PlayerLike], name: str | None, rules: str | None, size: int | None
-) -> Board:
-    models = list(filter(None, map(model_of, players)))
-    name = name or (models[0].game if models else "chess" * any(map(is_outside, players)))
-    if not name:
-        raise KibitzError("Neither player names a game. Add --game chess, shogi or gomoku.")
-    game = game_named(name)
-    for model in models:
-        model.require_game(name, "play")
-    board = (models[0] if models else game).board(rules=rules, size=size)
-    for model in models:
-        model.encoding.check_size(game.size_of(board))
-    return board
 
 
 def _lanes(players: Pair) -> int:

@@ -11,7 +11,7 @@ from kibitz.data.filters import Filters
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
-from kibitz.model.model import load
+from kibitz.model.model import Model, load
 from kibitz.play.player import Player
 from kibitz.play.policy import PolicyPlayer
 from kibitz.records.sources import Paths
@@ -25,7 +25,7 @@ _SAMPLED_AT_ONCE, _TEMPERATURE = 64, 1.5
 
 
 def from_records(
-    records: Paths, empty: Board, plies: int | None, pairs: int, random: np.random.Generator
+    records: Paths, empty: Board, plies: int | None, pairs: int | None, random: np.random.Generator
 ) -> Iterator[Board]:
     """A record with no result is an opening already, so by default all of it is played."""
     game, boards = GAMES[empty.game], []
@@ -40,19 +40,27 @@ def from_records(
         raise KibitzError(
             "--openings has no unfinished position for this board. Try --opening-plies."
         )
-    if len(found) < pairs:
+    if pairs and len(found) < pairs:
         log.warning(f"--openings has {counted(len(found), 'distinct position')}, so some recur.")
     return cycle(found)
 
 
-def sampled(
+def for_players(
     players: Sequence[Player], empty: Board, plies: int | None, random: np.random.Generator
 ) -> Iterator[Board]:
-    """From a player's network, or else the bundled one. Players that vary need none."""
-    if plies == 0 or (plies is None and any(player.varies for player in players)):
+    """Players that vary need none."""
+    plies = 0 if plies is None and any(player.varies for player in players) else plies
+    return sampled([player.network for player in players], empty, plies, random)
+
+
+def sampled(
+    models: Sequence[Model | None], empty: Board, plies: int | None, random: np.random.Generator
+) -> Iterator[Board]:
+    """From the first of `models` that predicts moves, or else the bundled one."""
+    if plies == 0:
         yield from repeat(empty)
-    models = (model for player in players if (model := player.network) and "policy" in model.heads)
-    opener = PolicyPlayer("", next(models, None) or load(empty.game), temperature=_TEMPERATURE)
+    model = next((each for each in models if each and "policy" in each.heads), None)
+    opener = PolicyPlayer("", model or load(empty.game), temperature=_TEMPERATURE)
     seen: set[str] = set()
     while True:
         boards = [empty.copy() for _ in range(_SAMPLED_AT_ONCE)]

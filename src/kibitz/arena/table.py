@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -48,6 +49,17 @@ class Table:
     def is_forfeited(self) -> bool:
         return bool(self.forfeit and self.forfeit.ending != "resignation")
 
+    @property
+    def points(self) -> float:
+        """The first player's, once it is over."""
+        return {self.colour: 1, "draw": 0.5}.get(self._result()[0], 0)
+
+    def _result(self) -> tuple[str, str]:
+        if self.forfeit:
+            return opponent(self.board.turn), self.forfeit.ending
+        outcome = self.board.outcome()
+        return (outcome.winner, outcome.ending) if outcome else ("draw", "move-limit")
+
     def move(self, player: Player, random: np.random.Generator, stop: threading.Event) -> None:
         colour, limits = self.board.turn, self.limits
         clock, other = self._clocks[colour], self._clocks[opponent(colour)]
@@ -67,12 +79,8 @@ class Table:
         self.board.play(move)
 
     def record(self, names: tuple[str, str]) -> Record:
-        board, winner, ending = self.board, "draw", "move-limit"
+        board, (winner, ending) = self.board, self._result()
         comments: list[str | None] = []
-        if self.forfeit:
-            winner, ending = opponent(board.turn), self.forfeit.ending
-        elif outcome := board.outcome():
-            winner, ending = outcome.winner, outcome.ending
         if self.forfeit and self.is_forfeited and board.ply:
             comments = [*[None] * (board.ply - 1), f"{names[self.mover]} {self.forfeit.reason}."]
         return Record(
@@ -87,3 +95,10 @@ class Table:
             times=list(map(self._times.get, range(board.ply))) if self._times else [],
             comments=comments,
         )
+
+
+def paired(starts: Iterator[Board], games: int, limits: Limits, margin: float) -> Iterator[Table]:
+    """Each start is played twice, with the colours swapped."""
+    twice = (board.copy() for board in starts for _ in range(2))
+    numbered = zip(range(games), twice, strict=False)
+    return (Table(number, board, limits, margin) for number, board in numbered)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cyclopts import App, Parameter
 
 from kibitz._core import VERSION
-from kibitz.cli import analysis, demo, models, playing, records, terminal, training
+from kibitz.cli import analysis, demo, models, playing, records, selfplay, terminal, training
 from kibitz.errors import KibitzError
 
 app = App(
@@ -27,6 +27,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "engine": playing.engine,
     "launcher": playing.launcher,
     "review": analysis.review,
+    "generate": selfplay.generate,
+    "improve": selfplay.improve,
     "curves": analysis.curves,
     "info": records.info,
     "prepare": records.prepare,

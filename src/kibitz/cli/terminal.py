@@ -16,6 +16,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from kibitz.machine import rank
+
 INTERRUPTED = 130
 #: Without a terminal, progress is a line this often.
 _LOG_SECONDS = 10
@@ -34,6 +36,13 @@ def show(text: str = "") -> None:
 
 def show_json(document: Any) -> None:
     print(json.dumps(document, indent=2))
+
+
+def leave_if(is_interrupted: bool) -> None:
+    """For a command that can be resumed."""
+    if is_interrupted:
+        print("Stopped early. The same command goes on from here.", file=sys.stderr)
+        sys.exit(INTERRUPTED)
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> str:
@@ -57,7 +66,8 @@ class _Messages(logging.Handler):
 @contextmanager
 def showing_messages() -> Iterator[None]:
     logger, handler = logging.getLogger("kibitz"), _Messages()
-    logger.setLevel(logging.INFO)
+    # Under torchrun, the first process speaks for all.
+    logger.setLevel(logging.ERROR if rank()[0] else logging.INFO)
     logger.addHandler(handler)
     try:
         yield

@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ import kibitz
 from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Seed
 from kibitz.files import check_writable
+from kibitz.machine import rank
 from kibitz.records.sources import expand
 
 
@@ -83,6 +83,8 @@ def train(
             augment=not no_augment, balance=balance, split=split, curves=curves, checks=checks,
             seed=seed, threads=threads, device=device, on_progress=on_progress,
         ).report  # fmt: skip
+    if rank()[0]:
+        return
     if json:
         terminal.show_json(report.as_dict())
     else:
@@ -93,6 +95,4 @@ def train(
             terminal.show("\n" + views.person(report.person.as_dict()))
         effort = f"{report.samples:,} samples in {report.seconds:.0f} s"
         terminal.show(f"\nSaved {output}: {report.parameters:,} parameters, {effort}.")
-    if report.interrupted:
-        print("Stopped early. The same command goes on from here.", file=sys.stderr)
-        sys.exit(terminal.INTERRUPTED)
+    terminal.leave_if(report.interrupted)

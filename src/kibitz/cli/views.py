@@ -143,6 +143,14 @@ def model_card(info: dict[str, Any]) -> str:
             f"{data['games_with_ratings']:,} with ratings",
             counted(data["positions"], "position"),
         ],
+        "Engines": [
+            f"{what} for {counted(data[key], 'position')}"
+            for key, what in (
+                ("positions_with_score", "scores"),
+                ("positions_with_advice", "moves"),
+            )
+            if data[key]
+        ],
         "Ratings": [
             f"{scale} {each['low']} to {each['high']}" for scale, each in data["ratings"].items()
         ],

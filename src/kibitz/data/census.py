@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kibitz.data import columns
 from kibitz.data.columns import mapped, plain_name
-from kibitz.inputs.encoding import PLAYERS
+from kibitz.inputs.encoding import TEACHER
 from kibitz.inputs.ratings import SCALES
 from kibitz.records.record import COLOURS
 from kibitz.records.table import lengths, per_ply
@@ -59,7 +59,7 @@ class Census:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        frequent = self._moves_by_name.most_common(PLAYERS - 1)
+        frequent = self._moves_by_name.most_common(TEACHER - 1)
         names = [name for name, moves in frequent if moves >= _FEWEST_MOVES]
         return {name: number for number, name in enumerate(names, 1)}
 

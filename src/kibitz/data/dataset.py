@@ -38,11 +38,13 @@ class Dataset:
             raise self.damaged("a shard is missing")
         #: Each group's shard and its number there.
         self.groups: list[tuple[Path, int]] = []
+        self.games = 0
         for shard in shards:
             try:
                 with pq.ParquetFile(shard) as file:
                     parquet.check_version(file.schema_arrow, str(folder))
                     self.groups += [(shard, group) for group in range(file.num_row_groups)]
+                    self.games += file.metadata.num_rows
             except (pa.ArrowException, OSError) as cause:
                 raise self.damaged(cause) from cause
 

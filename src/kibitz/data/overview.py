@@ -17,7 +17,7 @@ from kibitz.data.sorting import distinct_by_key
 from kibitz.records.record import COLOURS
 from kibitz.records.report import Report
 from kibitz.records.sources import Paths
-from kibitz.records.table import chosen_counts, numbers, without_comments
+from kibitz.records.table import chosen_counts, numbers, without
 
 #: With more names than this, the rarest half are forgotten, so the top counts can be a little low.
 _MOST_NAMES = 500_000
@@ -31,7 +31,7 @@ def describe(records: Paths, *, filters: Filters | None = None) -> dict[str, Any
     def tables() -> Iterator[pa.Table]:
         for table in Selection(filters or Filters()).read(records, report):
             overview.add(table)
-            yield without_comments(table)
+            yield without(table, "comments")
 
     with tempfile.TemporaryDirectory(prefix="kibitz-") as scratch:
         distinct = sum(table.num_rows for table in distinct_by_key(tables(), Path(scratch)))

@@ -10,10 +10,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kibitz._core import Board, Pool, raw
+from kibitz.data.advised import Advised
 from kibitz.data.census import Census
 from kibitz.data.columns import mapped, rating_scales, ratings
 from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding, Inputs
+from kibitz.inputs.encoding import TEACHER
 from kibitz.records.record import COLOURS
 from kibitz.records.table import lengths, numbers, per_ply
 
@@ -21,7 +23,7 @@ WIN, DRAW, LOSS, NO_RESULT = 0, 1, 2, -1
 #: All that `Positions` and a `Census` read.
 COLUMNS = [
     "game", "start", "rules", "size", "moves", "winner", "black", "white", "black_rating",
-    "white_rating", "time_control", "event", "site", "chosen",
+    "white_rating", "time_control", "event", "site", "evals", "advice", "chosen",
 ]  # fmt: skip
 
 
@@ -39,6 +41,12 @@ class Batch:
     #: [B] Which of the games in memory the position is from, and after how many plies.
     games: NDArray[np.int64]
     plies: NDArray[np.int64]
+    #: [B] An engine's centipawns for the mover, or NaN.
+    scores: NDArray[np.float32]
+    #: [M] Each move's share of a teacher's favour. All 0 in a position without advice.
+    advice: NDArray[np.float32]
+    #: [B] Whether the game is the teacher's own.
+    self_play: NDArray[np.bool_]
     #: Probabilities to learn in place of the move played, [M], and of the result, [B, 3].
     policy_targets: NDArray[np.float32] | None = None
     value_targets: NDArray[np.float32] | None = None
@@ -47,9 +55,23 @@ class Batch:
         return len(self.played)
 
     @property
+    def has_advice(self) -> NDArray[np.bool_]:
+        """[B]"""
+        return np.asarray(np.add.reduceat(self.advice, self.inputs.offsets[:-1]) > 0)
+
+    @property
     def played_labels(self) -> NDArray[np.int64]:
         """[B] For an encoding that has fixed labels."""
         return self.inputs.arrays(["labels"])["labels"][self.played]
+
+
+def results_for_white(table: pa.Table) -> NDArray[np.int64]:
+    results = {"white": WIN, "draw": DRAW, "black": LOSS}
+    return mapped(table["winner"], lambda winner: results.get(winner, NO_RESULT))
+
+
+def for_movers(for_white: NDArray[np.int64], black: NDArray[np.bool_]) -> NDArray[np.int64]:
+    return np.where(black & (for_white != NO_RESULT), LOSS - for_white, for_white)
 
 
 class Positions:
@@ -68,11 +90,11 @@ class Positions:
         chosen[self._ends[self._pool.plies() < plies] - 1] = False
         self._chosen = np.arange(len(chosen), dtype=np.int32)[chosen]
         self._black_opens = self._pool.black_opens()
+        self._advised = Advised(table)
         self._ratings = ratings(table)
         self._scales = rating_scales(table)
         self._players = census.players(table) if census else np.zeros_like(self._ratings)
-        for_white = {"white": WIN, "draw": DRAW, "black": LOSS}
-        self._results = mapped(table["winner"], lambda winner: for_white.get(winner, NO_RESULT))
+        self._results = results_for_white(table)
 
     def __len__(self) -> int:
         return len(self._chosen)
@@ -85,13 +107,17 @@ class Positions:
         boards, moves = self._pool.positions(games.tolist(), plies.tolist(), turns)
         inputs, colours = encoding.encode(boards), self._colours(games, plies)
         inputs.ratings[np.arange(len(games)), self._scales[games]] = self._ratings[colours, games]
-        inputs.players[:] = self._players[colours, games]
+        flat, self_play = self._starts[games] + plies, self._advised.is_self_play[games]
+        inputs.players[:] = np.where(self_play, TEACHER, self._players[colours, games])
         played = np.flatnonzero(inputs.moves == np.array(moves, np.uint16)[inputs.owners])
         if len(played) != len(boards):
             raise KibitzError("A dataset is damaged (a move is not legal). Prepare it again.")
-        results, black = self._results[games], colours == COLOURS.index("black")
-        results = np.where(black & (results != NO_RESULT), LOSS - results, results)
-        return Batch(inputs, played, results, black, games, plies)
+        black = colours == COLOURS.index("black")
+        return Batch(
+            inputs, played, for_movers(self._results[games], black), black, games, plies,
+            self._advised.scores[flat], self._advised.shares(flat, turns, boards[0], inputs),
+            self_play,
+        )  # fmt: skip
 
     def in_order(self, encoding: Encoding, batch_size: int = 256) -> Iterator[Batch]:
         for start in range(0, len(self), batch_size):

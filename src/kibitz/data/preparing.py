@@ -42,15 +42,15 @@ class Prepared(Report):
 
 def prepare(records: Paths, output: StrPath, *, filters: Filters | None = None) -> Prepared:
     """Writes the distinct games of `records` as a dataset, replacing an earlier one at `output`."""
-    folder = Path(output)
-    if (
-        folder.exists()
-        and not is_dataset(folder)
-        and (not folder.is_dir() or any(folder.iterdir()))
-    ):
-        raise KibitzError(f"{output} exists and is not a dataset. Name a new folder.")
+    check_dataset_path(folder := Path(output))
     with replacing_folder(folder) as new:
         return _write(records, new, filters or Filters())
+
+
+def check_dataset_path(folder: Path) -> None:
+    is_free = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+    if not (is_free or is_dataset(folder)):
+        raise KibitzError(f"{folder} exists and is not a dataset. Name a new folder.")
 
 
 @contextmanager
@@ -71,7 +71,7 @@ def _write(records: Paths, folder: Path, filters: Filters) -> Prepared:
 
     def with_moves() -> Iterator[pa.Table]:
         for table in Selection(filters).read(records, prepared):
-            table = tables.without_comments(table.filter(tables.lengths(table["moves"]) > 0))
+            table = tables.without(table.filter(tables.lengths(table["moves"]) > 0), "comments")
             kinds.update(columns.tally(table, "game", "size"))
             yield table
         prepared.log(log)

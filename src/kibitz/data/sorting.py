@@ -54,10 +54,11 @@ def _runs(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
 
 
 def _distinct(tables: list[pa.Table]) -> pa.Table:
-    """Of a game's copies, the first that has a result is kept."""
+    """Of a game's copies, the first is kept of those with advice, and then with a result."""
     table = pa.concat_tables(tables)
     keys = numbers(table["key"])
-    order = np.lexsort((numbers(pc.is_null(table["winner"])), keys))
+    lacks = (numbers(pc.is_null(table[name])) for name in ("winner", "advice"))
+    order = np.lexsort((*lacks, keys))
     _, firsts = np.unique(keys[order], return_index=True)
     return table.take(order[firsts])
 

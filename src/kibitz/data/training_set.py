@@ -1,8 +1,7 @@
-"""A dataset split by game into training and validation, and the shuffled stream of its batches."""
+"""A dataset split by game into training and validation."""
 
 import hashlib
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -20,19 +19,28 @@ from kibitz.data.filters import Filters
 from kibitz.data.positions import COLUMNS, Batch, Positions
 from kibitz.data.preparing import as_dataset
 from kibitz.data.selection import Selection
+from kibitz.data.shuffling import Share, Shuffler
+from kibitz.data.teaching import Teaching
 from kibitz.errors import KibitzError
 from kibitz.games import game_named
 from kibitz.inputs import encoding_named
 from kibitz.records.sources import Paths
-from kibitz.records.table import SCHEMA, chosen_counts, lengths, narrowed, numbers, replace, thinned
+from kibitz.records.table import (
+    SCHEMA,
+    chosen_counts,
+    lengths,
+    narrowed,
+    numbers,
+    replace,
+    thinned,
+    without,
+)
 
 #: One game in this many, by key, is for validation: the same games in every dataset and run.
 VALIDATION_ONE_IN = 20
 _VALIDATION_POSITIONS = 20_000
 #: They are drawn from this many, because a result is one piece of evidence however long its game.
 _VALIDATION_POOL = 200_000
-#: The plies that are in memory, and shuffled together, at one time.
-_WINDOW_PLIES = 2_000_000
 _VOCABULARY_WINDOWS = 5
 
 
@@ -50,11 +58,11 @@ class TrainingSet:
         anonymous: bool = False,
     ) -> None:
         """`validation_keys` replace the usual one game in twenty. If `anonymous`, the census counts
-        nobody."""
+        nobody, and no teacher is heard."""
         self._dataset, self._filters, self.split = dataset, filters, split
         self._balance = balance
         self._validation_keys, self.anonymous = validation_keys, anonymous
-        self.census = Census()
+        self.census, self.teaching = Census(), Teaching()
         self._test_keys = np.unique(np.empty(0, np.uint64) if test_keys is None else test_keys)
         #: Counts of the training side of the split.
         self.games = self.positions = self.games_with_result = self.games_with_ratings = 0
@@ -74,6 +82,7 @@ class TrainingSet:
             self.dropped_as_test += dropped
             if training.num_rows and not self.anonymous:
                 self.census.add(training)
+                self.teaching.add(training)
             if chosen_counts(self._validation).sum() < _VALIDATION_POOL:
                 self._validation = pa.concat_tables([self._validation, validation])
             self.games += training.num_rows
@@ -84,8 +93,8 @@ class TrainingSet:
             self.rules += columns.tally(training, "rules")
             self._group_plies.append(int(lengths(training["moves"]).sum()))
             digest.update(numbers(training["key"]).tobytes() + chosen.tobytes())
-        #: Differs if the games or the plies chosen from them do.
-        self.fingerprint = digest.hexdigest()
+        #: Differs if the games, the plies chosen from them, or the amount of advice do.
+        self.fingerprint = f"{digest.hexdigest()} {self.teaching.scored} {self.teaching.advised}"
         selection.check_something_is_left()
         if not self.games:
             cause = "test games" if self.dropped_as_test else "held out for validation"
@@ -114,6 +123,8 @@ class TrainingSet:
         table, dropped = table.filter(~is_test), int(is_test.sum())
         if self._filters.rules and not self.game.usual_rules:
             table = columns.with_rules(table, self._filters.rules)
+        if self.anonymous:
+            table = without(table, "advice")
         keys = numbers(table["key"])
         turns = (keys % np.uint64(VALIDATION_ONE_IN)).astype(np.int64)
         if self.split == "game":
@@ -125,53 +136,20 @@ class TrainingSet:
         return narrowed(table, ~held_out), narrowed(table, held_out), dropped
 
     def draws(
-        self, batch_size: int, seed: int, start: Cursor | None = None, samples: float | None = None
+        self,
+        batch_size: int,
+        seed: int,
+        start: Cursor | None = None,
+        samples: float | None = None,
+        share: Share | None = None,
     ) -> Iterator[tuple[Draw, Cursor]]:
         """Up to so many samples, each batch's with the cursor for the next."""
-        left = math.inf if samples is None else samples
-        for window, at in self._shuffled_windows(seed, start or Cursor()):
-            # Equal batches, since a short last one would take a full step on little evidence.
-            size = len(window.indices)
-            count = -(-size // batch_size)
-            for number in range(at.batch, count):
-                first, end = number * size // count, (number + 1) * size // count
-                if end - first < left < 1.5 * (end - first):
-                    # Likewise the budget's last two batches share what is left of it.
-                    end = first + math.ceil(left / 2)
-                part = slice(first, int(min(end, first + left)))
-                yield window.part(part), at._replace(batch=number + 1)
-                if (left := left - (end - first)) <= 0:
-                    return
-            # One window is let go before the next is loaded.
-            del window
+        return self._shuffler(share or Share()).draws(batch_size, seed, start or Cursor(), samples)
 
-    def _shuffled_windows(self, seed: int, start: Cursor) -> Iterator[tuple[Draw, Cursor]]:
-        positions, loaded = None, None
-        for epoch in itertools.count(start.epoch):
-            samples = 0
-            for window, groups in enumerate(self._windows(np.random.default_rng([seed, epoch]))):
-                if (epoch, window) < start[:2]:
-                    continue
-                if positions is None or groups != loaded:
-                    del positions
-                    table = self._load(groups)
-                    positions, loaded = Positions(table, self.census), groups
-                    if self._balance:
-                        weights = positions.of_movers(self.census.weights(table))
-                    del table
-                random = np.random.default_rng([seed, epoch, window, 1])
-                order = np.arange(len(positions), dtype=np.int32)
-                if self._balance:
-                    order = order[random.random(len(order)) * weights.max(initial=0) < weights]
-                random.shuffle(order)
-                symmetries = random.integers(self.symmetries, size=len(order), dtype=np.uint8)
-                samples += len(order)
-                yield (
-                    Draw(positions, order, symmetries, random.random(len(order), np.float32)),
-                    max(start, Cursor(epoch, window)),
-                )
-            if not samples:
-                raise KibitzError("No positions are left to train on. Add more records.")
+    def _shuffler(self, share: Share) -> Shuffler:
+        return Shuffler(
+            self._load, self._group_plies, self.census, self.symmetries, self._balance, share
+        )
 
     def _load(self, groups: list[int]) -> pa.Table:
         selection = Selection(self._filters)
@@ -191,24 +169,12 @@ class TrainingSet:
 
     def tables(self) -> Iterator[pa.Table]:
         """The training games, a window at a time."""
-        return map(self._load, self._windows(np.random.default_rng(0)))
+        return map(self._load, self._shuffler(Share()).windows(np.random.default_rng(0)))
 
     def whole_games(self) -> Iterator[Board]:
         """The training games, or in a large corpus enough of them to learn a vocabulary from."""
         for table in itertools.islice(self.tables(), _VOCABULARY_WINDOWS):
             yield from Positions(table).last_boards(self.symmetries)
-
-    def _windows(self, random: np.random.Generator) -> Iterator[list[int]]:
-        """Random sets of row groups. Each group is a random sample of the games already."""
-        window: list[int] = []
-        plies = 0
-        for group in random.permutation(np.flatnonzero(self._group_plies)).tolist():
-            if window and plies + self._group_plies[group] > _WINDOW_PLIES:
-                yield sorted(window)
-                window, plies = [], 0
-            window.append(group)
-            plies += self._group_plies[group]
-        yield sorted(window)
 
 
 def _with_some_rules_hidden(table: pa.Table) -> pa.Table:

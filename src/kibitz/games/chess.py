@@ -24,6 +24,7 @@ CHESS = Game(
     usual_rules="standard",
     augmentations=1,
     move_limit=600,
+    score_scale=270,
     tuning=Tuning(material=0.15),
     levels=(
         Level(600, nodes=1, temperature=1.3, care=0, effort=0),

@@ -1,3 +1,4 @@
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -34,6 +35,8 @@ class Game:
     augmentations: int
     #: A match game that reaches this many plies is a draw.
     move_limit: int
+    #: Centipawns for each unit of the log-odds of the expected score, as kibitz states them.
+    score_scale: int
     tuning: Tuning
     #: From the weakest.
     levels: tuple[Level, ...]
@@ -73,6 +76,13 @@ class Game:
     @property
     def moves_are_points(self) -> bool:
         return self.are_neighbours is not None
+
+    def centipawns(self, value: float) -> int:
+        """For a value from -1 for a loss to 1 for a win."""
+        return round(2 * self.score_scale * math.atanh(min(max(value, -0.9999), 0.9999)))
+
+    def value(self, centipawns: float) -> float:
+        return math.tanh(centipawns / (2 * self.score_scale))
 
     def size_of(self, board: Board) -> int | None:
         """The size as records and models state it: only where it can vary."""

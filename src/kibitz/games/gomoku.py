@@ -41,6 +41,7 @@ GOMOKU = Game(
     usual_rules=None,
     augmentations=8,
     move_limit=22 * 22,
+    score_scale=200,
     tuning=Tuning(),
     levels=(
         Level(600, nodes=1, temperature=1.3, care=0, effort=0),

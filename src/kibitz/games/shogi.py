@@ -49,6 +49,7 @@ SHOGI = Game(
     usual_rules="standard",
     augmentations=1,
     move_limit=512,
+    score_scale=600,
     tuning=Tuning(trust=0.5, material=0.04),
     levels=(
         Level(600, nodes=1, temperature=1.3, care=0, effort=0),

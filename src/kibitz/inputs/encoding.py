@@ -13,6 +13,8 @@ from kibitz.inputs.ratings import SCALES, Rating
 
 #: How many values `Inputs.players` has.
 PLAYERS = 512
+#: The last of them stands for whichever engine or search has taught the network.
+TEACHER = PLAYERS - 1
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Inputs:
 
     #: [B, 2] The mover's online and FIDE rating, or 0 where it is unknown.
     ratings: NDArray[np.float32]
-    #: [B] In training, which of the most frequent players is to move. 0 is anyone, as in all play.
+    #: [B] Who is to move: 0 for anyone, `TEACHER`, or in training one of the frequent players.
     players: NDArray[np.int32]
     #: [B] In training, the mover's rating less the opponent's. 0 if unknown, and in all play.
     leads: NDArray[np.float32]

@@ -32,6 +32,7 @@ _REQUIRED: dict[str, dict[str, type | UnionType]] = {
     },
     "data": {
         **dict.fromkeys(["games", "positions", "games_with_result", "games_with_ratings"], int),
+        **dict.fromkeys(["positions_with_score", "positions_with_advice"], int),
         **dict.fromkeys(["filters", "ratings"], dict),
     },
     "training": {
@@ -41,7 +42,7 @@ _REQUIRED: dict[str, dict[str, type | UnionType]] = {
         "curves": list,
     },
     "metrics": dict.fromkeys(["validation", "test"], dict | None),
-    "play": {"mode": str},
+    "play": {"mode": str, "taught": bool, "imitates": bool},
 }
 
 
@@ -59,7 +60,7 @@ class Manifest:
     training: dict[str, Any]
     #: validation and test, each as `eval --json` prints it, or null.
     metrics: dict[str, Any]
-    #: Default player options.
+    #: The default mode, and whether it can play as a teacher, and as the players of records.
     play: dict[str, Any]
     #: For a bot of one person, a `Personal` as a dictionary.
     person: dict[str, Any] | None

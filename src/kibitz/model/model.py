@@ -12,6 +12,7 @@ from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, forced_outcome, opponent
 from kibitz.inputs import ENCODINGS, Inputs
+from kibitz.inputs.encoding import TEACHER
 from kibitz.inputs.ratings import SCALES, Rating
 from kibitz.model.bundled import model_path
 from kibitz.model.file import ModelFile, damaged
@@ -20,7 +21,7 @@ from kibitz.model.outputs import Outputs
 
 log = logging.getLogger(__name__)
 
-_BATCH = 256
+_BATCH, _RATING_STEP = 256, 200
 _HEAD_PREDICTS = {"policy": "moves", "value": "results"}
 
 
@@ -159,11 +160,28 @@ class Model:
             return None
         return wanted._replace(number=min(max(wanted.number, known["low"]), known["high"]))
 
+    def known_ratings(self) -> list[Rating]:
+        """At even steps, on each scale."""
+        return [
+            Rating(number, scale)
+            for scale, known in self._ratings.items()
+            for number in range(known["low"], known["high"] + 1, _RATING_STEP)
+        ]
+
     @property
-    def best_rating(self) -> Rating | None:
-        """The top of the scale that it saw most of."""
-        scale = max(self._ratings, key=lambda each: self._ratings[each]["moves"], default=None)
-        return Rating(self._ratings[scale]["high"], scale) if scale else None
+    def imitates(self) -> bool:
+        """Whether it has ever learnt from records, and not from self-play alone."""
+        return bool(self.file.manifest.play["imitates"])
+
+    def strongest(self, boards: Sequence[Board]) -> Inputs:
+        """With its teacher to move, or else the top of the scale that it saw most of."""
+        if self.file.manifest.play["taught"]:
+            inputs = self.encoding.encode(boards)
+            inputs.players[:] = TEACHER
+            return inputs
+        scale = max(self._ratings, key=lambda each: self._ratings[each]["moves"], default="")
+        best = Rating(self._ratings[scale]["high"], scale) if scale else None
+        return self.encoding.encode(boards, best)
 
     @property
     def _ratings(self) -> dict[str, dict[str, int]]:

@@ -43,8 +43,9 @@ class Player:
     def think(self, turn: Turn, random: np.random.Generator) -> Thought:
         (move,) = self.choose([turn.board], random)
         line = Line([move if move in turn.only or not turn.only else turn.only[0]])
-        if not (turn.on_thought and (model := self.network)):
-            return Thought([line])
-        if (chances := model.outputs(model.encoding.encode([turn.board])).chances()) is not None:
-            line = line._replace(value=chances[0, WIN] - chances[0, LOSS], draw=chances[0, DRAW])
-        return Thought([line])
+        model = self.network if turn.on_thought else None
+        chances = model.outputs(model.encoding.encode([turn.board])).chances() if model else None
+        if chances is None:
+            return Thought([line], has_values=False)
+        value, draw = chances[0, WIN] - chances[0, LOSS], chances[0, DRAW]
+        return Thought([line._replace(value=value, draw=draw)])

@@ -1,9 +1,11 @@
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from kibitz._core import Search
+from kibitz._core import Board, Search
 from kibitz.games.searching import Level, Tuning
+from kibitz.inputs import Inputs
 from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 from kibitz.play import levels
@@ -24,7 +26,7 @@ class SearchPlayer(Player):
     name: str
     model: Model
     tuning: Tuning
-    #: Whom the network imitates.
+    #: Whom the network imitates, at a `level`.
     rating: Rating | None = None
     #: Without one it plays its best.
     level: Level | None = None
@@ -54,7 +56,7 @@ class SearchPlayer(Player):
         is_limited = turn.limits.is_timed or turn.limits.nodes or turn.limits.endless
         nodes = self.nodes or (EVERY_VISIT if is_limited else _USUAL_NODES)
         thinking = Thinking(
-            search, self.model, self.rating, turn, nodes, self.batch_size, not self.level
+            search, self.model, self._encode, turn, nodes, self.batch_size, not self.level
         )
         thinking.run(self.threads)
         if not self.level or search.is_solved(1) or search.is_decided(EVERY_VISIT):
@@ -63,3 +65,8 @@ class SearchPlayer(Player):
         lines = thought.lines
         lines.insert(0, lines.pop(levels.drawn(self.level, lines, turn.board.ply, random)))
         return thought._replace(lines=lines[: turn.lines])
+
+    def _encode(self, boards: Sequence[Board]) -> Inputs:
+        if self.level:
+            return self.model.encoding.encode(boards, self.rating)
+        return self.model.strongest(boards)

@@ -2,11 +2,12 @@
 
 import math
 import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from kibitz._core import Search
-from kibitz.inputs.ratings import Rating
+from kibitz._core import Board, Search
+from kibitz.inputs import Inputs
 from kibitz.model.model import Model
 from kibitz.play.turn import Line, Thought, Turn
 
@@ -21,7 +22,7 @@ _FIRST_THOUGHT_SECONDS, _MOST_SECONDS_BETWEEN_THOUGHTS = 0.1, 1
 class Thinking:
     search: Search
     model: Model
-    rating: Rating | None
+    encode: Callable[[Sequence[Board]], Inputs]
     turn: Turn
     #: The player's own limit.
     nodes: int
@@ -72,7 +73,7 @@ class Thinking:
             return False
         leaves, boards = search.gather(int(min(self.batch_size, 1 + visits * _BLIND_SHARE, left)))
         if boards:
-            inputs = self.model.encoding.encode(boards, self.rating)
+            inputs = self.encode(boards)
             outputs = self.model.outputs(inputs)
             assert outputs.policy is not None and outputs.value is not None
             search.feed(leaves, inputs.offsets, inputs.moves, outputs.policy, outputs.value.ravel())

@@ -66,6 +66,8 @@ class Thought(NamedTuple):
     new_nodes: int = 1
     #: How full the tree is, from 0 to 1.
     fullness: float = 0
+    #: False if the player has no view of who is winning.
+    has_values: bool = True
 
     @property
     def move(self) -> int:

@@ -14,12 +14,10 @@ class Dialect(NamedTuple):
     game: str
     hello: str
     position: str
-    #: Centipawns for each unit of the log-odds of the expected score.
-    scale: int
 
 
-UCI = Dialect("chess", "uci", "fen", 270)
-USI = Dialect("shogi", "usi", "sfen", 600)
+UCI = Dialect("chess", "uci", "fen")
+USI = Dialect("shogi", "usi", "sfen")
 DIALECTS = {each.game: each for each in (UCI, USI)}
 
 GOMOCUP_RULES = {"freestyle": 0, "standard": 1, "renju": 4}

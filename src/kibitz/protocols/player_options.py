@@ -122,7 +122,7 @@ def _search_player(name: str, model: Model, options: Options) -> SearchPlayer:
         name,
         model,
         tuning,
-        rating=model.nearest_rating(wanted) if wanted else model.best_rating,
+        rating=model.nearest_rating(wanted) if wanted else None,
         level=level,
         nodes=options.count("nodes", MAX_NODES) if "nodes" in options else nodes,
         batch_size=options.count("batch", _MAX_BATCH, 1 if is_plain else SearchPlayer.batch_size),

@@ -59,7 +59,7 @@ def own_player(
 ) -> Player:
     """`is_limited` by a clock or by nodes, a model searches unless its options say otherwise."""
     if isinstance(given, Model):
-        return model_player(Path(given.name).stem, given, {}, is_limited, hosts or {})
+        return model_with_options(given, "", is_limited, hosts)
     if is_outside(given):
         raise KibitzError(f"{given} is an engine already. Name a model.")
     source, options = split_options(str(given))
@@ -67,9 +67,16 @@ def own_player(
         if options:
             raise KibitzError("The random player takes no options.")
         return RandomPlayer()
+    return model_with_options(load(source), options, is_limited, hosts)
+
+
+def model_with_options(
+    model: Model, options: str, is_limited: bool, hosts: dict[str, str] | None = None
+) -> Player:
+    """Each of the `options` follows a comma."""
     pairs = (option.split("=", 1) for option in options.split(",")[1:])
     values = {key.strip().lower(): value.strip().lower() for key, value in pairs}
-    return model_player(Path(source).stem + options, load(source), values, is_limited, hosts or {})
+    return model_player(Path(model.name).stem + options, model, values, is_limited, hosts or {})
 
 
 def split_options(text: str) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """What a format's reader yields."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
@@ -22,6 +22,8 @@ class Draft:
     times: list[float | None] = field(default_factory=list)
     evals: list[float | None] = field(default_factory=list)
     comments: list[str | None] = field(default_factory=list)
+    #: As a table holds it.
+    advice: list[dict[str, Any]] = field(default_factory=list)
 
     def note(self, values: list[float | None], value: float) -> None:
         """Sets the latest move's entry in `clocks`, `times` or `evals`."""

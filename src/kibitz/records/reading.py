@@ -74,7 +74,7 @@ def _jobs(paths: list[Path], report: Report, assumptions: Assumptions) -> Iterat
 
 
 def _run(job: _Job) -> _Done:
-    sheet, tables = Sheet(), []
+    sheet, tables, advised = Sheet(), [], {}
     tallies: list[_Tally] = []
     # Chunks go to the core together, because each call has to win the interpreter lock back.
     for name, group in groupby(job, lambda entry: getattr(entry[1], "format", None)):
@@ -85,13 +85,15 @@ def _run(job: _Job) -> _Done:
             tallies.append((file, count, [(i, chunk.line + line, why) for i, line, why in faults]))
         for file, item in entries:
             if isinstance(item, Draft):
+                if item.advice:
+                    advised[len(sheet)] = item.advice
                 sheet.add(item)
                 tallies.append((file, 1, []))
             elif isinstance(item, Skip):
                 tallies.append((file, 1, [(0, item.line, item.reason)]))
             elif isinstance(item, Rows):
                 tables.append(item.table)
-    games = pa.concat_tables([table.from_sheet(sheet), *tables])
+    games = pa.concat_tables([table.from_sheet(sheet, advised), *tables])
     return _Done(games, tallies, sheet.ambiguous_dates())
 
 

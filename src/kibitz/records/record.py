@@ -1,4 +1,3 @@
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -7,6 +6,7 @@ import pyarrow as pa
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
+from kibitz.records.advice import Advice, rounded, unpacked
 
 COLOURS = ("black", "white")
 
@@ -40,6 +40,8 @@ class Record:
     #: Centipawns, for White in chess and for Black in shogi.
     evals: list[float | None] = field(default_factory=list)
     comments: list[str | None] = field(default_factory=list)
+    #: A teacher's, for the position before each move.
+    advice: list[Advice | None] = field(default_factory=list)
 
     def as_dict(self) -> dict[str, Any]:
         """A line of `convert --to jsonl`."""
@@ -60,23 +62,17 @@ def records_of(table: pa.Table) -> Iterator[Record]:
 def _record(row: dict[str, Any]) -> Record:
     try:
         board = Board(row["game"], row["start"], row["rules"], row["size"])
+        row["advice"] = unpacked(board, row["moves"], row["advice"]) if row["advice"] else []
         row["moves"] = board.play_all(row["moves"])
     except ValueError as cause:
         raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
     players = {colour: row.pop(colour) for colour in COLOURS}
     ratings = {colour: row.pop(f"{colour}_rating") for colour in COLOURS}
     for name in ("clocks", "times", "evals"):
-        row[name] = [_rounded(value) for value in row[name] or ()]
+        row[name] = [rounded(value) for value in row[name] or ()]
     row["comments"] = row["comments"] or []
     return Record(
         players={colour: name for colour, name in players.items() if name},
         ratings={colour: rating for colour, rating in ratings.items() if rating},
         **row,
     )
-
-
-def _rounded(value: float) -> float | None:
-    """Undoes the noise that 32 bits leave in a decimal."""
-    if not math.isfinite(value):
-        return None
-    return int(value) if value.is_integer() else float(f"{value:.7g}")

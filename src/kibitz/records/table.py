@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kibitz._core import Sheet
+from kibitz.records import advice
 
 SCHEMA = pa.schema(
     {
@@ -32,17 +33,20 @@ SCHEMA = pa.schema(
         "times": pa.list_(pa.float32()),
         "evals": pa.list_(pa.float32()),
         "comments": pa.list_(pa.string()),
+        "advice": advice.COLUMN,
         # The plies that filters have chosen. Null means all.
         "chosen": pa.list_(pa.bool_()),
     }
 )
 
 
-def from_sheet(sheet: Sheet) -> pa.Table:
+def from_sheet(sheet: Sheet, advised: dict[int, list[dict[str, Any]]]) -> pa.Table:
+    """`advised` has the advice of the rows that have any."""
     columns = sheet.columns()
     for name, column in columns.items():
         if isinstance(column, tuple):
             columns[name] = ragged(*column)
+    columns["advice"] = list(map(advised.get, range(len(sheet))))
     return pa.table({**columns, "chosen": [None] * len(sheet)}, SCHEMA)
 
 
@@ -73,8 +77,9 @@ def replace(table: pa.Table, name: str, column: pa.Array) -> pa.Table:
     return table.set_column(table.schema.get_field_index(name), SCHEMA.field(name), column)
 
 
-def without_comments(table: pa.Table) -> pa.Table:
-    return replace(table, "comments", pa.nulls(table.num_rows, SCHEMA.field("comments").type))
+def without(table: pa.Table, name: str) -> pa.Table:
+    """With nulls in that column."""
+    return replace(table, name, pa.nulls(table.num_rows, SCHEMA.field(name).type))
 
 
 def chosen_counts(table: pa.Table) -> NDArray[np.int64]:

@@ -13,6 +13,7 @@ from kibitz.inputs import Inputs
 from kibitz.model.outputs import Outputs
 from kibitz.nets.contract import Heads, graph_outputs, input_names
 from kibitz.training.devices import has_native_bf16
+from kibitz.training.ranks import ALONE, Ranks
 from kibitz.training.recipes import Recipe
 
 #: In one step. A few games make an epoch so short that nothing would be kept.
@@ -62,13 +63,16 @@ class Learner:
         }
         return Lesson(batch, loss.item(), _in_numpy(outputs), gradients)
 
-    def learn(self, lessons: Sequence[Lesson], rate_scale: float, epochs: float = 0) -> None:
+    def learn(
+        self, lessons: Sequence[Lesson], rate_scale: float, epochs: float = 0, ranks: Ranks = ALONE
+    ) -> None:
         """Weights decay as they would in so many `epochs`."""
         for weight, gradient in lessons[0].gradients.items():
             # Fused optimisers need a gradient laid out in memory as its weight is.
             weight.grad = torch.empty_like(weight).copy_(gradient)
             for lesson in lessons[1:]:
                 weight.grad += lesson.gradients[weight]
+        ranks.average([weight.grad for weight in lessons[0].gradients if weight.grad is not None])
         for optimiser in self._optimisers:
             group, rate = optimiser.param_groups[0], optimiser.defaults["lr"]
             group["lr"] = rate * self._learning_rate * rate_scale

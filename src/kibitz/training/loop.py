@@ -25,6 +25,7 @@ from kibitz.training.checkpoint import Checkpoint, RunState, Snapshot
 from kibitz.training.crew import Crew, crew_of
 from kibitz.training.learner import Learner, Lesson
 from kibitz.training.options import Options
+from kibitz.training.ranks import ALONE, Ranks
 
 log = logging.getLogger(__name__)
 
@@ -80,14 +81,19 @@ class Loop:
     starts_trained: bool = False
     #: A share of the recipe's rates.
     most_pace: float = 1
-    #: Gives a batch its targets, where they are not just the moves and results.
-    aimed: Callable[[Batch], Batch] = field(default=lambda batch: batch)
-    learns_results: bool = True
+    #: Gives a batch targets other than its moves and results, told how much a result counts.
+    aim: Callable[[Batch, float], Batch] | None = None
+    ranks: Ranks = ALONE
     _best_weights: dict[str, Tensor] = field(default_factory=dict)
 
     @property
     def spent(self) -> float:
         return self.budget.spent(self.state.seconds, self.state.samples)
+
+    @property
+    def _keeps_best(self) -> bool:
+        """Validation scores the moves played, which in self-play are not what is being learnt."""
+        return self.learner.recipe.keeps_best and not self.data.teaching.self_play_games
 
     def restore(self, tensors: dict[str, dict[str, Tensor]]) -> None:
         self.learner.restore(tensors["weights"], tensors["optimiser"])
@@ -101,15 +107,17 @@ class Loop:
     ) -> None:
         """`test_games` get a curve of their own, which decides nothing."""
         state, saved_at, left = self.state, self.state.seconds, self.budget.samples
+        ranks = self.ranks
         watched = {
             "validation": self.data.validation(_CHECK_POSITIONS),
             "test": thinned(test_games, _CHECK_POSITIONS),
         }
-        draws = self.data.draws(
-            self.batch_size, self.options.seed, state.cursor, left and left - state.samples
-        )
+        # Ranks stop together, on the step that passes the budget.
+        left = left - state.samples if left and ranks.count == 1 else None
+        own_size = math.ceil(self.batch_size / ranks.count)
+        draws = self.data.draws(own_size, self.options.seed, state.cursor, left, ranks.share)
         recent: dict[str, float] = {}
-        if self.starts_trained and not state.samples and self.learner.recipe.keeps_best:
+        if self.starts_trained and not state.samples and self._keeps_best:
             before = score(self.learner.outputs, self.encoding, watched["validation"])
             self._keep_best(before.as_dict() if before else {})
         began = time.monotonic() - state.seconds
@@ -118,16 +126,18 @@ class Loop:
                 if self.spent == 1:
                     break
                 sums = self._step(crew, parts)
-                state.cursor, state.seconds = cursor, time.monotonic() - began
+                seconds = (time.monotonic() - began) * ranks.is_first
+                state.seconds, stops = ranks.totals(seconds, stop.is_set())
+                state.cursor = cursor
                 state.batch_seconds += batch_seconds
-                if int(self.spent * self.options.checks) > state.checks:
+                if ranks.is_first and int(self.spent * self.options.checks) > state.checks:
                     self._check(watched)
                     began = time.monotonic() - state.seconds
-                if on_progress:
+                if on_progress and ranks.is_first:
                     fading = math.exp(-sums["positions"] / _SMOOTHING_SAMPLES)
                     recent = {name: fading * recent.get(name, 0) + sums[name] for name in sums}
                     on_progress(self._progress(means(recent)))
-                if stop.is_set():
+                if stops:
                     break
                 if state.seconds - saved_at >= _CHECKPOINT_SECONDS:
                     self._save()
@@ -137,20 +147,23 @@ class Loop:
     def _step(self, crew: Crew, parts: list[Batch]) -> dict[str, float]:
         state, recipe, size = self.state, self.learner.recipe, sum(map(len, parts))
         uses = state.samples / max(self.data.games_with_result, 1)
-        fades = "policy" in self.heads and self.learns_results
-        value_scale = recipe.value_scale(uses) if fades else 1
+        value_scale = recipe.value_scale(uses) if "policy" in self.heads else 1
 
         def study(part: Batch) -> Lesson:
-            return self.learner.study(self.aimed(part), len(part) / size, value_scale)
+            if self.aim:
+                return self.learner.study(self.aim(part, value_scale), len(part) / size)
+            return self.learner.study(part, len(part) / size, value_scale)
 
         lessons = crew.study(study, parts)
         self._require_finite(all(math.isfinite(lesson.loss) for lesson in lessons))
         pace = min(recipe.pace(state.steps / max(self.spent, 1e-9)), self.most_pace)
         # Decay is in proportion to the rate, but must not slow with the pace.
-        decay = self._epochs_of_decay(size) / pace
-        self.learner.learn(lessons, pace * recipe.rate_scale(state.steps, self.spent), decay)
+        samples = round(self.ranks.totals(size)[0])
+        decay = self._epochs_of_decay(samples) / pace
+        rate = pace * recipe.rate_scale(state.steps, self.spent)
+        self.learner.learn(lessons, rate, decay, self.ranks)
         state.steps += 1
-        state.samples += size
+        state.samples += samples
         measures = [Scored(lesson.batch, lesson.outputs).measures() for lesson in lessons]
         sums = {name: sum(float(each[name].sum()) for each in measures) for name in measures[0]}
         state.sums = {name: state.sums.get(name, 0) + sums[name] for name in sums}
@@ -182,7 +195,7 @@ class Loop:
             measures = {name: each.get(name) for name in MEASURES}
             self._require_finite(all(math.isfinite(value or 0) for value in measures.values()))
             state.curves.append({"samples": state.samples, "games": games, **measures})
-        if self.learner.recipe.keeps_best and "validation" in scores:
+        if self._keeps_best and "validation" in scores:
             self._keep_best(scores["validation"])
 
     def _keep_best(self, validation: dict[str, float]) -> None:

@@ -14,6 +14,7 @@ from kibitz.inputs import ENCODINGS, Encoding
 from kibitz.model.model import Model
 from kibitz.nets import ARCHITECTURES, BUILT_IN, Architecture
 from kibitz.nets.contract import checked_heads
+from kibitz.nets.default import DefaultNet
 from kibitz.training import transfer
 from kibitz.training.bot.person import Person
 from kibitz.training.budget import Budget
@@ -24,8 +25,10 @@ from kibitz.training.export import check_exportable
 from kibitz.training.learner import Learner
 from kibitz.training.loop import Loop
 from kibitz.training.options import Options
+from kibitz.training.ranks import Ranks
 from kibitz.training.recipes import RECIPES
 from kibitz.training.sizing import Size, choose_size, time_steps
+from kibitz.training.targets import Targets
 from kibitz.words import network_size
 
 log = logging.getLogger(__name__)
@@ -43,7 +46,8 @@ class Plan:
     device: torch.device
     #: The model that the network starts from.
     base: Model | None
-    person: Person | None = None
+    person: Person | None
+    ranks: Ranks
 
     @property
     def _architecture(self) -> Architecture:
@@ -83,8 +87,12 @@ class Plan:
 
     def loop(self, checkpoint: Checkpoint | None) -> Loop:
         budget = Budget.of(self.options, self.data.positions, self.data.symmetries)
-        resumed = checkpoint and checkpoint.load()
-        state = resumed.state if resumed else RunState(self._arguments(budget))
+        resumed = self.ranks.from_first(lambda: checkpoint and checkpoint.load())
+        state = (
+            resumed.state
+            if resumed
+            else RunState(self.ranks.from_first(lambda: self._arguments(budget)))
+        )
         network = self._network(state.architecture)
         heads = self._heads_to_train(network)
         if self.options.arch not in BUILT_IN:
@@ -94,17 +102,33 @@ class Plan:
         batch_size = self._batch_size(state.architecture)
         loop = Loop(
             self._learner(network), heads, self.data, self.encoding, budget, self.options, state,
-            checkpoint, batch_size, self._parts(batch_size), starts_trained=self._goes_on_from_base,
-            most_pace=self._most_pace(),
+            checkpoint if self.ranks.is_first else None, batch_size,
+            self._parts(batch_size // self.ranks.count), starts_trained=self._goes_on_from_base,
+            most_pace=self._most_pace(), ranks=self.ranks,
         )  # fmt: skip
         if self.person:
             self.person.begin(loop)
+        elif self.data.teaching.scored or self.data.teaching.advised:
+            self._begin_teaching(loop)
         if resumed:
             log.info(f"Resuming after {state.samples:,} samples.")
             loop.restore(resumed.tensors)
         described = ", ".join([self.options.arch, *network_size(state.architecture)])
         log.info(f"Network: {described}, on {describe_device(self.device)}.")
         return loop
+
+    def _begin_teaching(self, loop: Loop) -> None:
+        teaching, network = self.data.teaching, loop.learner.network
+        scale = teaching.scale(self.data.game)
+        loop.aim = Targets(scale, self.base).aimed
+        is_taught = self.base and self.base.file.manifest.play["taught"]
+        if isinstance(network, DefaultNet) and not is_taught:
+            network.mover.begin_teacher()
+        if teaching.scored:
+            log.info(
+                f"Engines have scored {teaching.scored:,} positions, and given moves for "
+                f"{teaching.advised:,}. By the results, +{scale.centipawns:.0f} scores about 73%."
+            )
 
     def _arguments(self, budget: Budget) -> dict[str, int]:
         def sized(sizes: dict[str, int]) -> dict[str, int]:
@@ -149,7 +173,7 @@ class Plan:
 
     def _heads_to_train(self, network: nn.Module) -> list[str]:
         heads = checked_heads(network, self.encoding)
-        if "value" not in heads or self.data.games_with_result:
+        if "value" not in heads or self.data.games_with_result or self.data.teaching.scored:
             return heads
         if "policy" not in heads:
             raise KibitzError(

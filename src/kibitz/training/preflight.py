@@ -15,7 +15,7 @@ from kibitz.model.file import is_model
 from kibitz.model.model import Model
 from kibitz.nets import ARCHITECTURES
 from kibitz.records.report import Report
-from kibitz.records.table import without_comments
+from kibitz.records.table import without
 from kibitz.words import counted
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def read_test_games(paths: list[Path], game: str, filters: Filters) -> list[pa.T
     report, selection = Report(), Selection(Filters(game=game))
     try:
         games = [
-            without_comments(table)
+            without(table, "comments")
             for table in selection.read(paths, report, filters.assumptions())
         ]
     except KibitzError as cause:

@@ -1,20 +1,22 @@
 """What a finished run hands back, and what it writes into its model's manifest."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import safetensors.torch
 
 from kibitz._core import VERSION
 from kibitz.data.filters import Filters
 from kibitz.model.file import Manifest, ModelFile
 from kibitz.model.model import Model
-from kibitz.model.scores import Evaluation
+from kibitz.model.scores import Evaluation, score
 from kibitz.nets import ARCHITECTURES
 from kibitz.nets.contract import input_names
 from kibitz.training import compact
 from kibitz.training.bot.gain import Personal
+from kibitz.training.bot.person import Person
 from kibitz.training.export import onnx_graph
 from kibitz.training.loop import Loop
 
@@ -87,6 +89,8 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
             "positions": data.positions,
             "games_with_result": data.games_with_result,
             "games_with_ratings": data.games_with_ratings,
+            "positions_with_score": data.teaching.scored,
+            "positions_with_advice": data.teaching.advised,
             "ratings": _ratings(data.census.ratings(), base) if reads_ratings else {},
             "filters": filters.given(),
         },
@@ -101,12 +105,40 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
             "curves": loop.state.curves,
         },
         metrics={"validation": None, "test": None},
-        play={"mode": loop.heads[0]},
+        play={
+            "mode": loop.heads[0],
+            "taught": data.teaching.advised > 0,
+            "imitates": data.teaching.self_play_games < data.games or bool(base and base.imitates),
+        },
         person=None,
         notes={},
         kibitz_version=VERSION,
     )
     return ModelFile(manifest, safetensors.torch.save(weights), graph, encoding.vocabulary)
+
+
+def with_scores(
+    model: Model, loop: Loop, person: Person | None, test_games: list[pa.Table]
+) -> tuple[ModelFile, TrainingReport]:
+    data, state, is_finished = loop.data, loop.state, loop.spent == 1
+    unseen = person.measured if person else data.validation()
+    report = TrainingReport(
+        games=data.games,
+        positions=data.positions,
+        samples=state.samples,
+        seconds=state.seconds,
+        batch_seconds=state.batch_seconds,
+        parameters=model.architecture["parameters"],
+        validation=score(model.outputs, model.encoding, unseen),
+        test=score(model.outputs, model.encoding, test_games) if is_finished else None,
+        interrupted=not is_finished,
+        person=person.report(model) if person else None,
+    )
+    found = report.as_dict()
+    metrics = {name: found[name] for name in ("validation", "test")}
+    manifest = replace(model.file.manifest, metrics=metrics, person=found["person"])
+    book = person.whole_book(data.symmetries) if person else None
+    return replace(model.file, manifest=manifest, book=book), report
 
 
 def _ratings(learnt: dict[str, dict[str, int]], base: Model | None) -> dict[str, dict[str, int]]:

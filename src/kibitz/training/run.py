@@ -13,21 +13,21 @@ from kibitz.data.preparing import as_dataset
 from kibitz.data.training_set import TrainingSet
 from kibitz.files import StrPath
 from kibitz.model.curves import check_curves_path, write_curves
+from kibitz.model.file import ModelFile
 from kibitz.model.model import Model, ModelLike, as_model
-from kibitz.model.scores import Evaluation, score
 from kibitz.nets import architecture_named
 from kibitz.records import sources
 from kibitz.records.sources import Paths
 from kibitz.records.table import numbers
 from kibitz.training import preflight, transfer
-from kibitz.training.bot.gain import Personal
 from kibitz.training.bot.person import Person, check_bot_options
 from kibitz.training.checkpoint import Checkpoint
 from kibitz.training.devices import choose_device, seeded, using_threads
-from kibitz.training.loop import Progress, deferred_interrupt
+from kibitz.training.loop import Loop, Progress, deferred_interrupt
 from kibitz.training.options import Options
 from kibitz.training.plan import Plan
-from kibitz.training.result import TrainedModel, TrainingReport, model_file
+from kibitz.training.ranks import joined
+from kibitz.training.result import TrainedModel, TrainingReport, model_file, with_scores
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,8 @@ def train(
     model, and a run with an `output` resumes when it is started again.
 
     `balance` thins out crowded ratings, prolific players and bullet games. A `from_model` together
-    with `Filters(player=...)` makes a bot of that person.
+    with `Filters(player=...)` makes a bot of that person. Under `torchrun` the processes share
+    the work, the first one writes, and all return the model.
     """
     base = None if from_model is None else as_model(from_model)
     arch = arch or (preflight.architecture_of(base) if base else "default")
@@ -87,6 +88,7 @@ def train(
     if base and is_bot:
         check_bot_options(base, options)
     chosen_device = choose_device(device)
+    ranks = joined(chosen_device)
     test_paths = sources.expand(test) if test else []
     with as_dataset(records, filters) as dataset, using_threads(threads):
         test_games = preflight.read_test_games(test_paths, dataset.game, filters)
@@ -100,7 +102,7 @@ def train(
             data = TrainingSet(
                 dataset, filters, test_keys, augment=augment, split=split, balance=balance
             )
-        plan = Plan(data, options, chosen_device, base, person)
+        plan = Plan(data, options, chosen_device, base, person, ranks)
         for size in {size for each in test_games for size in each["size"].to_pylist()}:
             plan.encoding.check_size(size)
         preflight.announce(data, from_scratch=not base and arch == "default")
@@ -111,46 +113,29 @@ def train(
         loop = plan.loop(Checkpoint(path, settings) if path else None)
         with deferred_interrupt() as interrupt, seeded(seed):
             loop.run(interrupt, on_progress, test_games if curves else [])
-            log.info("Saving the model ..." if path else "Exporting the model ...")
-            book = person.finish(loop) if person else None
-            file = replace(model_file(loop, filters, base), book=book)
-            if path:
-                file.write(path)
+            saved = _saved(loop, plan, filters, path) if ranks.is_first else None
 
-    name, finished = str(path or "unsaved"), loop.spent == 1
-    model = Model(file, name, threads)
-    validation = score(
-        model.outputs, model.encoding, person.measured if person else data.validation()
-    )
-    personal = person.report(model) if person else None
-    tested = score(model.outputs, model.encoding, test_games) if finished else None
-    metrics = {"validation": _as_dict(validation), "test": _as_dict(tested)}
-    file = replace(
-        file,
-        manifest=replace(file.manifest, metrics=metrics, person=_as_dict(personal)),
-        book=person.whole_book(data.symmetries) if person else None,
-    )
-    if path:
-        file.write(path)
-    if finished and loop.checkpoint:
-        loop.checkpoint.discard()
-    if loop.state.curves:
-        for each in curves:
-            write_curves([model], each)
-    report = TrainingReport(
-        games=data.games,
-        positions=data.positions,
-        samples=loop.state.samples,
-        seconds=loop.state.seconds,
-        batch_seconds=loop.state.batch_seconds,
-        parameters=file.manifest.architecture["parameters"],
-        validation=validation,
-        test=tested,
-        interrupted=not finished,
-        person=personal,
-    )
+    def finish() -> tuple[ModelFile, TrainingReport]:
+        assert saved
+        file, report = with_scores(Model(saved, name, threads), loop, person, test_games)
+        if path:
+            file.write(path)
+        if not report.interrupted and loop.checkpoint:
+            loop.checkpoint.discard()
+        for each in curves if loop.state.curves else ():
+            write_curves([Model(file, name)], each)
+        return file, report
+
+    name = str(path or "unsaved")
+    file, report = ranks.from_first(finish)
     return TrainedModel(file, name, report)
 
 
-def _as_dict(found: Evaluation | Personal | None) -> dict[str, object] | None:
-    return found.as_dict() if found else None
+def _saved(loop: Loop, plan: Plan, filters: Filters, path: Path | None) -> ModelFile:
+    """Before it is scored, which can take long."""
+    log.info("Saving the model ..." if path else "Exporting the model ...")
+    book = plan.person.finish(loop) if plan.person else None
+    file = replace(model_file(loop, filters, plan.base), book=book)
+    if path:
+        file.write(path)
+    return file

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from kibitz.inputs.encoding import PLAYERS
+from kibitz.inputs.encoding import PLAYERS, TEACHER
 from kibitz.inputs.ratings import SCALES, Rating
 from kibitz.nets.default.rows import rows
 
@@ -34,6 +34,10 @@ class Mover(nn.Module):
         climbed = ((ratings[:, :, None] - self.steps) / _STEP).clamp(0, 1)
         from_middle = climbed - (self.steps < _MIDDLE).float()
         return self.rating(torch.cat([known, known * from_middle], 2).flatten(1))  # type: ignore[no-any-return]
+
+    @torch.no_grad()
+    def begin_teacher(self) -> None:
+        self.vectors[TEACHER] = self.vectors[0]
 
     @torch.no_grad()
     def fix_rating(self, rating: Rating | None) -> None:

@@ -34,7 +34,10 @@ def _score(dialect: Dialect, line: Line) -> str:
     if line.mate is not None:
         moves = int(math.copysign((abs(line.mate) + 1) // 2, line.mate))
         return f"mate {moves if dialect is UCI else line.mate}"
-    return f"cp {round(2 * dialect.scale * math.atanh(min(max(line.value, -0.9999), 0.9999)))}"
+    # It brings in NumPy, which the handshake must not wait for.
+    from kibitz.games import GAMES
+
+    return f"cp {GAMES[dialect.game].centipawns(line.value)}"
 
 
 def _chances(line: Line) -> str:

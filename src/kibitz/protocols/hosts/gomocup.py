@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.play.player import ForfeitError
-from kibitz.play.turn import Limits, Turn
+from kibitz.play.turn import Limits, Line, Turn
 from kibitz.protocols.dialects import (
     GOMOCUP_NO_LIMIT,
     GOMOCUP_RULES,
@@ -13,6 +14,7 @@ from kibitz.protocols.dialects import (
     to_gomocup,
 )
 from kibitz.protocols.hosts import outside
+from kibitz.protocols.hosts.analysis import gomocup_lines
 from kibitz.protocols.hosts.outside import OutsidePlayer, milliseconds
 from kibitz.protocols.hosts.process import Process
 
@@ -45,6 +47,9 @@ class GomocupPlayer(OutsidePlayer):
         if not (point := from_gomocup(answer, board.size)):
             raise ForfeitError("foul", f"answered {answer[:80]!r}")
         return point
+
+    def lines(self, board: Board, heard: list[str], move: int) -> list[Line]:
+        return gomocup_lines(board, heard, move)
 
 
 def _limits(limits: Limits) -> dict[str, int]:

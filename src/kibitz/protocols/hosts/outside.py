@@ -1,6 +1,7 @@
 """What hosting an engine comes to in any protocol: starting it, and judging its answers."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from kibitz.protocols.hosts.process import Process, arguments_of
 
 #: Seconds allowed beyond a move's own time, and for an engine to start.
 PATIENCE, SECONDS_TO_START = 10, 30
-_USUAL_MOVETIME = 0.1
+_USUAL_MOVETIME, _LINES_KEPT = 0.1, 1000
 #: A search by nodes has no time of its own, but must not hang a match.
 _SECONDS_FOR_NODES = 600
 
@@ -48,6 +49,10 @@ class OutsidePlayer(Player, ABC):
     def ask(self, process: Process, turn: Turn, limits: Limits, answers: Iterator[str]) -> str:
         """The move, as kibitz writes it."""
 
+    @abstractmethod
+    def lines(self, board: Board, heard: list[str], move: int) -> list[Line]:
+        """Those that it gave a score, from what it said before its `move`."""
+
     def new_game(self) -> None:
         """Only an engine that has never started is an error. A later failure forfeits the game."""
         try:
@@ -73,10 +78,17 @@ class OutsidePlayer(Player, ABC):
             limits = replace(limits, movetime=_USUAL_MOVETIME)
         own_time = limits.movetime or (limits.clock or 0) + limits.byoyomi
         seconds = own_time + PATIENCE if limits.is_timed else _SECONDS_FOR_NODES
+        heard: deque[str] = deque(maxlen=_LINES_KEPT)
+
+        def answers(process: Process) -> Iterator[str]:
+            for line in process.lines(seconds, turn.stop):
+                heard.append(line)
+                yield line
+
         try:
             if not (process := self._process):
                 raise EOFError
-            text = self.ask(process, turn, limits, process.lines(seconds, turn.stop))
+            text = self.ask(process, turn, limits, answers(process))
         except (EOFError, TimeoutError) as cause:
             # The other games get a fresh process.
             self.close()
@@ -89,7 +101,14 @@ class OutsidePlayer(Player, ABC):
             raise ForfeitError("foul", f"answered with the {cause}") from cause
         if move not in turn.board.legal_moves():
             raise ForfeitError("foul", f"played the forbidden move {text}")
-        return Thought([Line([move])])
+        # Reading them takes time, which a match would charge to the engine.
+        lines = self.lines(turn.board, list(heard), move) if turn.on_thought else []
+        if not lines:
+            return Thought([Line([move])], has_values=False)
+        # It may name another move than its best line's, and two ranks may have the same one.
+        by_move = {line.moves[0]: line for line in reversed(lines)}
+        chosen = by_move.pop(move, lines[0]._replace(moves=[move]))
+        return Thought([chosen, *(line for line in lines if by_move.get(line.moves[0]) is line)])
 
     def close(self) -> None:
         if process := self._process:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import opponent
 from kibitz.play.player import ForfeitError
-from kibitz.play.turn import Limits, Turn
+from kibitz.play.turn import Limits, Line, Turn
 from kibitz.protocols.dialects import DIALECTS, UCI, Dialect, moves_so_far
 from kibitz.protocols.hosts import outside
+from kibitz.protocols.hosts.analysis import universal_lines
 from kibitz.protocols.hosts.outside import OutsidePlayer, milliseconds
 from kibitz.protocols.hosts.process import Process
 
@@ -17,7 +19,7 @@ _OPTION = re.compile(r"option\s+name\s+(?P<name>.+?)\s+type\s+(?P<type>\w+)(?P<r
 
 class UniversalPlayer(OutsidePlayer):
     farewell = "quit"
-    _is_chess960 = False
+    _is_chess960, _lines = False, 1
 
     @property
     def _dialect(self) -> Dialect:
@@ -31,7 +33,7 @@ class UniversalPlayer(OutsidePlayer):
         process.say(self._dialect.hello)
         heard = _until(f"{self._dialect.hello}ok", process)
         self._declared = {each["name"].lower(): each for each in map(_OPTION.match, heard) if each}
-        self._is_chess960 = False
+        self._is_chess960, self._lines = False, 1
         for name, value in self.options.items():
             process.say(self._setting(name, value))
 
@@ -47,6 +49,10 @@ class UniversalPlayer(OutsidePlayer):
         if (is_chess960 := board.rules == "chess960") != self._is_chess960:
             process.say(self._setting("uci_chess960", str(is_chess960)))
             self._is_chess960 = is_chess960
+        can_vary = "multipv" in self._declared and "multipv" not in self.options
+        if turn.lines != self._lines and can_vary:
+            process.say(f"setoption name {self._declared['multipv']['name']} value {turn.lines}")
+            self._lines = turn.lines
         start = f"{self._dialect.position} {board.start}" if board.start else "startpos"
         moves = ["moves", *moves_so_far(board)] if board.ply else []
         process.say(" ".join(["position", start, *moves]), self._go(turn, limits))
@@ -57,6 +63,9 @@ class UniversalPlayer(OutsidePlayer):
             # A sound declaration ends the game before the engine is asked.
             raise ForfeitError("foul", "declared a win that it did not have")
         return "".join(answer[1:2])
+
+    def lines(self, board: Board, heard: list[str], move: int) -> list[Line]:
+        return universal_lines(board, heard, counts_plies=self._dialect is not UCI)
 
     def _go(self, turn: Turn, limits: Limits) -> str:
         ours, theirs = turn.board.turn[0], opponent(turn.board.turn)[0]

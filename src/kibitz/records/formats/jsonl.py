@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from kibitz._core import Board
+from kibitz.records.advice import Advice, packed
 from kibitz.records.formats.format import Text, TextFormat, play_moves
 from kibitz.records.formats.json_values import games, get, optional, required
 from kibitz.records.items import Assumptions, Draft, Item
@@ -28,7 +29,8 @@ def _game(values: dict[str, Any], assumptions: Assumptions) -> Draft:
     rules, size = get(values, "rules", str), get(values, "size", int)
     if game == "gomoku":
         rules, size = rules or assumptions.gomoku_rules, size or assumptions.size
-    draft = Draft(Board(game, get(values, "start", str), rules, size))
+    start = Board(game, get(values, "start", str), rules, size)
+    draft = Draft(start.copy())
     play_moves(
         draft.board,
         (required(move, str, "a move") for move in required(values.get("moves"), list, "'moves'")),
@@ -50,7 +52,17 @@ def _game(values: dict[str, Any], assumptions: Assumptions) -> Draft:
     draft.comments = [
         optional(text, str, "a comment") for text in get(values, "comments", list) or ()
     ]
+    if entries := get(values, "advice", list):
+        draft.advice = packed(draft.board, start, list(map(_advice, entries)))
     return draft
+
+
+def _advice(value: Any) -> Advice | None:
+    if not (entry := optional(value, dict, "each of 'advice'")):
+        return None
+    shares = (get(entry, "moves", dict) or {}).items()
+    moves = {required(m, str, "a move"): required(s, float, "a share") for m, s in shares}
+    return Advice(score=get(entry, "score", float), moves=moves)
 
 
 def _write(record: Record) -> str:

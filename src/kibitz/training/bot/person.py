@@ -17,12 +17,13 @@ from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.inputs import Inputs
 from kibitz.inputs.ratings import Rating
+from kibitz.machine import rank
 from kibitz.model.book import Book
 from kibitz.model.measures import Network, mean_loss
 from kibitz.model.model import Model
 from kibitz.model.outputs import Outputs
 from kibitz.nets.default import DefaultNet
-from kibitz.records.table import numbers, thinned
+from kibitz.records.table import numbers, thinned, without
 from kibitz.training.bot.gain import Personal, with_gain
 from kibitz.training.bot.openings import best_weight, book_of
 from kibitz.training.bot.vector import fit_vector
@@ -34,7 +35,7 @@ log = logging.getLogger(__name__)
 
 _FEWEST_GAMES, _FEWEST_TO_MEASURE = 10, 100
 _MOST_HELD_OUT = 400
-_RATING_STEP, _RATING_POSITIONS = 200, 2_000
+_RATING_POSITIONS = 2_000
 _MOST_ANCHOR, _ANCHOR_POSITIONS = 0.5, 60_000
 
 
@@ -45,6 +46,8 @@ def check_bot_options(base: Model, options: Options) -> None:
         "balance": options.balance,
         **dict.fromkeys(options.sizes, True),
     }
+    if rank()[1] > 1:
+        raise KibitzError("A bot takes minutes in one process. Run it without torchrun.")
     if name := next(filter(unfit.get, unfit), None):
         raise KibitzError(
             f"--from with --player makes a bot of one person. Leave out {flag(name)}."
@@ -62,7 +65,7 @@ class Person:
         self._dataset, self._filters, self._test_keys = dataset, filters, test_keys
         games = pa.concat_tables(map(selection.apply, dataset.read(range(len(dataset.groups)))))
         selection.check_something_is_left()
-        games = games.filter(~np.isin(numbers(games["key"]), test_keys))
+        games = without(games.filter(~np.isin(numbers(games["key"]), test_keys)), "advice")
         if games.num_rows < _FEWEST_GAMES:
             raise KibitzError(
                 f"A bot needs at least {_FEWEST_GAMES} games, and there are {games.num_rows} of "
@@ -98,11 +101,11 @@ class Person:
             network.mover.fix_rating(self._rating)
         self._base_weights = loop.learner.weights()
         anchor = min(_MOST_ANCHOR, 1 / (1 + loop.data.positions / _ANCHOR_POSITIONS))
-        loop.aimed, loop.learns_results = partial(self._anchored, anchor), False
+        loop.aim = partial(self._anchored, anchor)
         if isinstance(network, DefaultNet):
             fit_vector(loop.learner, network.mover.vectors, games, loop.encoding)
 
-    def _anchored(self, share: float, batch: Batch) -> Batch:
+    def _anchored(self, share: float, batch: Batch, _weight_of_results: float) -> Batch:
         """A `share` of the base's guess in each target lets the steps be larger without harm."""
         base = self._base_at(self._rating)(batch.inputs)
         assert base.policy is not None
@@ -113,11 +116,7 @@ class Person:
         return replace(batch, policy_targets=targets, value_targets=chances)
 
     def _best_rating(self, batches: list[Batch]) -> Rating | None:
-        ratings = [
-            Rating(number, scale)
-            for scale, known in self._base.file.manifest.data["ratings"].items()
-            for number in range(known["low"], known["high"] + 1, _RATING_STEP)
-        ]
+        ratings = self._base.known_ratings()
         best = min([None, *ratings], key=lambda each: mean_loss(self._base_at(each), batches))
         if best:
             log.info(f"{self._base.name} predicts {self._name} best at the rating {best}.")

@@ -9,6 +9,7 @@ from torch import nn
 
 from kibitz.data.positions import Positions
 from kibitz.inputs import Encoding
+from kibitz.inputs.encoding import TEACHER
 from kibitz.records.table import thinned
 from kibitz.training.learner import Learner
 
@@ -19,7 +20,7 @@ def fit_vector(
     learner: Learner, vectors: nn.Parameter, games: list[pa.Table], encoding: Encoding
 ) -> None:
     """Moves the vector of "anyone" as far as the moves justify, going by how players differ."""
-    others = vectors.detach()[1:]
+    others = vectors.detach()[1:TEACHER]
     if not len(others := others[others.any(1)]):
         return
     positions = Positions(thinned(games, _POSITIONS)[0])

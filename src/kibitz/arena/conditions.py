@@ -1,0 +1,56 @@
+"""What games are played under: the board, and the limits of a move."""
+
+from collections.abc import Sequence
+
+from kibitz._core import Board
+from kibitz.errors import KibitzError
+from kibitz.games import game_named
+from kibitz.play.turn import Limits
+from kibitz.protocols.dialects import MAX_NODES
+from kibitz.protocols.players import PlayerLike, is_outside, model_of
+from kibitz.words import flag
+
+#: The least and the most of each number.
+_RANGES = {
+    "games": (1, 10**9), "movetime": (0.001, 3600), "nodes": (1, MAX_NODES), "clock": (0, 86_400),
+    "increment": (0, 3600), "byoyomi": (0, 3600), "margin": (0, 3600), "opening_plies": (0, 200),
+    "parallel": (1, 10_000), "minutes": (0.001, 10**6), "lines": (1, 16),
+}  # fmt: skip
+
+
+def check_ranges(**numbers: float | None) -> None:
+    for name, number in numbers.items():
+        least, most = _RANGES[name]
+        if number is not None and not least <= number <= most:
+            raise KibitzError(f"{flag(name)} must be from {least:,} to {most:,}.")
+
+
+def limits_of(
+    movetime: float | None, nodes: int | None, clock: float | None, increment: float, byoyomi: float
+) -> Limits:
+    has_clock = clock is not None or bool(increment or byoyomi)
+    if has_clock and (movetime or (increment and byoyomi) or not (clock or byoyomi)):
+        raise KibitzError(
+            "Give one time control: --movetime, --clock with or without --increment, "
+            "or --byoyomi with or without --clock."
+        )
+    # Nothing stands between a player and this clock, but a busy machine can still hold it up.
+    overhead = Limits.overhead if has_clock else 0
+    clock = (clock or 0) if has_clock else None
+    return Limits(nodes, movetime, clock, increment, byoyomi, overhead=overhead)
+
+
+def empty_board(
+    players: Sequence[PlayerLike], name: str | None, rules: str | None, size: int | None
+) -> Board:
+    models = list(filter(None, map(model_of, players)))
+    name = name or (models[0].game if models else "chess" * any(map(is_outside, players)))
+    if not name:
+        raise KibitzError("No player names a game. Add --game chess, shogi or gomoku.")
+    game = game_named(name)
+    for model in models:
+        model.require_game(name, "play")
+    board = (models[0] if models else game).board(rules=rules, size=size)
+    for model in models:
+        model.encoding.check_size(game.size_of(board))
+    return board

@@ -1,0 +1,124 @@
+"""Commands that make games to learn from."""
+
+from pathlib import Path
+from typing import Annotated
+
+import kibitz
+from kibitz.cli import terminal
+from kibitz.cli.options import OUTPUT, Json, Rules, Seed, Size
+from kibitz.words import counted
+
+
+def generate(
+    player: str,
+    /,
+    *,
+    output: Annotated[Path, OUTPUT],
+    games: int | None = None,
+    minutes: float | None = None,
+    label: list[str] | None = None,
+    game: str | None = None,
+    rules: Rules = None,
+    size: Size = None,
+    movetime: float | None = None,
+    nodes: int | None = None,
+    lines: int = 4,
+    openings: list[str] | None = None,
+    opening_plies: int | None = None,
+    parallel: int | None = None,
+    ray: str | None = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Record a teacher's scores and best moves, to train on.
+
+    Ctrl-C keeps the games so far. The same command resumes a run that was stopped.
+
+    Example: kibitz generate cmd:stockfish --nodes 5000 --label games.pgn --minutes 10 -o taught
+
+    Args:
+        player: The teacher: any player, as for match.
+        output: The dataset to write.
+        games: Stop at so many games. By default 100, or all those of --label.
+        minutes: Begin no game after this long.
+        label: Go through these records, in place of playing games of its own.
+        game: chess, shogi or gomoku, if the player is no model.
+        movetime: Seconds a move. With no limit at all, an outside engine gets 0.1.
+        nodes: Nodes a move, for a player that does not name its own.
+        lines: How many best moves to ask an outside engine for.
+        openings: Records whose openings the games begin with. By default they are sampled.
+        opening_plies: How long each opening is. By default 6, or all of a record with no result.
+        parallel: Workers. By default, one for each core.
+        ray: The address of a Ray cluster to work on, or auto.
+    """
+    with terminal.progress_bar() as update:
+        made = kibitz.generate(
+            player, output, games=games, minutes=minutes, label=label, game=game, rules=rules,
+            size=size, movetime=movetime, nodes=nodes, lines=lines, openings=openings,
+            opening_plies=opening_plies, parallel=parallel, ray=ray, seed=seed,
+            # The games that are under way still have to end.
+            on_progress=lambda so_far: update(min(so_far.spent, 0.999), _amount(so_far)),
+        )  # fmt: skip
+    if json:
+        terminal.show_json(made.as_dict())
+    else:
+        terminal.show(f"Wrote {output}: {_amount(made)}.")
+    terminal.leave_if(made.interrupted)
+
+
+def _amount(made: "kibitz.Generated") -> str:
+    rate = made.positions / max(made.seconds, 0.01)
+    return f"{counted(made.games, 'game')}, {made.positions:,} positions, {rate:,.0f} a second"
+
+
+def improve(
+    model: str | None = None,
+    /,
+    *,
+    output: Annotated[Path, OUTPUT],
+    minutes: float,
+    game: str | None = None,
+    rules: Rules = None,
+    size: Size = None,
+    nodes: int = 32,
+    curves: Path | None = None,
+    parallel: int | None = None,
+    ray: str | None = None,
+    device: str = "auto",
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Make a model stronger by self-play, or learn a game from nothing.
+
+    The same command resumes a run that was stopped.
+
+    Example: kibitz improve --game gomoku --size 9 --minutes 15 -o nine.kibitz --curves elo.png
+
+    Args:
+        model: The model to start from.
+        output: The model file to write. It is always the best network so far.
+        minutes: How long to go on.
+        game: chess, shogi or gomoku, if there is no model.
+        nodes: Nodes a move.
+        curves: Write Elo against time to a .png, .svg, .pdf or .csv file.
+        parallel: Workers. By default, one for each core.
+        ray: The address of a Ray cluster to play on, or auto.
+        device: For training: auto, cpu, cuda or mps.
+    """
+    with terminal.progress_bar() as update:
+        made = kibitz.improve(
+            model, output, minutes=minutes, game=game, rules=rules, size=size, nodes=nodes,
+            curves=curves, parallel=parallel, ray=ray, device=device, seed=seed,
+            on_progress=lambda spent: update(min(spent, 0.999), f"of {minutes:g} minutes"),
+        )  # fmt: skip
+    if json:
+        terminal.show_json(made.as_dict())
+    elif any(each.accepted for each in made.rounds):
+        games = counted(sum(each.games for each in made.rounds), "game")
+        terminal.show(
+            f"Saved {output}, after {games}: Elo {made.rounds[-1].elo:+.0f} by its own matches, "
+            "which flatter. `kibitz match` gives a fair figure."
+        )
+    else:
+        terminal.show(f"No new network won its match, so {output} is a copy of {model}.")
+    terminal.leave_if(made.interrupted)

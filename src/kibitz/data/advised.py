@@ -1,0 +1,65 @@
+"""What engines have said of a table's plies: a teacher's advice, and the records' own evals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kibitz._core import Board
+from kibitz.data import columns
+from kibitz.errors import KibitzError
+from kibitz.games import GAMES
+from kibitz.inputs import Inputs
+from kibitz.records.advice import SELF_PLAY
+from kibitz.records.table import lengths, numbers, per_ply
+
+
+class Advised:
+    """Its plies are numbered through all the games."""
+
+    def __init__(self, table: pa.Table) -> None:
+        plies, given = lengths(table["moves"]), lengths(table["advice"])
+        if ((given > 0) & (given != plies)).any():
+            raise KibitzError("A dataset is damaged (advice is missing). Prepare it again.")
+        entries, has_entry = pc.list_flatten(table["advice"]), np.repeat(given > 0, plies)
+        scores, moves, shares = (pc.struct_field(entries, n) for n in ("score", "moves", "shares"))
+        #: For each ply, centipawns for its mover before it, or NaN.
+        self.scores = _evals(table)
+        own = numbers(scores)
+        self.scores[has_entry] = np.where(np.isnan(own), self.scores[has_entry], own)
+        counts = np.zeros(plies.sum(), np.int32)
+        counts[has_entry] = lengths(moves)
+        self._offsets = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+        self._moves, self._shares = (numbers(pc.list_flatten(each)) for each in (moves, shares))
+        #: For each game.
+        self.is_self_play = (given > 0) & columns.mapped(table["event"], lambda e: e == SELF_PLAY)
+
+    @property
+    def has_moves(self) -> NDArray[np.bool_]:
+        return np.diff(self._offsets) > 0
+
+    def shares(
+        self, plies: NDArray[np.int64], symmetries: Sequence[int], board: Board, inputs: Inputs
+    ) -> NDArray[np.float32]:
+        """[M] They add up to 1 for a position that has advice. `board` is any of the game's."""
+        found = np.zeros(len(inputs.moves), np.float32)
+        starts, ends = self._offsets[plies], self._offsets[plies + 1]
+        for row in np.flatnonzero(ends > starts).tolist():
+            own, legal = slice(starts[row], ends[row]), slice(*inputs.offsets[row : row + 2])
+            moves = board.turned(self._moves[own].tolist(), symmetries[row])
+            found[legal] = (inputs.moves[legal, None] == moves) @ self._shares[own]
+        totals = np.add.reduceat(found, inputs.offsets[:-1])
+        return np.asarray(found / np.maximum(totals, 1e-9)[inputs.owners], np.float32)
+
+
+def _evals(table: pa.Table) -> NDArray[np.float32]:
+    """An eval follows its move. Where the move before has none, the mover's own has to do."""
+    after = per_ply(table, "evals", np.nan)
+    if np.isnan(after).all():
+        return after
+    before = np.where(columns.ply_numbers(table) > 0, np.roll(after, 1), np.nan)
+    for_first = np.where(np.isnan(before), after, before)
+    is_first = columns.black_moves(table) == (GAMES[table["game"][0].as_py()].first == "black")
+    return np.where(is_first, for_first, -for_first).astype(np.float32)

@@ -1,0 +1,65 @@
+"""Workers on a Ray cluster, which needs the same kibitz, and any engine, on every machine."""
+
+import logging
+import os
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+from kibitz.errors import KibitzError
+from kibitz.machine import usable_cores
+from kibitz.selfplay.teacher import TeacherPlan
+from kibitz.selfplay.worker import Job, Worker
+from kibitz.selfplay.workshop import Ended, Threads, Workshop
+
+
+@contextmanager
+def workshop_at(address: str | None, workers: int | None) -> Iterator[Workshop]:
+    """With no address, on this machine. By default there is a worker for each core."""
+    if address is None:
+        yield Threads(workers or usable_cores())
+        return
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    try:
+        ray = import_module("ray")
+    except ImportError:
+        raise KibitzError("--ray needs Ray. Install kibitz with its extra: kibitz[ray].") from None
+    if ray.is_initialized():
+        yield _Cluster(ray, workers)
+        return
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (ConnectionError, ValueError, RuntimeError) as cause:
+        raise KibitzError(
+            f"There is no Ray cluster at {address}. `ray start --head` starts one."
+        ) from cause
+    try:
+        yield _Cluster(ray, workers)
+    finally:
+        ray.shutdown()
+
+
+class _Cluster(Workshop):
+    def __init__(self, ray: Any, workers: int | None) -> None:
+        self._ray, self._actor = ray, ray.remote(num_cpus=1)(Worker)
+        self.size = workers or max(int(ray.cluster_resources().get("CPU", 0)), 1)
+        self.losses = (ray.exceptions.RayActorError,)
+
+    def hire(self, plan: TeacherPlan, seed: int) -> Any:
+        return self._actor.remote(plan, seed)
+
+    def advance(self, worker: Any, jobs: list[Job]) -> Future[Ended]:
+        future: Future[Ended] = worker.advance.remote(jobs).future()
+        return future
+
+    def answer(self, future: Future[Ended]) -> Ended:
+        try:
+            return future.result()
+        except self._ray.exceptions.RayTaskError as wrapped:
+            raise wrapped.cause from None
+
+    def dismiss(self, worker: Any) -> None:
+        self._ray.wait([worker.close.remote()], timeout=2)
+        self._ray.kill(worker)

@@ -1,0 +1,137 @@
+"""One round of `improve`: self-play, training, and a match that the new network has to win."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from kibitz._core import Board
+from kibitz.arena import openings
+from kibitz.arena.arena import played
+from kibitz.arena.elo import elo
+from kibitz.arena.table import paired
+from kibitz.data.preparing import prepare
+from kibitz.machine import usable_cores
+from kibitz.model.model import Model
+from kibitz.play.turn import Limits
+from kibitz.selfplay.generating import own_games
+from kibitz.selfplay.gumbel import GumbelPlan, GumbelPlayer
+from kibitz.selfplay.journal import Journal
+from kibitz.selfplay.rounds import Round, Rounds
+from kibitz.selfplay.workshop import Workshop
+from kibitz.training.run import train
+from kibitz.words import counted
+
+log = logging.getLogger(__name__)
+
+#: A round's self-play takes this share of the run, within these limits in seconds.
+_PLAYING_SHARE, _LEAST_PLAYING, _MOST_PLAYING = 1 / 16, 30, 600
+#: How often a position is learnt from, over the rounds that replay it.
+_USES = 4
+#: A teacher's shares are less noisy than a person's one move, and bear larger steps.
+_LEARNING_RATE = 3
+_FIRST_SIZE: dict[str, Any] = {"blocks": 2, "channels": 24}
+_MATCH_SHARE, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES = 0.3, 20, 400
+_OPENING_PLIES, _MATCH_BOARDS = 4, 10
+
+
+@dataclass
+class Cycle:
+    rounds: Rounds
+    workshop: Workshop
+    empty: Board
+    seconds: float
+    nodes: int
+    seed: int
+    device: str
+    on_progress: Callable[[float], None] | None
+
+    def __post_init__(self) -> None:
+        usual = min(max(self.seconds * _PLAYING_SHARE, _LEAST_PLAYING), _MOST_PLAYING)
+        self._playing, self._began = min(usual, self.seconds / 2), 0.0
+
+    @property
+    def has_time(self) -> bool:
+        """For most of a round like the last."""
+        *_, before, now = [0, *(each.seconds for each in self.rounds.done)]
+        return now + 0.9 * (now - before) <= self.seconds
+
+    def play_round(self) -> None:
+        rounds, number = self.rounds, len(self.rounds.done) + 1
+        best, random = rounds.network(rounds.best), np.random.default_rng([self.seed, number])
+        seed = int(random.integers(2**62))
+        journal = Journal(rounds.path(number, "jsonl"), number)
+        self._began = time.monotonic() - rounds.seconds - journal.seconds
+        jobs = own_games("kibitz", self._starts(best, random))
+        plan = GumbelPlan(best.file if best else None, self.nodes)
+        journal.fill(self.workshop, plan, jobs, self._playing, seed, self._tick)
+        new, games = self._trained(number, journal, seed), len(journal.numbers)
+
+        score, count, gained = None, 0, 0.0
+        if best:
+            here = games * min(usable_cores() / self.workshop.size, 1)
+            count = 2 * int(
+                np.clip(_MATCH_SHARE * here, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES) / 2
+            )
+            score = self._score(new, best, count, random)
+            gained = max(elo(score, count), 0)
+        total = gained + (rounds.done[-1].elo if rounds.done else 0)
+        accepted, seconds = score is None or score > 0.5, time.monotonic() - self._began
+        rounds.add(Round(seconds, games, journal.positions, score, count, accepted, total))
+        match = "" if score is None else f"; it scored {score:.0%} in {count} games"
+        fate = f"and is the best so far, at Elo {total:+.0f}" if accepted else "and is turned down"
+        log.info(
+            f"Round {number}: a network learnt from {counted(games, 'new game')}{match}, {fate}."
+        )
+
+    def _starts(self, model: Model | None, random: np.random.Generator) -> Iterator[Board]:
+        if not model:
+            return repeat(self.empty)
+        return openings.sampled([model], self.empty, _OPENING_PLIES, random)
+
+    def _trained(self, number: int, journal: Journal, seed: int) -> Model:
+        """It goes on from the last network, accepted or not."""
+        rounds, last = self.rounds, self.rounds.network(number - 1)
+        with _quietly():
+            prepare(journal.path, rounds.path(number, "games"))
+            trained = train(
+                rounds.replayed(number), rounds.path(number, "kibitz"), from_model=last,
+                samples=_USES * journal.positions, learning_rate=_LEARNING_RATE if last else 1,
+                checks=1, seed=seed, device=self.device, on_progress=lambda _: self._tick(),
+                **({} if last else _FIRST_SIZE),
+            )  # fmt: skip
+        if trained.report.interrupted:
+            raise KeyboardInterrupt
+        return trained
+
+    def _score(self, new: Model, best: Model, games: int, random: np.random.Generator) -> float:
+        one, other = (GumbelPlayer("", Model(each.file, "", 1), self.nodes) for each in (new, best))
+        tables = paired(self._starts(best, random), games, Limits(), margin=0)
+        points = 0.0
+        for table in played(tables, [(one, other)] * usable_cores(), seed=0, boards=_MATCH_BOARDS):
+            points += table.points
+            self._tick()
+        return points / games
+
+    def _tick(self) -> None:
+        if self.on_progress:
+            self.on_progress(min((time.monotonic() - self._began) / self.seconds, 1))
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Training would say the same things every round."""
+    loggers = [logging.getLogger(f"kibitz.{name}") for name in ("data", "training")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)

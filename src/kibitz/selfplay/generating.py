@@ -1,0 +1,175 @@
+"""`kibitz.generate`: a dataset of games with a teacher's advice on every position."""
+
+import hashlib
+import logging
+import math
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kibitz._core import Board
+from kibitz.arena import openings as opening_boards
+from kibitz.arena.conditions import check_ranges, empty_board
+from kibitz.data.dataset import Dataset
+from kibitz.data.filters import Filters
+from kibitz.data.preparing import as_dataset, check_dataset_path, prepare
+from kibitz.errors import KibitzError, check_seed
+from kibitz.files import StrPath, check_writable
+from kibitz.games import GAMES
+from kibitz.model.model import Model
+from kibitz.play.turn import Limits
+from kibitz.protocols.dialects import moves_so_far
+from kibitz.protocols.players import PlayerLike, model_of, split_options
+from kibitz.records.advice import SELF_PLAY
+from kibitz.records.record import COLOURS, Record, records_of
+from kibitz.records.sources import Paths, expand, refuse_to_overwrite
+from kibitz.selfplay.cluster import workshop_at
+from kibitz.selfplay.journal import Journal
+from kibitz.selfplay.teacher import PlayerPlan
+from kibitz.selfplay.worker import Job
+from kibitz.words import counted
+
+log = logging.getLogger(__name__)
+
+_USUAL_GAMES = 100
+
+
+@dataclass(frozen=True)
+class Generated:
+    games: int
+    positions: int
+    #: Over every sitting of a resumed run.
+    seconds: float
+    #: The share of the run that is done, from 0 to 1.
+    spent: float
+    #: Whether Ctrl-C ended it.
+    interrupted: bool = False
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def generate(
+    player: PlayerLike,
+    output: StrPath,
+    *,
+    games: int | None = None,
+    minutes: float | None = None,
+    label: Paths | None = None,
+    game: str | None = None,
+    rules: str | None = None,
+    size: int | None = None,
+    movetime: float | None = None,
+    nodes: int | None = None,
+    lines: int = 4,
+    openings: Paths | None = None,
+    opening_plies: int | None = None,
+    parallel: int | None = None,
+    ray: str | None = None,
+    seed: int = 0,
+    on_progress: Callable[[Generated], None] | None = None,
+) -> Generated:
+    """Has `player` play itself, and writes the games as a dataset, with its scores and best moves.
+
+    With `label` it goes through those records instead, in a random order. It stops at so many
+    `games` or `minutes`, and by default at 100 games, or the end of the records. An outside engine
+    is asked for so many `lines`. `ray` is the address of a cluster to work on. Ctrl-C writes the
+    games so far, and a run that was stopped or killed resumes when it is started again.
+    """
+    check_ranges(
+        games=games, minutes=minutes, movetime=movetime, nodes=nodes, lines=lines,
+        opening_plies=opening_plies, parallel=parallel,
+    )  # fmt: skip
+    check_seed(seed)
+    if label and (openings or opening_plies is not None):
+        raise KibitzError("--label follows the records' own moves, so it takes no openings.")
+    folder = Path(output).absolute()
+    check_dataset_path(folder)
+    check_writable(journal_path := folder.with_name(f"{folder.name}.unfinished"))
+    model, most = model_of(player), games or (None if minutes or label else _USUAL_GAMES)
+    name = Path(model.name).stem if model else str(player).removeprefix("cmd:")
+
+    with ExitStack() as stack:
+        if label:
+            refuse_to_overwrite(paths := expand(label), output, within_folders=True)
+            filters = Filters(game=game or (model.game if model else None), rules=rules, size=size)
+            dataset = stack.enter_context(as_dataset(paths, filters))
+            first, most = next(_games_of(dataset)), min(most or dataset.games, dataset.games)
+            empty = empty_board([player], first.game, rules, first.size)
+            jobs: Iterator[Job] = (
+                Job(*each, plays_on=False) for each in enumerate(_games_of(dataset))
+            )
+            source: object = (dataset.games, first.moves)
+        else:
+            empty, source = empty_board([player], game, rules, size), (str(openings), opening_plies)
+            jobs = own_games(name, _starts(model, empty, openings, opening_plies, seed))
+        text = split_options(str(player))[1] if model else str(player)
+        limits = Limits(nodes, movetime, overhead=0)
+        plan = PlayerPlan(
+            text, model.file if model else None, _as_record(name, empty), limits, lines
+        )
+        weights = model and hashlib.sha256(model.file.weights).hexdigest()
+        journal = Journal(journal_path, (replace(plan, model=None), weights, source, seed))
+        if journal.numbers:
+            log.info(f"Resuming after {counted(len(journal.numbers), 'game')}.")
+        seconds, is_interrupted = 60 * (minutes or math.inf), False
+
+        def so_far() -> Generated:
+            spent = max(len(journal.numbers) / (most or math.inf), journal.seconds / seconds)
+            return Generated(
+                len(journal.numbers), journal.positions, journal.seconds, min(spent, 1)
+            )
+
+        try:
+            journal.fill(
+                stack.enter_context(workshop_at(ray, parallel)), plan, islice(jobs, most), seconds,
+                seed, lambda: on_progress(so_far()) if on_progress else None,
+            )  # fmt: skip
+        except KeyboardInterrupt:
+            if not journal.numbers:
+                raise
+            is_interrupted = True
+
+    prepared = prepare(journal.path, folder)
+    if not is_interrupted:
+        journal.path.unlink()
+    return replace(
+        so_far(), games=prepared.games, positions=prepared.positions, interrupted=is_interrupted
+    )
+
+
+def own_games(name: str, starts: Iterator[Board]) -> Iterator[Job]:
+    return (
+        Job(number, _as_record(name, each), plays_on=True) for number, each in enumerate(starts)
+    )
+
+
+def _games_of(dataset: Dataset) -> Iterator[Record]:
+    for table in dataset.read(range(len(dataset.groups))):
+        yield from records_of(table)
+
+
+def _as_record(name: str, board: Board) -> Record:
+    return Record(
+        game=board.game,
+        start=board.start,
+        size=GAMES[board.game].size_of(board),
+        rules=board.rules,
+        moves=moves_so_far(board),
+        players=dict.fromkeys(COLOURS, name),
+        event=SELF_PLAY,
+    )
+
+
+def _starts(
+    model: Model | None, empty: Board, openings: Paths | None, plies: int | None, seed: int
+) -> Iterator[Board]:
+    random = np.random.default_rng(seed)
+    if openings:
+        return opening_boards.from_records(openings, empty, plies, None, random)
+    return opening_boards.sampled([model], empty, plies, random)

@@ -1,0 +1,154 @@
+"""A search that learns from few visits, on many boards at once (Danihelka et al., 2022).
+
+The root draws a few moves by adding Gumbel noise to the policy, and halves them round by round.
+What it teaches is the policy, moved towards the values found.
+"""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz._core import Board, Search, raw
+from kibitz.games import GAMES
+from kibitz.model.file import ModelFile
+from kibitz.model.model import Model
+from kibitz.play.player import Player
+from kibitz.play.thinking import EVERY_VISIT
+from kibitz.play.turn import Line
+from kibitz.selfplay.teacher import Teacher, Verdict, advice_of
+
+_MOST_CANDIDATES, _NODES_A_CANDIDATE = 16, 4
+#: A unit of value is worth (the visits of the most visited move + so many) x so many logits.
+_VISITS_ADDED, _VALUE_WEIGHT = 50, 0.1
+_BATCH = 64
+
+#: Yields the root's moves that are each to get a visit.
+_Halving = Generator[list[int], None, Verdict]
+
+
+@dataclass(frozen=True)
+class GumbelPlan:
+    #: Without one, all moves are alike and all positions even.
+    model: ModelFile | None
+    nodes: int
+    boards = 16
+
+    @contextmanager
+    def opened(self) -> Iterator[Teacher]:
+        yield GumbelPlayer("", Model(self.model, "", 1) if self.model else None, self.nodes)
+
+
+@dataclass
+class GumbelPlayer(Player):
+    name: str
+    model: Model | None
+    nodes: int
+
+    @property
+    def network(self) -> Model | None:
+        return self.model
+
+    def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
+        return [verdict.move for verdict in self.verdicts(boards, None)]
+
+    def verdicts(
+        self, boards: Sequence[Board], random: np.random.Generator | None
+    ) -> list[Verdict]:
+        """Without `random`, there is no noise."""
+        tuning = replace(GAMES[boards[0].game].tuning, flatten=1, megabytes=1 + self.nodes // 200)
+        searches = [Search(board, tuning) for board in boards]
+        for search, board in zip(searches, boards, strict=True):
+            search.move_to(board, [])
+        halvings = {
+            number: self._halving(searches[number], board, random)
+            for number, board in enumerate(boards)
+        }
+        found: dict[int, Verdict] = {}
+        while len(found) < len(boards):
+            wanted = []
+            for number in sorted(halvings.keys() - found.keys()):
+                try:
+                    wanted.append((searches[number], next(halvings[number])))
+                except StopIteration as ended:
+                    found[number] = ended.value
+                # Larger batches fall out of the processor's cache.
+                if sum(len(moves) or 1 for _, moves in wanted) >= _BATCH:
+                    self._visit(wanted)
+                    wanted = []
+            self._visit(wanted)
+        return [found[number] for number in range(len(boards))]
+
+    def _visit(self, wanted: list[tuple[Search, list[int]]]) -> None:
+        gathered = [(search, *search.gather(len(moves) or 1, moves)) for search, moves in wanted]
+        if not (boards := [board for *_, waiting in gathered for board in waiting]):
+            return
+        offsets, moves, policy, value = self._evaluated(boards)
+        first = 0
+        for search, leaves, waiting in gathered:
+            end = first + len(waiting)
+            search.feed(leaves, offsets[first : end + 1], moves, policy, value[first:end].ravel())
+            first = end
+
+    def _evaluated(
+        self, boards: list[Board]
+    ) -> tuple[NDArray[np.int64], NDArray[np.uint16], NDArray[np.float32], NDArray[np.float32]]:
+        if not self.model:
+            arrays = raw(boards)
+            moves, value = arrays["moves"], np.zeros((len(boards), 3), np.float32)
+            return np.append(0, arrays["move_ends"]), moves, np.zeros(len(moves), np.float32), value
+        inputs = self.model.strongest(boards)
+        outputs = self.model.outputs(inputs)
+        assert outputs.policy is not None and outputs.value is not None
+        return inputs.offsets, inputs.moves, outputs.policy, outputs.value
+
+    def _halving(
+        self, search: Search, board: Board, random: np.random.Generator | None
+    ) -> _Halving:
+        yield []
+        root = _Root(search)
+        noise = random.gumbel(size=len(root.moves)) if random else np.zeros(len(root.moves))
+        count = min(max(self.nodes // _NODES_A_CANDIDATE, 2), _MOST_CANDIDATES)
+        left = np.argsort(-(root.logits + noise))[:count]
+        rounds = max(math.ceil(math.log2(len(left))), 1)
+        for _ in range(rounds):
+            for _ in range(max(self.nodes // (rounds * len(left)), 1) if len(left) > 1 else 1):
+                if not search.is_solved(1):
+                    yield root.moves[left].tolist()
+            improved = root.improved()
+            left = left[np.argsort(-(improved + noise)[left])][: math.ceil(len(left) / 2)]
+        if search.is_decided(EVERY_VISIT) or search.is_solved(1):
+            best = Line(*search.lines(1)[0])
+            return Verdict(best.moves[0], advice_of(board, best, {best.moves[0]: 1}))
+        shares = np.exp(improved - improved.max())
+        overall = Line([], value=float(shares @ root.values / shares.sum()))
+        weights = dict(zip(root.moves.tolist(), shares.tolist(), strict=True))
+        chosen = np.argmax(improved + noise) if root.is_lost[left[0]] else left[0]
+        return Verdict(int(root.moves[chosen]), advice_of(board, overall, weights))
+
+
+class _Root:
+    """Arrays with an entry for each of a root's moves."""
+
+    def __init__(self, search: Search) -> None:
+        self._search, lines = search, search.lines(EVERY_VISIT)
+        self.moves = np.array([line[0][0] for line in lines])
+        self.logits = np.log([line[1] for line in lines])
+        self.values, self.is_lost = np.zeros(len(lines)), np.zeros(len(lines), bool)
+        self._places = {move: place for place, move in enumerate(self.moves.tolist())}
+
+    def improved(self) -> NDArray[np.float64]:
+        """Logits. A move that has had no visit gets the mean value of those that have."""
+        visits = np.zeros(len(self.moves))
+        for line in map(Line._make, self._search.lines(EVERY_VISIT)):
+            if line.visits:
+                place = self._places[line.moves[0]]
+                visits[place], self.values[place] = line.visits, line.value
+                self.is_lost[place] = (line.mate or 0) < 0
+        if (weights := (visits > 0) * np.exp(self.logits)).any():
+            self.values[visits == 0] = weights @ self.values / weights.sum()
+        worth = (_VISITS_ADDED + visits.max()) * _VALUE_WEIGHT * self.values
+        return np.asarray(self.logits + worth - 100 * self.is_lost)

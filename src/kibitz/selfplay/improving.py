@@ -1,0 +1,101 @@
+"""`kibitz.improve`: the AlphaZero loop, for a budget of time."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from kibitz.arena.conditions import check_ranges, empty_board
+from kibitz.errors import KibitzError, check_seed
+from kibitz.files import StrPath
+from kibitz.games import game_named
+from kibitz.model.curves import check_curves_path
+from kibitz.model.model import ModelLike, as_model
+from kibitz.selfplay.cluster import workshop_at
+from kibitz.selfplay.cycle import Cycle
+from kibitz.selfplay.rounds import Round, Rounds, write_elo
+from kibitz.training import preflight
+from kibitz.training.devices import choose_device
+
+_MOST_NODES = 10_000
+
+
+@dataclass(frozen=True)
+class Improved:
+    rounds: list[Round]
+    #: Whether Ctrl-C ended it.
+    interrupted: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def improve(
+    model: ModelLike | None,
+    output: StrPath,
+    *,
+    minutes: float,
+    game: str | None = None,
+    rules: str | None = None,
+    size: int | None = None,
+    nodes: int = 32,
+    curves: StrPath | None = None,
+    parallel: int | None = None,
+    ray: str | None = None,
+    device: str = "auto",
+    seed: int = 0,
+    on_progress: Callable[[float], None] | None = None,
+) -> Improved:
+    """Makes `model` stronger by playing it against itself. With None it learns `game` from nothing.
+
+    `output` is always the best network so far, and `curves` a picture or CSV file of its Elo. `ray`
+    is the address of a cluster to play on. A run that was stopped or killed resumes when it is
+    started again. `on_progress` gets the share of the time that is spent.
+    """
+    check_ranges(minutes=minutes, parallel=parallel)
+    check_seed(seed)
+    if not 2 <= nodes <= _MOST_NODES:
+        raise KibitzError(f"--nodes must be from 2 to {_MOST_NODES:,}.")
+    if model is None and not game:
+        raise KibitzError("Name a model to improve, or a --game to learn from nothing.")
+    start, path = None if model is None else as_model(model), Path(output)
+    if start:
+        preflight.architecture_of(start)
+        for head in ("policy", "value"):
+            start.require_head(head, "improve")
+    if not (start or rules):
+        rules = game_named(game or "").rules[0]
+    empty = empty_board([start or "random"], game, rules, size)
+    preflight.checked_output(path)
+    choose_device(device)
+    if curves:
+        check_curves_path(Path(curves))
+
+    with workshop_at(ray, parallel) as workshop:
+        board = f"{empty.game} {empty.rules} {empty.size}"
+        rounds = Rounds(path, {"from": start and start.name, "board": board, "seed": seed})
+        if start and not rounds.network(rounds.best):
+            start.save(rounds.path(0, "kibitz"))
+        cycle = Cycle(rounds, workshop, empty, 60 * minutes, nodes, seed, device, on_progress)
+        is_interrupted = False
+        try:
+            while not rounds.done or cycle.has_time:
+                cycle.play_round()
+                _publish(rounds, path, curves)
+        except KeyboardInterrupt:
+            if not rounds.done:
+                raise
+            is_interrupted = True
+    _publish(rounds, path, curves)
+    if not is_interrupted:
+        shutil.rmtree(rounds.folder)
+    return Improved(rounds.done, is_interrupted)
+
+
+def _publish(rounds: Rounds, path: Path, curves: StrPath | None) -> None:
+    best = rounds.network(rounds.best)
+    assert best
+    best.save(path)
+    if curves:
+        write_elo(rounds.done, Path(curves))

@@ -1,0 +1,71 @@
+"""Finished games, written down as they end, so that a run that is killed loses none."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from kibitz.errors import KibitzError
+from kibitz.selfplay.teacher import TeacherPlan
+from kibitz.selfplay.worker import Job
+from kibitz.selfplay.workshop import Workshop
+
+
+class Journal:
+    """kibitz's JSON lines, each with its job's number, the seconds so far, and the run's mark."""
+
+    def __init__(self, path: Path, settings: object) -> None:
+        self.path, self._mark = path, hashlib.sha256(repr(settings).encode()).hexdigest()[:12]
+        self.numbers: set[int] = set()
+        self.positions, self.seconds = 0, 0.0
+        if path.exists():
+            self._read()
+
+    def _read(self) -> None:
+        with self.path.open("r+b") as file:
+            whole = 0
+            for line in file:
+                # A kill can cut the last line short.
+                if not line.endswith(b"\n") and b'{"run"'.startswith(line[:6]):
+                    file.truncate(whole)
+                    return
+                if not line.startswith(b'{"run": "%s"' % self._mark.encode()):
+                    raise KibitzError(
+                        f"{self.path} holds the games of another run. Repeat that run's command "
+                        "to finish it, or delete the file."
+                    )
+                entry, whole = json.loads(line), whole + len(line)
+                self.numbers.add(entry["number"])
+                self.positions += len(entry["moves"])
+                self.seconds = entry["seconds"]
+
+    def fill(
+        self,
+        workshop: Workshop,
+        plan: TeacherPlan,
+        jobs: Iterator[Job],
+        seconds: float,
+        seed: int,
+        on_game: Callable[[], None],
+    ) -> None:
+        """Begins no game after so many `seconds`, counting those of earlier sittings."""
+        began, earlier = time.monotonic() - self.seconds, frozenset(self.numbers)
+
+        def due() -> Iterator[Job]:
+            for job in jobs:
+                if self.numbers and time.monotonic() - began >= seconds:
+                    return
+                if job.number not in earlier:
+                    yield job
+
+        with closing(workshop.done(plan, due(), seed)) as games:
+            for number, record in games:
+                self.seconds = round(time.monotonic() - began, 2)
+                entry = {"run": self._mark, "number": number, "seconds": self.seconds}
+                with self.path.open("ab") as file:
+                    file.write(f"{json.dumps(entry | record.as_dict())}\n".encode())
+                self.numbers.add(number)
+                self.positions += len(record.moves)
+                on_game()

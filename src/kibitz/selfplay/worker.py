@@ -1,0 +1,90 @@
+"""Takes games through to their ends with one teacher, on this machine or another."""
+
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kibitz.games import GAMES, forced_outcome, opponent
+from kibitz.protocols.dialects import moves_so_far
+from kibitz.records.advice import Advice
+from kibitz.records.record import Record, start_board
+from kibitz.selfplay.teacher import Teacher, TeacherPlan, Verdict
+
+#: Between answers, so that a run can be stopped.
+_MOST_SECONDS = 0.5
+
+
+class Job(NamedTuple):
+    number: int
+    #: Its moves are played first, with advice on each.
+    record: Record
+    #: Whether the teacher then finishes the game.
+    plays_on: bool
+
+
+class Worker:
+    def __init__(self, plan: TeacherPlan, seed: int) -> None:
+        self._plan, self._seed, self._stack = plan, seed, ExitStack()
+        self._teacher: Teacher | None = None
+        self._games: list[_Game] = []
+
+    def advance(self, jobs: list[Job]) -> dict[int, Record]:
+        """Takes on more jobs, works for a moment, and gives the games that have ended."""
+        self._teacher = self._teacher or self._stack.enter_context(self._plan.opened())
+        self._games += map(_Game, jobs)
+        deadline = time.monotonic() + _MOST_SECONDS
+        while self._games and not any(game.ended for game in self._games):
+            self._step(self._teacher)
+            if time.monotonic() > deadline:
+                break
+        ended = {game.job.number: game.ended for game in self._games if game.ended}
+        self._games = [game for game in self._games if not game.ended]
+        return ended
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def _step(self, teacher: Teacher) -> None:
+        first = self._games[0]
+        random = np.random.default_rng([self._seed, first.job.number, first.board.ply])
+        # A record can go on after its game is over.
+        open_games = [game for game in self._games if not forced_outcome(game.board)]
+        found = teacher.verdicts([game.board for game in open_games], random) if open_games else []
+        verdicts = dict(zip(open_games, found, strict=True))
+        for game in self._games:
+            game.move(verdicts.get(game))
+
+
+class _Game:
+    def __init__(self, job: Job) -> None:
+        self.job, self.board = job, start_board(job.record)
+        self._advice: list[Advice | None] = []
+        self.ended: Record | None = None
+
+    def move(self, verdict: Verdict | None) -> None:
+        board, given = self.board, self.job.record.moves
+        if board.ply < len(given):
+            board.play(board.parse(given[board.ply]))
+        elif verdict:
+            board.play(verdict.move)
+        else:
+            return self._end(opponent(board.turn), "resignation")
+        self._advice.append(verdict.advice if verdict else None)
+        if board.ply < len(given):
+            return None
+        if not self.job.plays_on:
+            self.ended = replace(self.job.record, advice=self._advice)
+        elif outcome := board.outcome():
+            self._end(outcome.winner, outcome.ending)
+        elif board.ply >= GAMES[board.game].move_limit:
+            self._end("draw", "move-limit")
+        return None
+
+    def _end(self, winner: str, ending: str) -> None:
+        moves, advice = moves_so_far(self.board), self._advice
+        self.ended = replace(
+            self.job.record, moves=moves, advice=advice, winner=winner, ending=ending
+        )

@@ -1,0 +1,69 @@
+"""The processes that `torchrun` starts for one run. Alone, a process is the first of one."""
+
+import atexit
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TypeVar
+
+import torch
+from torch import Tensor, distributed
+
+from kibitz.data.shuffling import Share
+from kibitz.machine import rank
+
+T = TypeVar("T")
+
+#: The others wait while the first scores the test games, which can be many.
+_PATIENCE = timedelta(hours=6)
+
+
+@dataclass(frozen=True)
+class Ranks:
+    share: Share
+
+    @property
+    def count(self) -> int:
+        return self.share.readers
+
+    @property
+    def is_first(self) -> bool:
+        """It alone checks, saves and reports."""
+        return self.share.number == 0
+
+    def from_first(self, make: Callable[[], T]) -> T:
+        made = [make() if self.is_first else None]
+        if self.count > 1:
+            distributed.broadcast_object_list(made)
+        return made[0]  # type: ignore[return-value]
+
+    def totals(self, *numbers: float) -> list[float]:
+        if self.count == 1:
+            return list(numbers)
+        distributed.all_reduce(found := torch.tensor(numbers, dtype=torch.float64))
+        return found.tolist()
+
+    def average(self, tensors: Sequence[Tensor]) -> None:
+        """In place, and in one exchange."""
+        if self.count == 1:
+            return
+        distributed.all_reduce(flat := torch.cat([each.flatten() for each in tensors]))
+        parts = torch.split(flat.div_(self.count), [each.numel() for each in tensors])
+        for tensor, part in zip(tensors, parts, strict=True):
+            tensor.copy_(part.view(tensor.shape))
+
+
+ALONE = Ranks(Share())
+
+
+def joined(device: torch.device) -> Ranks:
+    number, count = rank()
+    if count > 1 and not distributed.is_initialized():
+        if device.type == "cuda":
+            torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        backend = "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo"
+        distributed.init_process_group(backend, timeout=_PATIENCE)
+        # Not sooner, since a script may train again.
+        atexit.register(distributed.destroy_process_group)
+    return Ranks(Share(number, count))
