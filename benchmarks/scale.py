@@ -1,4 +1,4 @@
-"""Two `torchrun` processes against one, a thread each; and the rates that large runs are planned by.
+"""Two `torchrun` processes against one, a thread each; and the rates to plan large runs by.
 
 uv run benchmarks/scale.py CORPUS [--samples N]
 """
@@ -50,5 +50,5 @@ if __name__ == "__main__":
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(
         f"One process: {one:,.0f} samples a second, log loss {loss:.4f}, {megabytes:,.0f} MB.\n"
-        f"Two: {two / one:.2f}x as fast, log loss {shared_loss:.4f} ({shared_loss / loss - 1:+.2%})."
+        f"Two: {two / one:.2f}x as fast, loss {shared_loss:.4f} ({shared_loss / loss - 1:+.2%})."
     )

@@ -25,8 +25,8 @@ def imitation(records: Path, *models: str) -> None:
     new, old = (score(each.outputs, each.encoding, games) for each in map(kibitz.load, models))
     print(
         f"In {new.positions:,} positions of people's validation games: log loss {new.log_loss:.3f} "
-        f"against {old.log_loss:.3f} ({new.log_loss / old.log_loss - 1:+.2%}); top-1 {new.top1:.1%} "
-        f"against {old.top1:.1%}; winner {new.result_accuracy:.1%} against "
+        f"against {old.log_loss:.3f} ({new.log_loss / old.log_loss - 1:+.2%}); top-1 "
+        f"{new.top1:.1%} against {old.top1:.1%}; winner {new.result_accuracy:.1%} against "
         f"{old.result_accuracy:.1%}.",
         flush=True,
     )

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _HOMES = {
+    "analysis.coaching": ["Coaching", "coach"],
     "analysis.review": ["Review", "ReviewedMove", "review"],
     "arena.match": ["MatchResult", "match"],
     "data.filters": ["Filters"],
@@ -34,10 +35,13 @@ _HOMES = {
     "training.registering": ["register"],
     "training.result": ["TrainedModel", "TrainingReport"],
     "training.run": ["train"],
+    "web.pages": ["write_review"],
+    "web.server": ["serve"],
 }
 
 __all__ = [
     "Batch",
+    "Coaching",
     "Evaluation",
     "Filters",
     "Generated",
@@ -58,6 +62,7 @@ __all__ = [
     "TrainedModel",
     "TrainingReport",
     "batches",
+    "coach",
     "convert",
     "describe",
     "evaluate",
@@ -70,13 +75,16 @@ __all__ = [
     "register",
     "review",
     "run_engine",
+    "serve",
     "train",
     "write",
     "write_curves",
     "write_launcher",
+    "write_review",
 ]
 
 if TYPE_CHECKING:
+    from kibitz.analysis.coaching import Coaching, coach
     from kibitz.analysis.review import Review, ReviewedMove, review
     from kibitz.arena.match import MatchResult, match
     from kibitz.data.filters import Filters
@@ -103,6 +111,8 @@ if TYPE_CHECKING:
     from kibitz.training.registering import register
     from kibitz.training.result import TrainedModel, TrainingReport
     from kibitz.training.run import train
+    from kibitz.web.pages import write_review
+    from kibitz.web.server import serve
 else:
 
     def __getattr__(name):

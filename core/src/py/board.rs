@@ -107,6 +107,10 @@ impl Board {
         self.game.allows(code)
     }
 
+    fn is_attacked(&self) -> bool {
+        self.game.defences().is_some()
+    }
+
     fn outcome(&self) -> Option<PyOutcome> {
         self.game.outcome().map(|outcome| PyOutcome {
             winner: outcome.winner_name(),

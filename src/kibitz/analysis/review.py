@@ -1,26 +1,28 @@
 """Credit assignment: what each move of a game did to its player's expected score."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from itertools import accumulate
 from typing import Any
 
-import numpy as np
-
 from kibitz._core import Board
+from kibitz.analysis import people
+from kibitz.analysis.critic import Critic, Opinion, critic_of, score_of
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
-from kibitz.games import GAMES
+from kibitz.games import GAMES, forced_outcome
 from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model, ModelLike, as_model
-from kibitz.play.judge import Judge
-from kibitz.records.record import Record
+from kibitz.protocols.players import PlayerLike
+from kibitz.records.record import COLOURS, Record
 from kibitz.records.sources import Paths
 from kibitz.words import counted
 
 #: The least expected score that a move with each label loses.
-_LABELS = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}
-#: The value head never saw moves that nobody plays, so only those with this share of the likeliest
-#: move's probability can be named best.
-_PLAUSIBLE = 0.2
+LABELS = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}
+_USUAL_MOVETIME, _LINE_PLIES = 0.25, 6
+#: An expected score this far from a half is a clear lead.
+_CLEAR_LEAD, _TURNING_POINTS = 0.2, 3
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,15 @@ class ReviewedMove:
     #: As engines write it, and as people do.
     move: str
     notation: str
-    #: That the model would play it. None if the model predicts only results.
+    #: That a player of the mover's level would play it. None if the model predicts only results.
     probability: float | None
-    #: The move with the most credit, among this one and those that the model finds plausible.
+    #: The judge's choice, and how likely that player was to find it.
     best: str
     best_notation: str
+    best_probability: float | None
+    #: The judge's line, from `best` on.
+    line: list[str]
+    line_notation: list[str]
     #: The mover's expected score before the move, from 0 to 1, and the change across it.
     score: float
     credit: float
@@ -55,8 +61,34 @@ class Review:
         run = self.moves[first - 1 : last]
         return sum(each.credit if each.colour == run[0].colour else -each.credit for each in run)
 
+    @property
+    def lessons(self) -> list[ReviewedMove]:
+        """The labelled moves. First are those that lost most, times how findable better was."""
+        found = (each for each in self.moves if each.label and each.best != each.move)
+        return sorted(found, key=lambda each: each.credit * (each.best_probability or 1e-9))
+
+    @property
+    def turning_points(self) -> list[ReviewedMove]:
+        """The costliest moves that gave away a clear lead, or an even game, in order of play."""
+
+        def standing(score: float) -> int:
+            return (score > 0.5 + _CLEAR_LEAD) - (score < 0.5 - _CLEAR_LEAD)
+
+        turns = [
+            each
+            for each in self.moves
+            if -each.credit >= LABELS["mistake"]
+            and standing(each.score + each.credit) < standing(each.score)
+        ]
+        costliest = sorted(turns, key=lambda each: each.credit)[:_TURNING_POINTS]
+        return sorted(costliest, key=lambda each: each.ply)
+
     def as_dict(self) -> dict[str, Any]:
-        return {"moves": [asdict(move) for move in self.moves]}
+        return {
+            "moves": [asdict(move) for move in self.moves],
+            "lessons": [each.ply for each in self.lessons],
+            "turning_points": [each.ply for each in self.turning_points],
+        }
 
 
 def review(
@@ -65,72 +97,104 @@ def review(
     *,
     index: int = 1,
     rating: int | str | None = None,
+    judge: PlayerLike | None = None,
+    movetime: float | None = None,
+    on_move: Callable[[ReviewedMove], None] | None = None,
 ) -> Review:
     """Credits each move of a `Record`, or of the `index`th game of some records, counted from 1.
 
-    The `model` is by default the game's bundled one. The probabilities are those of a player of
-    `rating`.
+    The `model`, by default the game's bundled one, says how likely moves are for a player of
+    `rating`, or else of the record's own ratings. The `judge`, by default that model's search, gets
+    `movetime` for each position. `on_move` receives the moves as they are judged, the last first.
     """
-    record = game if isinstance(game, Record) else _nth_game(game, index)
+    record = game if isinstance(game, Record) else nth_game(game, index)
     model = as_model(record.game if model is None else model)
-    level = model.rating(rating)
-    model.require_head("value", "A review")
     model.require_game(record.game, "review")
+    level = model.rating(rating)
+    with critic_of(judge, model, boards_of(record)[0], movetime, _USUAL_MOVETIME) as critic:
+        return judged(record, model, level, critic, on_move)
+
+
+def judged(
+    record: Record,
+    model: Model,
+    level: Rating | None,
+    critic: Critic,
+    on_move: Callable[[ReviewedMove], None] | None = None,
+) -> Review:
+    """From the end, so that what the players went on to find is known at each move."""
+    *boards, end = boards_of(record)
+    ratings = dict.fromkeys(COLOURS, level) if level else people.ratings_in(record, model)
+    outcome = end.outcome()
+    is_over = outcome and (outcome.winner == record.winner or forced_outcome(end))
+    later = score_of(outcome.winner, end) if outcome and is_over else critic.opinion(end).score
+    moves = []
+    for board, played in reversed(list(zip(boards, end.history, strict=True))):
+        after = 1 - later
+        later, line = _before(critic, board, played, after)
+        likely = people.probabilities(model, board, ratings.get(board.turn))
+        moves.append(_reviewed(board, played, line or [played], later, after - later, likely))
+        if on_move:
+            on_move(moves[-1])
+    return Review(record, moves[::-1])
+
+
+def _before(critic: Critic, board: Board, played: int, after: float) -> Opinion:
+    """`after` is what the move `played` turned out to be worth."""
+    if outcome := forced_outcome(board):
+        return Opinion(score_of(outcome.winner, board), [])
+    opinion = critic.opinion(board)
+    if not critic.searches:
+        return opinion
+    if opinion.line[:1] == [played] and opinion.score - after >= LABELS["inaccuracy"]:
+        # The judge would have made the same mistake, if there was anything better.
+        others = [move for move in board.legal_moves() if move != played]
+        opinion = critic.opinion(board, others) if others else opinion
+        if opinion.line[:1] == [played]:
+            return Opinion(after, opinion.line)
+    if opinion.score > after:
+        return opinion
+    return Opinion(after, opinion.line if opinion.line[:1] == [played] else [played])
+
+
+def _reviewed(
+    board: Board,
+    played: int,
+    line: list[int],
+    score: float,
+    credit: float,
+    likely: dict[int, float],
+) -> ReviewedMove:
+    line = line[:_LINE_PLIES]
+    steps = list(zip(accumulate(line, Board.after, initial=board), line, strict=False))
+    return ReviewedMove(
+        ply=board.ply + 1,
+        colour=board.turn,
+        move=board.text(played),
+        notation=board.notation(played),
+        probability=likely.get(played, 0) if likely else None,
+        best=board.text(line[0]),
+        best_notation=board.notation(line[0]),
+        best_probability=likely.get(line[0], 0) if likely else None,
+        line=[each.text(move) for each, move in steps],
+        line_notation=[each.notation(move) for each, move in steps],
+        score=score,
+        credit=credit,
+        label=next((name for name, loss in LABELS.items() if -credit >= loss), None),
+    )
+
+
+def boards_of(record: Record) -> list[Board]:
+    """Before each move, and after the last."""
     setup = record.start, record.rules, record.size
-    board, end = (GAMES[record.game].board(moves, *setup) for moves in ((), record.moves))
-    # The network sees only the mover's rating. Given a high one, each side would expect to win.
-    judge, moves = Judge(model, makes_claims=False), []
-    (before,) = _expected(judge, [board])
-    for played in end.history:
-        if board.ply + 1 == end.ply and (outcome := end.outcome()):
-            judge = replace(judge, makes_claims=outcome.winner == record.winner)
-        probabilities = _probabilities(model, board, level)
-        rivals = _plausible(probabilities) if probabilities else board.legal_moves()
-        tried = list(dict.fromkeys([played, *rivals]))
-        after = [1 - score for score in _expected(judge, [board.after(move) for move in tried])]
-        best, credit = tried[after.index(max(after))], after[0] - before
-        moves.append(
-            ReviewedMove(
-                ply=board.ply + 1,
-                colour=board.turn,
-                move=board.text(played),
-                notation=board.notation(played),
-                probability=probabilities.get(played, 0) if "policy" in model.heads else None,
-                best=board.text(best),
-                best_notation=board.notation(best),
-                score=before,
-                credit=credit,
-                label=next((name for name, loss in _LABELS.items() if -credit >= loss), None),
-            )
-        )
-        board.play(played)
-        before = 1 - after[0]
-    return Review(record, moves)
+    start, end = (GAMES[record.game].board(moves, *setup) for moves in ((), record.moves))
+    return list(accumulate(end.history, Board.after, initial=start))
 
 
-def _nth_game(records: Paths, index: int) -> Record:
+def nth_game(records: Paths, index: int) -> Record:
     if index < 1:
         raise KibitzError("--index counts from 1.")
     for count, record in enumerate(read(records), 1):
         if count == index:
             return record
     raise KibitzError(f"--index {index}: these records hold {counted(count, 'game')}.")
-
-
-def _expected(judge: Judge, boards: list[Board]) -> list[float]:
-    return [min(max((1 + score) / 2, 0), 1) for score in judge.scores(boards)]
-
-
-def _probabilities(model: Model, board: Board, rating: Rating | None) -> dict[int, float]:
-    if "policy" not in model.heads or not board.legal_moves():
-        return {}
-    inputs = model.encoding.encode([board], rating)
-    logits = model.outputs(inputs).policy
-    assert logits is not None
-    probabilities = np.exp(inputs.log_softmax(logits))
-    return dict(zip(inputs.moves.tolist(), probabilities.tolist(), strict=True))
-
-
-def _plausible(probabilities: dict[int, float]) -> list[int]:
-    least = _PLAUSIBLE * max(probabilities.values())
-    return [move for move, probability in probabilities.items() if probability >= least]

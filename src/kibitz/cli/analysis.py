@@ -1,49 +1,121 @@
 """Commands that look back: at a game, or at training runs."""
 
 import re
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 import kibitz
-from kibitz.cli import terminal, views
+from kibitz.cli import review_views, terminal
 from kibitz.cli.options import OUTPUT, Json, Records
+from kibitz.data.filters import Filters
 from kibitz.errors import KibitzError
+from kibitz.files import check_writable
+from kibitz.records.report import Report
+from kibitz.records.sources import refuse_to_overwrite
+from kibitz.records.writing import writer_for
 
 
 def review(
     *records: Records,
     model: str | None = None,
-    index: int = 1,
+    index: int | None = None,
     rating: str | None = None,
+    judge: str | None = None,
+    movetime: float | None = None,
     plies: str | None = None,
+    player: list[str] | None = None,
+    games: int = 100,
+    output: Annotated[Path | None, OUTPUT] = None,
     json: Json = False,
 ) -> None:
-    """Show what each move of a game did to its player's chances.
+    """Find a game's mistakes, and how findable the better moves were.
 
-    Example: kibitz review games.pgn --index 3 --rating 1500
+    With --player, review all of that player's games together.
+
+    Example: kibitz review games.pgn --index 3 --rating 1500 -o review.html
 
     Args:
-        model: A .kibitz file that predicts results. By default, the bundled model of the game.
-        index: Which game of the records, from 1.
-        rating: Show how likely each move is for a player of this rating.
+        model: Says how likely moves are, and by default judges. By default, the bundled one.
+        index: Which game of the records, from 1. By default, the first.
+        rating: How likely each move is for a player of this rating. By default, the record's.
+        judge: Any player, such as cmd:stockfish or chess,nodes=2000.
+        movetime: Seconds for each position. By default 0.25, or with --player 0.05.
         plies: FIRST-LAST: show only this run of moves, and its credit as a whole.
+        player: Their mistakes by phase and opening, and a rating. Repeat it for other spellings.
+        games: With --player: at most so many of their games, from the first.
+        output: An annotated .pgn, .kif or .sgf, or an .html page. With --player, their puzzles.
     """
     run = plies and re.fullmatch(r"\s*([0-9]{1,6})\s*[-–]\s*([0-9]{1,6})\s*", plies)
     if plies is not None and not run:
         raise KibitzError(f"--plies {plies}: give a range such as 21-26.")
-    reviewed = kibitz.review(records, model, index=index, rating=rating)
-    document, moves, total = reviewed.as_dict(), reviewed.moves, ""
+    if output:
+        refuse_to_overwrite(records, output, within_folders=True)
+    judging: dict[str, Any] = {
+        "model": model, "rating": rating, "judge": judge, "movetime": movetime,
+    }  # fmt: skip
+    if player and (plies or index):
+        raise KibitzError("--player reviews many games, so it takes no --index or --plies.")
+    if player:
+        return _coach(records, player, games, judging, output, json)
+    reviewed = _reviewed(records, 1 if index is None else index, judging, output)
+    document, text = reviewed.as_dict(), review_views.moves(reviewed.record, reviewed.moves)
     if run:
         first, last = map(int, run.groups())
-        credit, moves = reviewed.credit(first, last), moves[first - 1 : last]
+        credit, moves = reviewed.credit(first, last), reviewed.moves[first - 1 : last]
         document = {"moves": document["moves"][first - 1 : last], "credit": credit}
-        total = f"\n\nPlies {first} to {last} earn {moves[0].colour} {100 * credit:+.1f} points."
-    if json:
-        terminal.show_json(document)
+        text = review_views.moves(reviewed.record, moves)
+        text += f"\n\nPlies {first} to {last} earn {moves[0].colour} {100 * credit:+.1f} points."
     else:
-        terminal.show(views.review(reviewed.record, moves) + total)
+        text += review_views.lessons(reviewed)
+    return terminal.show_json(document) if json else terminal.show(text)
+
+
+def _reviewed(
+    records: Sequence[str], index: int, judging: dict[str, Any], output: Path | None
+) -> "kibitz.Review":
+    from kibitz.analysis.review import nth_game
+    from kibitz.web.pages import check_review_path
+
+    record = nth_game(records, index)
+    if output:
+        check_review_path(output, record.game)
+    with terminal.progress_bar() as update:
+
+        def show(move: "kibitz.ReviewedMove") -> None:
+            done = min(1 - (move.ply - 1) / len(record.moves), 0.999)
+            update(done, f"ply {move.ply}: {move.notation} {move.label or ''}")
+
+        reviewed = kibitz.review(record, on_move=show, **judging)
+    if output:
+        kibitz.write_review(reviewed, output)
+    return reviewed
+
+
+def _coach(
+    records: Sequence[str], player: list[str], games: int, judging: dict[str, Any],
+    output: Path | None, json: bool,
+) -> None:  # fmt: skip
+    if output:
+        check_writable(output)
+        if output.suffix.lower() in (".html", ".htm"):
+            raise KibitzError("With --player, -o writes puzzles. Name a .pgn, .kif or .sgf file.")
+        if "-" not in records:
+            first = next(kibitz.read(records, filters=Filters(player=player), report=Report()))
+            writer_for(None, output, first.game)
+    with terminal.progress_bar() as update:
+        made = kibitz.coach(
+            records, player, games=games, **judging,
+            on_progress=lambda done: update(min(done, 0.999), "Ctrl-C shows the games so far"),
+        )  # fmt: skip
+    terminal.show_json(made.as_dict()) if json else terminal.show(review_views.coaching(made))
+    if output:
+        kibitz.write(made.puzzles, output)
+    if made.interrupted:
+        sys.exit(terminal.INTERRUPTED)
 
 
 def curves(

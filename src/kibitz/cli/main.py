@@ -7,7 +7,17 @@ from collections.abc import Callable
 from cyclopts import App, Parameter
 
 from kibitz._core import VERSION
-from kibitz.cli import analysis, demo, models, playing, records, selfplay, terminal, training
+from kibitz.cli import (
+    analysis,
+    demo,
+    models,
+    playing,
+    records,
+    selfplay,
+    serving,
+    terminal,
+    training,
+)
 from kibitz.errors import KibitzError
 
 app = App(
@@ -20,6 +30,7 @@ app = App(
 )
 _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": demo.demo,
+    "serve": serving.serve,
     "train": training.train,
     "predict": models.predict,
     "eval": models.evaluate,

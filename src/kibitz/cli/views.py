@@ -9,7 +9,7 @@ from kibitz.games import opponent
 from kibitz.words import counted, flag, network_size
 
 if TYPE_CHECKING:
-    from kibitz import MatchResult, Prediction, Progress, Record, ReviewedMove
+    from kibitz import MatchResult, Prediction, Progress
     from kibitz._core import Board
 
 #: A measure's key, its baseline's key, its name, and what that baseline is.
@@ -84,26 +84,6 @@ def prediction(board: "Board", predicted: "Prediction", top: int) -> str:
         usual, bar = board.notation(board.parse(move)), "#" * round(40 * probability)
         rows.append([f"  {usual}", move * (move != usual), f"{probability:.1%}", bar])
     return f"{heading}\n{aligned(rows, right=[2])}".rstrip()
-
-
-def review(record: "Record", moves: Sequence["ReviewedMove"]) -> str:
-    rows = [["Ply", "", "Move", "Likely", "Score", "Credit", "", ""]]
-    for move in moves:
-        rows.append(
-            [
-                str(move.ply),
-                move.colour,
-                move.notation,
-                "" if move.probability is None else f"{move.probability:.0%}",
-                f"{move.score + move.credit:.0%}",
-                f"{100 * move.credit:+.1f}",
-                move.label or "",
-                f"better: {move.best_notation}" if move.label and move.best != move.move else "",
-            ]
-        )
-    players = ", ".join(f"{colour}: {name}" for colour, name in record.players.items())
-    key = "Score is the mover's expected score after the move, and credit the points that it added."
-    return "\n".join(filter(None, [players, key, aligned(rows, right=[0, 3, 4, 5])]))
 
 
 def tally(result: "MatchResult") -> str:

@@ -25,6 +25,8 @@ CHESS = Game(
     augmentations=1,
     move_limit=600,
     score_scale=270,
+    format="pgn",
+    phase_ends=(20, 60),
     tuning=Tuning(material=0.15),
     levels=(
         Level(600, nodes=1, temperature=1.3, care=0, effort=0),

@@ -37,6 +37,10 @@ class Game:
     move_limit: int
     #: Centipawns for each unit of the log-odds of the expected score, as kibitz states them.
     score_scale: int
+    #: The one that its games are usually saved in.
+    format: str
+    #: The last plies of the opening and of the middlegame, roughly.
+    phase_ends: tuple[int, int]
     tuning: Tuning
     #: From the weakest.
     levels: tuple[Level, ...]

@@ -42,6 +42,8 @@ GOMOKU = Game(
     augmentations=8,
     move_limit=22 * 22,
     score_scale=200,
+    format="sgf",
+    phase_ends=(10, 30),
     tuning=Tuning(),
     levels=(
         Level(600, nodes=1, temperature=1.3, care=0, effort=0),

@@ -50,6 +50,8 @@ SHOGI = Game(
     augmentations=1,
     move_limit=512,
     score_scale=600,
+    format="kif",
+    phase_ends=(30, 80),
     tuning=Tuning(trust=0.5, material=0.04),
     levels=(
         Level(600, nodes=1, temperature=1.3, care=0, effort=0),

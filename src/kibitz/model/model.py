@@ -132,6 +132,11 @@ class Model:
         outputs, book = self._graph.outputs(inputs), self.file.book
         return book.mixed_into(outputs, inputs) if book else outputs
 
+    @cached_property
+    def on_one_thread(self) -> "Model":
+        """For threads that each ask it on their own."""
+        return self if self._threads == 1 else Model(self.file, self.name, threads=1)
+
     def warm_up(self) -> None:
         """Loads the graph now, and not while a clock runs."""
         _ = self._graph

@@ -36,8 +36,7 @@ class SearchPlayer(Player):
     _search: Search | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
-        # Each thread of the search asks it on its own.
-        self.model = Model(self.model.file, self.model.name, threads=1)
+        self.model = self.model.on_one_thread
         self.model.warm_up()
 
     @property

@@ -110,7 +110,7 @@ class Cycle:
         return trained
 
     def _score(self, new: Model, best: Model, games: int, random: np.random.Generator) -> float:
-        one, other = (GumbelPlayer("", Model(each.file, "", 1), self.nodes) for each in (new, best))
+        one, other = (GumbelPlayer("", each.on_one_thread, self.nodes) for each in (new, best))
         tables = paired(self._starts(best, random), games, Limits(), margin=0)
         points = 0.0
         for table in played(tables, [(one, other)] * usable_cores(), seed=0, boards=_MATCH_BOARDS):

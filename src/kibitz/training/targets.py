@@ -21,8 +21,7 @@ class Targets:
         """If `base` imitates people, it stands in for them in a teacher's own games."""
         self._scale, self._people = scale, None
         if base and base.imitates and "policy" in base.heads:
-            # Each thread of training asks it on its own.
-            self._people = Model(base.file, base.name, threads=1)
+            self._people = base.on_one_thread
             ratings = [Rating(0, ""), *base.known_ratings()]
             self._ratings = np.array([each.row() for each in ratings])
 

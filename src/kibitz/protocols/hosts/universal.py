@@ -81,7 +81,9 @@ class UniversalPlayer(OutsidePlayer):
         elif fixed:
             times = {"movetime": fixed + (limits.clock or 0) / 25}
         words = [f"{name} {milliseconds(seconds)}" for name, seconds in times.items()]
-        return " ".join(["go", *words, *([f"nodes {limits.nodes}"] if limits.nodes else [])])
+        words += [f"nodes {limits.nodes}"] if limits.nodes else []
+        words += ["searchmoves", *map(turn.board.text, turn.only)] if turn.only else []
+        return " ".join(["go", *words])
 
     def _setting(self, name: str, value: str) -> str:
         """Engines pass over a mistake in silence, so it is caught here."""

@@ -1,0 +1,82 @@
+"""Any player as the judge of a review: who is ahead in a position, and how to go on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kibitz._core import Board
+from kibitz.errors import KibitzError
+from kibitz.model.model import Model
+from kibitz.play.player import ForfeitError, Player
+from kibitz.play.turn import Limits, Turn
+from kibitz.protocols.players import PlayerLike, model_of, opened
+
+_MOST_SECONDS = 3600
+_NAMES_NODES = re.compile(r",\s*nodes\s*=", re.IGNORECASE)
+
+
+class Opinion(NamedTuple):
+    #: The mover's expected score, from 0 to 1.
+    score: float
+    #: The best move and what follows. Empty if there is nothing to play.
+    line: list[int]
+
+
+@dataclass
+class Critic:
+    player: Player
+    limits: Limits
+
+    @property
+    def searches(self) -> bool:
+        return self.player.takes_time
+
+    def opinion(self, board: Board, only: Sequence[int] = ()) -> Opinion:
+        """An outside engine may ignore `only`."""
+        turn = Turn(board, self.limits, only=list(only), on_thought=lambda _: None)
+        try:
+            thought = self.player.think(turn, np.random.default_rng(0))
+        except ForfeitError as forfeit:
+            if outcome := board.outcome():
+                return Opinion(score_of(outcome.winner, board), [])
+            if forfeit.ending == "resignation":
+                return Opinion(0, [])
+            raise KibitzError(
+                f"The judge {self.player.name} {forfeit.reason} at ply {board.ply + 1}."
+            ) from forfeit
+        if not thought.has_values:
+            # Engines often say nothing of a move that wins at once, or is the only one.
+            after = board.after(thought.move)
+            if outcome := after.outcome():
+                return Opinion(score_of(outcome.winner, board), [thought.move])
+            if len(board.legal_moves()) == 1:
+                return Opinion(1 - self.opinion(after).score, [thought.move])
+            raise KibitzError(f"{self.player.name} gives no scores, so it cannot judge a game.")
+        best = thought.lines[0]
+        return Opinion(min(max((1 + float(best.value)) / 2, 0), 1), best.moves)
+
+
+def score_of(winner: str, board: Board) -> float:
+    """For the side to move."""
+    return {board.turn: 1, "draw": 0.5}.get(winner, 0)
+
+
+@contextmanager
+def critic_of(
+    judge: PlayerLike | None, model: Model, empty: Board, movetime: float | None, usual: float
+) -> Iterator[Critic]:
+    """A judge that is given neither nodes nor a `movetime` gets the `usual` seconds."""
+    if movetime is not None and not 0.001 <= movetime <= _MOST_SECONDS:
+        raise KibitzError(f"--movetime must be from 0.001 to {_MOST_SECONDS:,}.")
+    judge = model if judge is None else judge
+    if network := model_of(judge):
+        network.require_game(empty.game, "review")
+        network.require_head("value", "A review")
+    has_nodes = isinstance(judge, str) and _NAMES_NODES.search(judge)
+    limits = Limits(movetime=movetime or (None if has_nodes else usual), overhead=0)
+    with opened(judge, empty, is_limited=True) as player:
+        yield Critic(player, limits)

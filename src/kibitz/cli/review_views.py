@@ -1,0 +1,66 @@
+"""Reviews as text for people."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from kibitz.cli.terminal import aligned
+from kibitz.words import counted
+
+if TYPE_CHECKING:
+    from kibitz import Coaching, Record, Review, ReviewedMove
+
+_MOST_LESSONS = 8
+
+
+def _share(probability: float | None) -> str:
+    return "" if probability is None else f"{probability:.0%}"
+
+
+def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
+    rows = [["Ply", "", "Move", "Likely", "Score", "Credit", "", ""]]
+    for move in reviewed:
+        rows.append(
+            [
+                str(move.ply),
+                move.colour,
+                move.notation,
+                _share(move.probability),
+                _share(move.score + move.credit),
+                f"{100 * move.credit:+z.1f}",
+                move.label or "",
+                f"better: {move.best_notation}" if move.label and move.best != move.move else "",
+            ]
+        )
+    players = ", ".join(f"{colour}: {name}" for colour, name in record.players.items())
+    key = "Score is the mover's expected score after the move, and credit the points that it added."
+    return "\n".join(filter(None, [players, key, aligned(rows, right=[0, 3, 4, 5])]))
+
+
+def lessons(review: "Review") -> str:
+    turns = ", ".join(f"{each.notation} at ply {each.ply}" for each in review.turning_points)
+    found = [(each.colour, each) for each in review.lessons]
+    return (f"\n\nTurning points: {turns}." if turns else "") + _misses("", found)
+
+
+def _misses(heading: str, found: list[tuple[str, "ReviewedMove"]]) -> str:
+    rows = [[heading, "Ply", "Move", "Credit", "Who finds it", "Better"]]
+    for place, move in found[:_MOST_LESSONS]:
+        credit, line = f"{100 * move.credit:+.1f}", " ".join(move.line_notation)
+        rows.append(
+            [place, str(move.ply), move.notation, credit, _share(move.best_probability), line]
+        )
+    return f"\n\nWorth studying first:\n{aligned(rows, right=[1, 3, 4])}" if found else ""
+
+
+def coaching(made: "Coaching") -> str:
+    parts = [f"{made.player}, in {counted(made.games, 'game')}."]
+    if found := made.estimate:
+        parts[0] += f" Plays most like {found.rating} ({found.low} to {found.high}, {found.scale})."
+    for heading, tallies in (("Phase", made.phases), ("Opening", made.openings)):
+        rows = [[heading, "Games", "Moves", "Mistakes", "Points lost a move"]]
+        for each in tallies:
+            counts = map(str, (each.games, each.moves, each.mistakes))
+            rows.append([each.name, *counts, f"{100 * each.loss:.1f}"])
+        parts.append(aligned(rows, right=[1, 2, 3, 4]))
+    misses = [(", ".join(map(str, each.games)), each.move) for each in made.misses]
+    return "\n\n".join(parts) + _misses("Games", misses)

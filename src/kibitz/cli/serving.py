@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import kibitz
+
+
+def serve(
+    *models: str,
+    port: int | None = None,
+    host: str = "127.0.0.1",
+    judge: list[str] | None = None,
+    folder: Path = Path("kibitz-models"),
+    no_browser: Annotated[bool, Parameter(show_default=False)] = False,
+) -> None:
+    """Play, review and train in the browser.
+
+    Example: kibitz serve me.kibitz --judge cmd:stockfish
+
+    Args:
+        models: .kibitz files to offer beside the bundled ones.
+        port: By default, the first that is free from 8640.
+        host: The address to listen on. There is no password, so keep it on this machine.
+        judge: Reviews chess in place of kibitz's search. For another game: shogi=cmd:ENGINE.
+        folder: Where the models that are trained on the page are kept.
+        no_browser: Do not open the page.
+    """
+    kibitz.serve(
+        models, port=port, host=host, judges=judge or (), folder=folder, browser=not no_browser
+    )

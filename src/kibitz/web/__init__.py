@@ -1,0 +1,1 @@
+"""The page that `kibitz serve` opens, and the JSON API under it."""

@@ -1,0 +1,80 @@
+"""What the page needs in order to draw a board."""
+
+import base64
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate, product
+from typing import Any
+
+import chess
+import chess.svg
+
+from kibitz._core import Board
+from kibitz.games import GAMES, shogi_board
+from kibitz.protocols.dialects import moves_so_far
+
+#: From the column, the row counted from the top, and the size, as in a move's text.
+_SQUARE_NAMES: dict[str, Callable[[int, int, int], str]] = {
+    "shogi": lambda column, row, size: f"{size - column}{chr(ord('a') + row)}"
+}
+#: The starts that a game offers beside the usual one, by name.
+STARTS = {"shogi": {name: start for name, _, start in shogi_board.HANDICAPS if start}}
+
+
+def _lettered(column: int, row: int, size: int) -> str:
+    return f"{chr(ord('a') + column)}{size - row}"
+
+
+def _squares(board: Board) -> dict[str, tuple[int, int]]:
+    name, size = _SQUARE_NAMES.get(board.game, _lettered), board.size
+    places = product(range(size), repeat=2)
+    return {name(column, row, size): (column, row) for column, row in places}
+
+
+def frame(board: Board, last: str | None) -> dict[str, Any]:
+    """`last` is the move that led to it."""
+    game, squares = GAMES[board.game], _squares(board)
+    pieces = {name: piece for name, place in squares.items() if (piece := board.piece_at(*place))}
+    king = "K" if board.turn == game.first else "k"
+    checked = (name for name, piece in pieces.items() if piece == king and board.is_attacked())
+    return {
+        "game": game.name,
+        "size": board.size,
+        "turn": board.turn,
+        "pieces": pieces,
+        "hands": shogi_board.hands(board) if game.layout.hand else {},
+        "last": last,
+        "check": next(checked, None),
+    }
+
+
+def frames(board: Board, moves: list[str]) -> list[dict[str, Any]]:
+    """After each of the `moves`."""
+    boards = accumulate(moves, lambda each, move: each.after(each.parse(move)), initial=board)
+    return list(map(frame, list(boards)[1:], moves))
+
+
+def state(board: Board) -> dict[str, Any]:
+    """A frame, with all that is needed to play on from it."""
+    game, moves, outcome = GAMES[board.game], moves_so_far(board), board.outcome()
+    legal = [] if outcome else board.legal_moves()
+    drawn = frame(board, moves[-1] if moves else None)
+    playable = {board.text(move): board.notation(move) for move in legal}
+    empty = _squares(board).keys() - drawn["pieces"].keys()
+    return drawn | {
+        "moves": moves,
+        "notations": board.recent_notations(board.ply),
+        "legal": playable,
+        "forbidden": sorted(empty - playable.keys()) if game.moves_are_points and legal else [],
+        "outcome": outcome and {"winner": outcome.winner, "ending": outcome.ending},
+    }
+
+
+@cache
+def chess_pieces() -> dict[str, str]:
+    """Pictures, as data addresses, by letter."""
+    drawn = {each: chess.svg.piece(chess.Piece.from_symbol(each), 45) for each in "KQRBNPkqrbnp"}
+    return {
+        letter: f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
+        for letter, picture in drawn.items()
+    }

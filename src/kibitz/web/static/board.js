@@ -1,0 +1,236 @@
+// One board for every game: it draws a frame, and turns clicks, drags and keys into moves.
+
+import { button, fill, h, svg } from "./dom.js";
+import { GAMES, colourOf, pieceName } from "./games.js";
+import { Geometry } from "./geometry.js";
+import { drawPiece } from "./pieces.js";
+
+const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+
+/** @typedef {{move: string, weight?: number, text?: string, kind?: string}} Mark */
+
+export class Board {
+  /** @param {(move: string) => void} [onmove] Without it, the board is only a picture. */
+  constructor(onmove) {
+    this.onmove = onmove;
+    this.picture = svg("svg", { role: onmove ? "grid" : "img", "aria-label": "Board" });
+    this.chooser = h("div");
+    this.element = h("div.board", {}, this.picture, this.chooser);
+    this.overlay = svg("g.overlay", { "aria-hidden": "true" });
+    /** @type {any} */
+    this.frame = null;
+    /** @type {any} */
+    this.geometry = null;
+    /** @type {string[]} */
+    this.legal = [];
+    this.selected = this.cursor = this.drag = /** @type {any} */ (null);
+    if (!onmove) return;
+    this.picture.addEventListener("pointerdown", (event) => this.press(event));
+    this.picture.addEventListener("pointermove", (event) => this.follow(event));
+    this.picture.addEventListener("pointerup", (event) => this.release(event));
+    this.picture.addEventListener("pointercancel", () => this.select(null));
+    this.picture.addEventListener("keydown", (event) => this.key(event));
+  }
+
+  /** @param {string} near The colour at the bottom. @param {string[]} legal Those that can be played. */
+  show(frame, near, legal = []) {
+    if (frame !== this.frame || !legal.length) {
+      this.selected = this.drag = null;
+      fill(this.chooser);
+    }
+    Object.assign(this, { frame, legal, geometry: new Geometry(frame.game, frame.size, near) });
+    this.element.className = `board ${frame.game}${legal.length ? " live" : ""}`;
+    this.picture.setAttribute("viewBox", this.geometry.viewBox.join(" "));
+    this.mark([]);
+    this.draw();
+  }
+
+  /** A move's places. */
+  ends(move) {
+    const { from, to } = GAMES[this.frame.game].parts(move);
+    const isSecond = this.frame.turn !== GAMES[this.frame.game].first;
+    return { from: from?.endsWith("*") && isSecond ? from.toLowerCase() : from, to };
+  }
+
+  movesFrom(name) {
+    return this.legal.filter((move) => this.ends(move).from === name);
+  }
+
+  pieceAt({ name, held }) {
+    return held ? this.frame.hands[held] && held : this.frame.pieces[name];
+  }
+
+  draw() {
+    const { geometry, frame } = this;
+    const hadFocus = this.picture.contains(document.activeElement);
+    if (!geometry.places.has(this.cursor)) this.cursor = geometry.rows[frame.size >> 1][frame.size >> 1].name;
+    const targets = new Set(this.selected ? this.movesFrom(this.selected).map((move) => this.ends(move).to) : []);
+    const rows = geometry.rows.map((row) =>
+      svg("g", { role: this.onmove && "row" }, row.map((place) => this.cell(place, targets.has(place.name)))),
+    );
+    fill(this.picture, svg("g", { "aria-hidden": "true" }, geometry.background()), rows, this.overlay);
+    if (hadFocus) this.cellAt(this.cursor).focus({ preventScroll: true });
+  }
+
+  cellAt(name) {
+    return this.picture.querySelector(`[data-square="${name}"]`);
+  }
+
+  cell(place, isTarget) {
+    const { frame, geometry } = this;
+    const { name, held, x, y } = place;
+    const piece = this.pieceAt(place);
+    const count = held ? (frame.hands[held] ?? 0) : 0;
+    const isLast = !held && frame.last && Object.values(GAMES[frame.game].parts(frame.last)).includes(name);
+    const isForbidden = frame.forbidden?.includes(name);
+    const words = held
+      ? [`${count} ${pieceName(frame.game, held)} in hand`]
+      : [name, piece && pieceName(frame.game, piece), isTarget && "can move here", isForbidden && "forbidden"];
+    const states = {
+      last: isLast, selected: name === this.selected, check: name === frame.check, empty: held && !count,
+      movable: this.movesFrom(name).length, open: geometry.look.hasPoints && this.legal.includes(name),
+    };
+    const keyboard = this.onmove && {
+      role: "gridcell", tabindex: name === this.cursor ? 0 : -1,
+      "aria-label": words.filter(Boolean).join(", "), "aria-selected": String(states.selected),
+    };
+    return svg(
+      ["g.cell", ...Object.keys(states).filter((state) => states[state])].join("."),
+      { transform: `translate(${x} ${y})`, "data-square": name, ...keyboard },
+      svg("rect.tint", { x: -50, y: -50, width: 100, height: 100 }),
+      (piece || held) && svg("g.piece", {}, drawPiece(frame.game, piece || held, geometry.near)),
+      states.open && svg(`circle.stone.preview.${frame.turn}`, { r: 46 }),
+      isLast && geometry.look.hasPoints && svg("circle.latest", { r: 13 }),
+      isTarget && svg(piece ? "circle.capture" : "circle.target", { r: piece ? 45 : 14 }),
+      isForbidden && svg("path.forbidden", { d: "M-22-22 22 22M22-22-22 22" }),
+      count > 1 && [svg("circle.badge", { cx: 32, cy: 30, r: 17 }), svg("text.count", { x: 32, y: 30 }, count)],
+    );
+  }
+
+  /** Arrows, or where moves are points, a heat map. @param {Mark[]} marks */
+  mark(marks) {
+    const drawn = marks.map(({ move, weight = 1, text, kind = "likely" }) => {
+      const { from, to } = this.ends(move);
+      const [start, end] = [from, to].map((name) => this.geometry.places.get(name));
+      const shape = start ? arrow(start, end, 9 + 13 * weight) : svg("circle", { cx: end.x, cy: end.y, r: 44 });
+      const isLabelled = text && marks.find((each) => this.ends(each.move).to === to)?.move === move;
+      return {
+        shape: svg(`g.mark.${kind}`, { opacity: 0.35 + 0.5 * weight }, shape),
+        label: isLabelled && svg("text", { x: end.x, y: end.y }, text),
+      };
+    });
+    fill(this.overlay, drawn.map(({ shape }) => shape).reverse(), drawn.map(({ label }) => label));
+  }
+
+  point(event) {
+    return new DOMPoint(event.clientX, event.clientY).matrixTransform(this.picture.getScreenCTM().inverse());
+  }
+
+  placeAt(event) {
+    const { x, y } = this.point(event);
+    return this.geometry.rows.flat().find((place) => Math.max(Math.abs(place.x - x), Math.abs(place.y - y)) <= 50);
+  }
+
+  press(event) {
+    const place = event.button === 0 && this.placeAt(event);
+    if (!place || this.geometry.look.hasPoints) return;
+    const wasSelected = this.selected === place.name;
+    if (!wasSelected) this.choose(place.name);
+    if (this.selected !== place.name) return;
+    event.preventDefault();
+    this.drag = { place, wasSelected };
+    this.picture.setPointerCapture(event.pointerId);
+  }
+
+  follow(event) {
+    if (!this.drag) return;
+    const { x, y } = this.point(event);
+    const { place } = this.drag;
+    if (!this.drag.ghost) {
+      this.drag.ghost = svg("g.ghost", {}, drawPiece(this.frame.game, this.pieceAt(place), this.geometry.near));
+      this.picture.append(this.drag.ghost);
+      this.cellAt(place.name).classList.add("lifted");
+    }
+    this.drag.ghost.setAttribute("transform", `translate(${x} ${y})`);
+  }
+
+  release(event) {
+    const { drag } = this;
+    const place = event.button === 0 && this.placeAt(event);
+    // A stone goes down on release, so that a finger can scroll the page instead.
+    if (place && this.geometry.look.hasPoints) return this.choose(place.name);
+    if (!drag) return;
+    if (place?.name === drag.place.name) this.select(drag.wasSelected ? null : place.name);
+    else if (!place || !this.playTo(place.name)) this.select(null);
+  }
+
+  key(event) {
+    if (event.key === "Enter" || event.key === " ") this.choose(this.cursor);
+    else if (event.key === "Escape") this.select(null);
+    else if (event.key in STEPS) {
+      const { rows } = this.geometry;
+      const [down, right] = STEPS[event.key];
+      const here = this.geometry.places.get(this.cursor);
+      const row = rows[rows.findIndex((each) => each.includes(here)) + down] ?? [here];
+      const gap = (place) => Math.abs(place.x - here.x - 100 * right);
+      this.cursor = row.reduce((best, place) => (gap(place) < gap(best) ? place : best)).name;
+      this.draw();
+    } else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  choose(name) {
+    this.cursor = name;
+    fill(this.chooser);
+    if (!this.playTo(name)) this.select(name !== this.selected && this.movesFrom(name).length ? name : null);
+  }
+
+  select(name) {
+    Object.assign(this, { selected: name, drag: null });
+    this.draw();
+  }
+
+  /** Whether the selected piece, or a new stone, can go there. */
+  playTo(name) {
+    const from = this.selected;
+    const moves = this.movesFrom(from).filter((move) => this.ends(move).to === name);
+    if (!moves.length) return false;
+    this.select(null);
+    if (moves.length === 1) this.onmove?.(moves[0]);
+    else this.askPromotion(this.frame.pieces[from], moves);
+    return true;
+  }
+
+  askPromotion(piece, moves) {
+    const { game } = this.frame;
+    const rank = (move) => "+qrbn".indexOf(move[4] ?? "n");
+    const choices = moves.sort((a, b) => rank(a) - rank(b)).map((move) => {
+      const becomes = GAMES[game].becomes(piece, move);
+      const picture = svg("svg", { viewBox: "-50 -50 100 100" }, drawPiece(game, becomes, colourOf(game, piece)));
+      return button(picture, () => close(move), { "aria-label": pieceName(game, becomes) });
+    });
+    const close = (move) => {
+      fill(this.chooser);
+      this.cellAt(this.cursor).focus({ preventScroll: true });
+      if (move) this.onmove?.(move);
+    };
+    const dialog = {
+      role: "dialog", "aria-label": "Promotion",
+      onkeydown: (event) => event.key === "Escape" && close(null),
+      onpointerdown: (event) => event.target === event.currentTarget && close(null),
+    };
+    fill(this.chooser, h("div.promotion", dialog, choices));
+    setTimeout(() => choices[0].focus({ preventScroll: true }));
+  }
+}
+
+function arrow(start, end, width) {
+  const length = Math.hypot(end.x - start.x, end.y - start.y);
+  const degrees = (Math.atan2(end.y - start.y, end.x - start.x) * 180) / Math.PI;
+  const [half, neck] = [width / 2, length - 18 - width];
+  return svg("path", {
+    d: `M25 ${-half}H${neck}v${-11}L${length} 0 ${neck} ${half + 11}v-11H25Z`,
+    transform: `translate(${start.x} ${start.y}) rotate(${degrees})`,
+  });
+}

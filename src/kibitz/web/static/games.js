@@ -1,0 +1,57 @@
+// How each game is drawn, and how its moves name squares.
+
+const letter = (index) => String.fromCharCode(97 + index);
+
+const lettered = {
+  square: (column, row, size) => `${letter(column)}${size - row}`,
+  columnName: (column) => letter(column),
+  rowName: (row, size) => String(size - row),
+};
+
+export const GAMES = {
+  chess: {
+    ...lettered,
+    first: "white",
+    pairsMoves: true,
+    parts: (move) => ({ from: move.slice(0, 2), to: move.slice(2, 4) }),
+    /** The piece that a move leaves on its square. */
+    becomes: (piece, move) => (move[4] ? (piece === "P" ? move[4].toUpperCase() : move[4]) : piece),
+    names: { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" },
+  },
+  shogi: {
+    first: "black",
+    hand: [..."RBGSNLP"],
+    square: (column, row) => `${9 - column}${letter(row)}`,
+    columnName: (column) => String(9 - column),
+    rowName: (row) => "一二三四五六七八九"[row],
+    parts: (move) => ({ from: move.slice(0, 2), to: move.slice(2, 4) }),
+    becomes: (piece, move) => (move[4] ? `+${piece}` : piece),
+    names: { K: "king", R: "rook", B: "bishop", G: "gold", S: "silver", N: "knight", L: "lance", P: "pawn" },
+  },
+  gomoku: {
+    ...lettered,
+    first: "black",
+    hasPoints: true,
+    parts: (move) => ({ from: null, to: move }),
+    names: { X: "stone", O: "stone" },
+  },
+};
+
+export const other = (colour) => (colour === "black" ? "white" : "black");
+
+export function colourOf(game, piece) {
+  const { first, hasPoints } = GAMES[game];
+  const isFirst = hasPoints ? piece.toUpperCase() === "X" : piece === piece.toUpperCase();
+  return isFirst ? first : other(first);
+}
+
+export function pieceName(game, piece) {
+  const kind = GAMES[game].names[piece.slice(-1).toUpperCase()];
+  return `${colourOf(game, piece)} ${piece[0] === "+" ? "promoted " : ""}${kind}`;
+}
+
+/** "12." or "12…" where moves are paired, and else the ply. `offset` is 1 if the second side opened. */
+export function moveNumber(game, ply, offset) {
+  if (!GAMES[game].pairsMoves) return `${ply}.`;
+  return `${Math.ceil((ply + offset) / 2)}${(ply + offset) % 2 ? "." : "…"}`;
+}

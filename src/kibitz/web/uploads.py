@@ -1,0 +1,80 @@
+"""Records that have been dropped on the page. They last until the server stops."""
+
+import re
+import secrets
+import shutil
+import threading
+from collections import Counter
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from kibitz.data.games import read
+from kibitz.data.overview import describe
+from kibitz.errors import KibitzError
+from kibitz.records.report import Report
+
+#: In one upload, of however many files.
+MOST_BYTES, _MOST_FILES = 200_000_000, 20_000
+_MOST_UPLOADS, _LISTED_GAMES, _LISTED_PROBLEMS = 20, 500, 20
+_LISTED_KEYS = ("game", "players", "ratings", "date", "event", "winner")
+
+
+class UnknownError(KibitzError):
+    """A request names something that the server does not have."""
+
+
+class Uploads:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._lock = folder, threading.Lock()
+        self._used: dict[str, Counter[str]] = {}
+
+    def folder(self, upload: str) -> Path:
+        if upload not in self._used:
+            raise UnknownError("Those records are no longer here. Drop them again.")
+        return self._folder / upload
+
+    def add(self, upload: str | None, name: str, content: bytes) -> str:
+        """The `name` is only a hint to the readers: some formats keep facts in it."""
+        with self._lock:
+            upload = upload or self._begin()
+            folder, used = self.folder(upload), self._used[upload]
+            if used["bytes"] + len(content) > MOST_BYTES or used["files"] == _MOST_FILES:
+                raise KibitzError(
+                    f"That is over the limit of {MOST_BYTES // 10**6} MB or {_MOST_FILES:,} files. "
+                    "The command line has no such limit."
+                )
+            used.update(bytes=len(content), files=1)
+            place = folder / f"{used['files']:05}"
+        place.mkdir()
+        plain = re.sub(r"[^\w.-]+", "_", name)[-60:].strip(".") or "record"
+        (place / plain).write_bytes(content)
+        return upload
+
+    def _begin(self) -> str:
+        if len(self._used) == _MOST_UPLOADS:
+            del self._used[oldest := next(iter(self._used))]
+            shutil.rmtree(self._folder / oldest, ignore_errors=True)
+        self._used[upload := secrets.token_hex(8)] = Counter()
+        (self._folder / upload).mkdir()
+        return upload
+
+    def contents(self, upload: str) -> dict[str, Any]:
+        """What `kibitz info` finds, and the first games."""
+        folder = self.folder(upload)
+        found = describe(folder)
+        listed = [
+            {key: asdict(record)[key] for key in _LISTED_KEYS} | {"plies": len(record.moves)}
+            for record in islice(read(folder, report=Report()), _LISTED_GAMES)
+        ]
+        problems = [
+            each | {"file": self.unplaced(each["file"])}
+            for each in found["problems"][:_LISTED_PROBLEMS]
+        ]
+        return found | {"problems": problems, "listed": listed}
+
+    def unplaced(self, text: str) -> str:
+        """Without the folders that the files are kept in."""
+        kept = re.escape(str(self._folder)) + r"[/\\][0-9a-f]{16}"
+        return re.sub(kept, "the upload", re.sub(kept + r"[/\\][0-9]{5}[/\\]", "", text))
