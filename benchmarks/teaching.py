@@ -2,7 +2,7 @@
 
 uv run benchmarks/teaching.py CORPUS [GAME...] [--games N]
 
-`tools/bundle.py` leaves that one in build/.
+`tools/bundle.py --teach` leaves that one in build/.
 """
 
 import argparse

@@ -1,13 +1,17 @@
+import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 from helpers import write_games
 
 import kibitz
+from kibitz.cli.main import app, main
 from kibitz.nets import ARCHITECTURES
 
 ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.fixture
@@ -37,3 +41,59 @@ def test_a_users_own_network_trains_and_then_plays_without_its_class(run_example
     assert kibitz.match("mine.kibitz,mode=value", "mine.kibitz", games=2).games == 2
     with pytest.raises(kibitz.KibitzError, match=r"kibitz\.register"):
         kibitz.train("games", from_model="mine.kibitz")
+
+
+def test_the_notebook_runs(run_examples, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    cells, names = json.loads((ROOT / "docs/train.ipynb").read_text("utf-8"))["cells"], {}
+    for cell in (each for each in cells if each["cell_type"] == "code"):
+        exec("".join(cell["source"]).replace("minutes=5", "samples=100"), names)
+    assert len(names["moves"]) == 8
+
+
+def example_commands():
+    for page in PAGES:
+        for found in re.finditer(
+            r"^(?: {4}|uv run )kibitz (.+)", page.read_text("utf-8"), re.MULTILINE
+        ):
+            yield pytest.param(
+                shlex.split(found[1], comments=True), id=f"{page.stem}: {found[1][:40]}"
+            )
+    for name in (each for each in app if not each.startswith("-")):
+        example = re.search(r"Example: kibitz (.+)", app[name].default_command.__doc__)
+        yield pytest.param(shlex.split(example[1]), id=f"--help: {name}")
+
+
+@pytest.mark.parametrize("arguments", list(example_commands()))
+def test_every_example_is_a_command(arguments):
+    command, *_ = app.parse_args(arguments, exit_on_error=False)
+    assert command is app[arguments[0]].default_command
+
+
+def test_the_readmes_commands_run(run_examples, capsys):
+    """With small budgets. `serve` and `demo` have tests of their own."""
+    write_games("mine.pgn", "chess", 12, plies=8, players={"white": "My Name"})
+    write_games("game.pgn", "chess", 1, plies=6)
+    budgets = {"train": ["--samples", "64"], "review": ["--movetime", "0.01"]}
+    lines = re.findall(
+        r"^uv run kibitz (.+)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
+    )
+    for name, *rest in (shlex.split(line, comments=True) for line in lines):
+        if name not in ("serve", "demo"):
+            small = ["--blocks", "1", "--channels", "8"] * ("--arch" in rest)
+            rest = [{"100": "2", "other-games/": "games/"}.get(each, each) for each in rest]
+            main([name, *rest, *budgets.get(name, []), *small])
+    assert all(Path(each).exists() for each in ("me.kibitz", "book.png", "review.html"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        headings = (
+            re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
+        )
+        assert anchor in [
+            re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+        ]

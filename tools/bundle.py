@@ -1,6 +1,6 @@
-"""Rebuilds a bundled model on two cores: from the records, and then with a teacher's help.
+"""Rebuilds a bundled model on two cores: from the records, and with --teach, from a teacher too.
 
-uv run tools/bundle.py CORPUS GAME
+uv run tools/bundle.py CORPUS GAME [--teach]
 
 Each stage's product waits in build/, so that running it again resumes. Empty that to start afresh.
 """
@@ -46,21 +46,22 @@ class Lessons:
 
 LESSONS = {
     "chess": Lessons("cmd:stockfish,Hash=1", 1500, 3, 4000, 2000, {"epochs": 5}),
-    "shogi": Lessons("cmd:fairy-stockfish,Hash=1", 1000, 1, 0, 4500, {"epochs": 5}),
+    "shogi": Lessons(
+        "cmd:fairy-stockfish,Hash=1", 1000, 0, 0, 2500, {"epochs": 4, "learning_rate": 2}
+    ),
 }
 NOTES = {
     "chess": {
-        "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor. "
-        "Stockfish 15.1 scored some of them, and games of its own.",
+        "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor.",
         "Tested on": "Lichess games at every speed and level, and the games of a few masters.",
         "Limits": "Few of the games are slow ones between club players. It does not see the clock.",
     },
     "shogi": {
         "Credit": "Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
         "iwate-shogikan/kifu, maetomo12312/hozon1250368, LoveKapibarasan/python-dlshogi2 and "
-        "WandererXII/scalashogi. Fairy-Stockfish scored games of its own.",
-        "Scored on": "Professional games, which it learnt from last.",
-        "Limits": "Its teacher sees material and little else. No game has ratings.",
+        "WandererXII/scalashogi.",
+        "Scored on": "Professional games, which the last pass was limited to.",
+        "Limits": "So few games teach little about who is winning. None has ratings.",
     },
     "gomoku": {
         "Credit": "Human renju games, by way of dasimagin/renju, weigoxp/CNNGomoku and "
@@ -140,14 +141,16 @@ def merged(stages: list[Path], path: Path, **changes: object) -> None:
     replace(files[-1], manifest=manifest).write(path)
 
 
-def rebuild(folder: Path, output: Path) -> None:
+def rebuild(folder: Path, output: Path, lessons: Lessons | None) -> None:
     build = Build(folder)
     stages = [build.stage("records.kibitz", build.from_records)]
-    if lessons := LESSONS.get(build.game):
+    if lessons:
         stages.append(build.taught(stages[0], lessons))
     # The passes are counted in the stage that they make up.
     minutes = sum(each for name, each in build.seconds.items() if "pass" not in name) / 60
     notes = {"Budget": f"{minutes:.0f} minutes on two CPU cores."} | NOTES[build.game]
+    if lessons:
+        notes["Teacher"] = f"{lessons.teacher}, at {lessons.nodes:,} nodes a position."
     test = kibitz.load(stages[-1]).info["metrics"]["test"]
     merged(stages, output, notes=notes, metrics={"validation": None, "test": test})
     print(views.model_card(kibitz.load(output).info))
@@ -159,7 +162,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("game", choices=PASSES)
+    parser.add_argument("--teach", action="store_true", help=" or ".join(LESSONS))
     options = parser.parse_args()
     for each in (FOLDER, WORK):
         each.mkdir(exist_ok=True)
-    rebuild(options.corpus / options.game, FOLDER / f"{options.game}.kibitz")
+    lessons = LESSONS[options.game] if options.teach else None
+    rebuild(options.corpus / options.game, FOLDER / f"{options.game}.kibitz", lessons)

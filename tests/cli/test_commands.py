@@ -186,10 +186,6 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert process.stderr.read() == b""
 
 
-def test_every_public_name_exists():
-    assert all(getattr(kibitz, name) for name in kibitz.__all__)
-
-
 def test_a_reference_network_is_trained_drawn_and_reviews_a_game(run, tiny_model, tmp_path):
     write_games(tmp_path / "a.pgn", "chess", 60, plies=8)
     base = tiny_model("chess", "policy-cnn")

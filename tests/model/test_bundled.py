@@ -44,8 +44,8 @@ def test_a_beginner_is_likelier_to_bring_the_queen_out():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_review_needs_no_model(game):
-    record = random_record(game, 0, plies=4)
-    assert kibitz.review(record) == kibitz.review(record, game)
+    record, judge = random_record(game, 0, plies=4), f"{game},nodes=5"
+    assert kibitz.review(record, judge=judge) == kibitz.review(record, game, judge=judge)
 
 
 def test_a_file_of_the_same_name_comes_first(tiny_model, tmp_path, monkeypatch):

@@ -74,6 +74,8 @@ def test_labelling_keeps_the_games_and_adds_scores_and_best_moves(engine, tmp_pa
     assert games_in(tmp_path / "both") == labelled
     query = f"select sum(len(advice)), max(advice[1].score) from '{tmp_path}/out/*.parquet'"
     assert duckdb.sql(query).fetchall() == [(40, 100)]
+    kibitz.generate(engine, tmp_path / "out", label=records, lines=0)
+    assert games_in(tmp_path / "out")[0].advice[0] == {"score": 100, "moves": {}}
 
 
 @pytest.mark.parametrize(

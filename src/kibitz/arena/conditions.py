@@ -14,7 +14,7 @@ from kibitz.words import flag
 _RANGES = {
     "games": (1, 10**9), "movetime": (0.001, 3600), "nodes": (1, MAX_NODES), "clock": (0, 86_400),
     "increment": (0, 3600), "byoyomi": (0, 3600), "margin": (0, 3600), "opening_plies": (0, 200),
-    "parallel": (1, 10_000), "minutes": (0.001, 10**6), "lines": (1, 16),
+    "parallel": (1, 10_000), "minutes": (0.001, 10**6), "lines": (0, 16),
 }  # fmt: skip
 
 

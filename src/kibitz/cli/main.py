@@ -47,6 +47,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 }
 for order, (name, command) in enumerate(_COMMANDS.items()):
     app.command(command, name=name, sort_key=order)
+app.register_install_completion_command()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -45,7 +45,7 @@ def generate(
         game: chess, shogi or gomoku, if the player is no model.
         movetime: Seconds a move. With no limit at all, an outside engine gets 0.1.
         nodes: Nodes a move, for a player that does not name its own.
-        lines: How many best moves to ask an outside engine for.
+        lines: How many best moves to ask an outside engine for. 0 keeps only the scores.
         openings: Records whose openings the games begin with. By default they are sampled.
         opening_plies: How long each opening is. By default 6, or all of a record with no result.
         parallel: Workers. By default, one for each core.

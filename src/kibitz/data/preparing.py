@@ -16,7 +16,7 @@ from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.data.sorting import distinct_by_key
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath, replacing_folder
+from kibitz.files import StrPath, claimed, replacing_folder
 from kibitz.records import sources
 from kibitz.records import table as tables
 from kibitz.records.report import Report
@@ -42,9 +42,10 @@ class Prepared(Report):
 
 def prepare(records: Paths, output: StrPath, *, filters: Filters | None = None) -> Prepared:
     """Writes the distinct games of `records` as a dataset, replacing an earlier one at `output`."""
-    check_dataset_path(folder := Path(output))
-    with replacing_folder(folder) as new:
-        return _write(records, new, filters or Filters())
+    with claimed(folder := Path(output)):
+        check_dataset_path(folder)
+        with replacing_folder(folder) as new:
+            return _write(records, new, filters or Filters())
 
 
 def check_dataset_path(folder: Path) -> None:

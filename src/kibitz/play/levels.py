@@ -15,6 +15,7 @@ _FIRST_RATING, _RATING_STEP = 600, 400
 #: The opening is as varied as people's, at any level.
 _OPENING_PLIES = 8
 #: A move that is so much less likely than the likeliest is played only if the search prefers it.
+#: A temperature over 1 reaches further down.
 _UNHEARD_OF = 0.01
 #: Taken off the value of a move, over the root of its visits.
 _DOUBT = 0.15
@@ -35,5 +36,5 @@ def drawn(level: Level, lines: list[Line], ply: int, random: np.random.Generator
     priors, visits, values = np.array([[each.prior, each.visits, each.value] for each in lines]).T
     temperature = max(level.temperature, ply < _OPENING_PLIES)
     scores = np.log(priors) / temperature + level.care * (values - _DOUBT / np.sqrt(visits + 1))
-    scores[1:][priors[1:] < _UNHEARD_OF * priors.max()] = -np.inf
+    scores[1:][priors[1:] < _UNHEARD_OF ** max(temperature, 1) * priors.max()] = -np.inf
     return int(np.argmax(scores + random.gumbel(size=len(lines))))

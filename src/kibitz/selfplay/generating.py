@@ -19,7 +19,7 @@ from kibitz.data.dataset import Dataset
 from kibitz.data.filters import Filters
 from kibitz.data.preparing import as_dataset, check_dataset_path, prepare
 from kibitz.errors import KibitzError, check_seed
-from kibitz.files import StrPath, check_writable
+from kibitz.files import StrPath, check_writable, claimed
 from kibitz.games import GAMES
 from kibitz.model.model import Model
 from kibitz.play.turn import Limits
@@ -78,8 +78,9 @@ def generate(
 
     With `label` it goes through those records instead, in a random order. It stops at so many
     `games` or `minutes`, and by default at 100 games, or the end of the records. An outside engine
-    is asked for so many `lines`. `ray` is the address of a cluster to work on. Ctrl-C writes the
-    games so far, and a run that was stopped or killed resumes when it is started again.
+    is asked for so many `lines`, and with 0 only scores are kept. `ray` is the address of a cluster
+    to work on. Ctrl-C writes the games so far, and a run that was stopped or killed resumes when it
+    is started again.
     """
     check_ranges(
         games=games, minutes=minutes, movetime=movetime, nodes=nodes, lines=lines,
@@ -95,6 +96,7 @@ def generate(
     name = Path(model.name).stem if model else str(player).removeprefix("cmd:")
 
     with ExitStack() as stack:
+        stack.enter_context(claimed(folder))
         if label:
             refuse_to_overwrite(paths := expand(label), output, within_folders=True)
             filters = Filters(game=game or (model.game if model else None), rules=rules, size=size)
@@ -134,10 +136,9 @@ def generate(
             if not journal.numbers:
                 raise
             is_interrupted = True
-
-    prepared = prepare(journal.path, folder)
-    if not is_interrupted:
-        journal.path.unlink()
+        prepared = prepare(journal.path, folder)
+        if not is_interrupted:
+            journal.path.unlink()
     return replace(
         so_far(), games=prepared.games, positions=prepared.positions, interrupted=is_interrupted
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 from kibitz.arena.conditions import check_ranges, empty_board
 from kibitz.errors import KibitzError, check_seed
-from kibitz.files import StrPath
+from kibitz.files import StrPath, claimed
 from kibitz.games import game_named
 from kibitz.model.curves import check_curves_path
 from kibitz.model.model import ModelLike, as_model
@@ -72,7 +72,7 @@ def improve(
     if curves:
         check_curves_path(Path(curves))
 
-    with workshop_at(ray, parallel) as workshop:
+    with claimed(path), workshop_at(ray, parallel) as workshop:
         board = f"{empty.game} {empty.rules} {empty.size}"
         rounds = Rounds(path, {"from": start and start.name, "board": board, "seed": seed})
         if start and not rounds.network(rounds.best):
@@ -87,9 +87,9 @@ def improve(
             if not rounds.done:
                 raise
             is_interrupted = True
-    _publish(rounds, path, curves)
-    if not is_interrupted:
-        shutil.rmtree(rounds.folder)
+        _publish(rounds, path, curves)
+        if not is_interrupted:
+            shutil.rmtree(rounds.folder)
     return Improved(rounds.done, is_interrupted)
 
 

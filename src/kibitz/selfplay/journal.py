@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from kibitz.errors import KibitzError
+from kibitz.files import append
 from kibitz.selfplay.teacher import TeacherPlan
 from kibitz.selfplay.worker import Job
 from kibitz.selfplay.workshop import Workshop
@@ -64,8 +65,7 @@ class Journal:
             for number, record in games:
                 self.seconds = round(time.monotonic() - began, 2)
                 entry = {"run": self._mark, "number": number, "seconds": self.seconds}
-                with self.path.open("ab") as file:
-                    file.write(f"{json.dumps(entry | record.as_dict())}\n".encode())
+                append(self.path, f"{json.dumps(entry | record.as_dict())}\n".encode())
                 self.numbers.add(number)
                 self.positions += len(record.moves)
                 on_game()

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from kibitz.errors import KibitzError
-from kibitz.files import replacing
+from kibitz.files import replacing, writing
 from kibitz.model.model import Model, load
 
 _MOST_REPLAYED = 12
@@ -38,7 +38,8 @@ class Rounds:
         if not self.folder.exists() or (
             self.folder.is_dir() and not any(self.folder.glob("[!.]*"))
         ):
-            self.folder.mkdir(exist_ok=True)
+            with writing(self.folder):
+                self.folder.mkdir(exist_ok=True)
             self._save()
             return
         try:

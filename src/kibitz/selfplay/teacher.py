@@ -81,7 +81,7 @@ class PlayerPlan:
             is_limited = self.limits.is_timed or bool(self.limits.nodes)
             player = model_with_options(Model(self.model, "The teacher", 1), self.text, is_limited)
             # Visits come free, where each of an engine's lines costs a search.
-            yield _Thinker(player, self.limits, _MOST_MOVES)
+            yield _Thinker(player, self.limits, self.lines and _MOST_MOVES)
             return
         with opened(self.text, start_board(self.empty), is_limited=True) as player:
             yield _Thinker(player, self.limits, self.lines)
@@ -105,12 +105,13 @@ class _Thinker:
         chances = np.array(list(weights.values()))
         move = list(weights)[random.choice(len(chances), p=chances / chances.sum())]
         best = thought.lines[0] if thought.has_values else None
-        return [Verdict(move, advice_of(board, best, weights))]
+        advice = advice_of(board, best, weights)
+        return [Verdict(move, advice if self.lines else Advice(score=advice["score"], moves={}))]
 
     def _thought(
         self, board: Board, random: np.random.Generator, has_failed: bool = False
     ) -> Thought | None:
-        turn = Turn(board, self.limits, lines=self.lines, on_thought=_ignore)
+        turn = Turn(board, self.limits, lines=self.lines or 1, on_thought=_ignore)
         try:
             return self.player.think(turn, random)
         except ForfeitError as forfeit:

@@ -44,10 +44,14 @@ class Snapshot:
     tensors: dict[str, dict[str, Tensor]]
 
 
+def checkpoint_path(output: Path) -> Path:
+    return output.with_name(f"{output.name}.checkpoint")
+
+
 class Checkpoint:
     def __init__(self, output: Path, settings: dict[str, Any]) -> None:
         """A run resumes only from a checkpoint with the same `settings`."""
-        self.path = output.with_name(f"{output.name}.checkpoint")
+        self.path = checkpoint_path(output)
         self._settings = json.dumps(settings, sort_keys=True)
 
     def save(self, snapshot: Snapshot) -> None:

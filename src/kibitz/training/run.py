@@ -2,16 +2,20 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import torch
 
+from kibitz.data.dataset import Dataset
 from kibitz.data.filters import Filters
 from kibitz.data.preparing import as_dataset
 from kibitz.data.training_set import TrainingSet
-from kibitz.files import StrPath
+from kibitz.files import StrPath, claimed
 from kibitz.model.curves import check_curves_path, write_curves
 from kibitz.model.file import ModelFile
 from kibitz.model.model import Model, ModelLike, as_model
@@ -21,12 +25,12 @@ from kibitz.records.sources import Paths
 from kibitz.records.table import numbers
 from kibitz.training import preflight, transfer
 from kibitz.training.bot.person import Person, check_bot_options
-from kibitz.training.checkpoint import Checkpoint
+from kibitz.training.checkpoint import Checkpoint, checkpoint_path
 from kibitz.training.devices import choose_device, seeded, using_threads
 from kibitz.training.loop import Loop, Progress, deferred_interrupt
 from kibitz.training.options import Options
 from kibitz.training.plan import Plan
-from kibitz.training.ranks import joined
+from kibitz.training.ranks import Ranks, joined
 from kibitz.training.result import TrainedModel, TrainingReport, model_file, with_scores
 
 log = logging.getLogger(__name__)
@@ -87,48 +91,84 @@ def train(
     is_bot = base is not None and bool(filters.player) and "policy" in base.heads
     if base and is_bot:
         check_bot_options(base, options)
-    chosen_device = choose_device(device)
-    ranks = joined(chosen_device)
-    test_paths = sources.expand(test) if test else []
-    with as_dataset(records, filters) as dataset, using_threads(threads):
-        test_games = preflight.read_test_games(test_paths, dataset.game, filters)
+    return _Run(options, filters, base, is_bot, path, list(curves)).run(
+        records, test, choose_device(device), on_progress
+    )
+
+
+@dataclass
+class _Run:
+    options: Options
+    filters: Filters
+    base: Model | None
+    is_bot: bool
+    path: Path | None
+    curves: list[StrPath]
+
+    def run(
+        self,
+        records: Paths,
+        test: Paths | None,
+        device: torch.device,
+        on_progress: Callable[[Progress], None] | None,
+    ) -> TrainedModel:
+        options, filters, path, ranks = self.options, self.filters, self.path, joined(device)
+        test_paths = sources.expand(test) if test else []
+        with ExitStack() as stack:
+            if path and ranks.is_first:
+                stack.enter_context(claimed(path, checkpoint_path(path)))
+            with as_dataset(records, filters) as dataset, using_threads(options.threads):
+                test_games = preflight.read_test_games(test_paths, dataset.game, filters)
+                plan = self._plan(dataset, test_games, device, ranks)
+                settings = asdict(replace(options, threads=None)) | {
+                    "data": plan.data.fingerprint,
+                    "base": self.base and transfer.fingerprint(self.base),
+                }
+                loop = plan.loop(Checkpoint(path, settings) if path else None)
+                with deferred_interrupt() as interrupt, seeded(options.seed):
+                    loop.run(interrupt, on_progress, test_games if self.curves else [])
+                    saved = _saved(loop, plan, filters, path) if ranks.is_first else None
+            file, report = ranks.from_first(lambda: self._scored(saved, loop, plan, test_games))
+        return TrainedModel(file, self._name, report)
+
+    @property
+    def _name(self) -> str:
+        return str(self.path or "unsaved")
+
+    def _plan(
+        self, dataset: Dataset, test_games: list[pa.Table], device: torch.device, ranks: Ranks
+    ) -> Plan:
+        options, filters, base = self.options, self.filters, self.base
         test_keys = np.concatenate(
             [np.empty(0, np.uint64), *(numbers(each["key"]) for each in test_games)]
         )
-        person = Person(base, dataset, filters, test_keys) if base and is_bot else None
+        person = Person(base, dataset, filters, test_keys) if base and self.is_bot else None
         if person:
-            data = person.training_set(augment)
+            data = person.training_set(options.augment)
         else:
             data = TrainingSet(
-                dataset, filters, test_keys, augment=augment, split=split, balance=balance
-            )
-        plan = Plan(data, options, chosen_device, base, person, ranks)
+                dataset, filters, test_keys, augment=options.augment, split=options.split,
+                balance=options.balance,
+            )  # fmt: skip
+        plan = Plan(data, options, device, base, person, ranks)
         for size in {size for each in test_games for size in each["size"].to_pylist()}:
             plan.encoding.check_size(size)
-        preflight.announce(data, from_scratch=not base and arch == "default")
-        settings = asdict(replace(options, threads=None)) | {
-            "data": data.fingerprint,
-            "base": base and transfer.fingerprint(base),
-        }
-        loop = plan.loop(Checkpoint(path, settings) if path else None)
-        with deferred_interrupt() as interrupt, seeded(seed):
-            loop.run(interrupt, on_progress, test_games if curves else [])
-            saved = _saved(loop, plan, filters, path) if ranks.is_first else None
+        preflight.announce(data, from_scratch=not base and options.arch == "default")
+        return plan
 
-    def finish() -> tuple[ModelFile, TrainingReport]:
+    def _scored(
+        self, saved: ModelFile | None, loop: Loop, plan: Plan, test_games: list[pa.Table]
+    ) -> tuple[ModelFile, TrainingReport]:
         assert saved
-        file, report = with_scores(Model(saved, name, threads), loop, person, test_games)
-        if path:
-            file.write(path)
+        model = Model(saved, self._name, self.options.threads)
+        file, report = with_scores(model, loop, plan.person, test_games)
+        if self.path:
+            file.write(self.path)
         if not report.interrupted and loop.checkpoint:
             loop.checkpoint.discard()
-        for each in curves if loop.state.curves else ():
-            write_curves([Model(file, name)], each)
+        for each in self.curves if loop.state.curves else ():
+            write_curves([Model(file, self._name)], each)
         return file, report
-
-    name = str(path or "unsaved")
-    file, report = ranks.from_first(finish)
-    return TrainedModel(file, name, report)
 
 
 def _saved(loop: Loop, plan: Plan, filters: Filters, path: Path | None) -> ModelFile:

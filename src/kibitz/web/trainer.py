@@ -96,6 +96,9 @@ class _Messages(logging.Handler):
 
 
 def _train(task: dict[str, Any]) -> None:
+    # It brings in PyTorch, which the server must do without.
+    from kibitz.training.checkpoint import checkpoint_path
+
     due = 0.0
 
     def tell(step: "kibitz.Progress") -> None:
@@ -110,7 +113,7 @@ def _train(task: dict[str, Any]) -> None:
         from_model=task["base"], threads=usable_cores(), on_progress=tell,
     )  # fmt: skip
     # The page never resumes a run.
-    Path(f"{task['output']}.checkpoint").unlink(missing_ok=True)
+    checkpoint_path(Path(task["output"])).unlink(missing_ok=True)
     _say("reports", model.report.as_dict())
 
 

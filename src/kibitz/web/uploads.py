@@ -13,6 +13,7 @@ from typing import Any
 from kibitz.data.games import read
 from kibitz.data.overview import describe
 from kibitz.errors import KibitzError
+from kibitz.files import writing
 from kibitz.records.report import Report
 
 #: In one upload, of however many files.
@@ -47,9 +48,10 @@ class Uploads:
                 )
             used.update(bytes=len(content), files=1)
             place = folder / f"{used['files']:05}"
-        place.mkdir()
-        plain = re.sub(r"[^\w.-]+", "_", name)[-60:].strip(".") or "record"
-        (place / plain).write_bytes(content)
+        path = place / (re.sub(r"[^\w.-]+", "_", name)[-60:].strip(".") or "record")
+        with writing(path):
+            place.mkdir()
+            path.write_bytes(content)
         return upload
 
     def _begin(self) -> str:
