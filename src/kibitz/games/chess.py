@@ -29,11 +29,11 @@ CHESS = Game(
     phase_ends=(20, 60),
     tuning=Tuning(material=0.15),
     levels=(
-        Level(600, nodes=1, temperature=1.3, care=0, effort=0),
-        Level(1000, nodes=1, temperature=0.7, care=0, effort=0),
-        Level(1400, nodes=8, temperature=0.7, care=5, effort=2),
-        Level(1800, nodes=50, temperature=0.7, care=15, effort=20),
-        Level(2200, nodes=400, temperature=0.7, care=50, effort=100),
+        Level(600, nodes=1, temperature=1.4, care=0, effort=0),
+        Level(1000, nodes=1, temperature=1, care=0, effort=0),
+        Level(1400, nodes=1, temperature=0.68, care=0, effort=0),
+        Level(1800, nodes=12, temperature=0.6, care=8, effort=5),
+        Level(2200, nodes=50, temperature=0.6, care=28, effort=30),
     ),
     has_fide_ratings=True,
 )

@@ -11,6 +11,7 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from dataclasses import asdict
@@ -20,6 +21,7 @@ from typing import TYPE_CHECKING, Any
 
 import kibitz
 from kibitz.errors import KibitzError
+from kibitz.files import writing
 from kibitz.machine import usable_cores
 
 if TYPE_CHECKING:
@@ -34,20 +36,23 @@ def run(
     shelf: "Shelf", records: Path, game: str, base: "Model | None", player: str | None,
     minutes: float, job: "Job",
 ) -> None:  # fmt: skip
-    shelf.folder.mkdir(parents=True, exist_ok=True)
+    with writing(shelf.folder):
+        shelf.folder.mkdir(parents=True, exist_ok=True)
     stem = re.sub(r"\W+", "-", player or "")[:40].strip("-") or f"my-{game}"
     paths = (shelf.folder / f"{stem}-{number}.kibitz" for number in count(1))
     output = next(path for path in paths if not path.exists())
-    if base:
-        base.save(base_path := records / ".base.kibitz")
-    task = {
+    task: dict[str, Any] = {
         "records": str(records), "output": str(output), "game": game, "player": player,
-        "base": base and str(base_path), "minutes": minutes,
+        "minutes": minutes,
     }  # fmt: skip
     heard: dict[str, list[Any]] = {"points": [], "messages": [], "reports": [], "errors": []}
     result = {"points": heard["points"], "messages": heard["messages"]}
     job.result = lambda: result
-    code = _listen(task, heard, job)
+    with tempfile.TemporaryDirectory(prefix="kibitz-") as scratch:
+        if base:
+            base.save(path := Path(scratch, "base.kibitz"))
+            task |= {"base": str(path), "base_name": base.name}
+        code = _listen(task, heard, job)
     if heard["errors"]:
         raise KibitzError(heard["errors"][0])
     if not heard["reports"]:
@@ -107,10 +112,12 @@ def _train(task: dict[str, Any]) -> None:
             due = time.monotonic() + max(60 * task["minutes"] / _POINTS, 0.25)
             _say("points", asdict(step))
 
+    if base := kibitz.load(task["base"]) if "base" in task else None:
+        base.name = task["base_name"]
     filters = kibitz.Filters(game=task["game"], player=[task["player"]] if task["player"] else [])
     model = kibitz.train(
         task["records"], task["output"], minutes=task["minutes"], filters=filters,
-        from_model=task["base"], threads=usable_cores(), on_progress=tell,
+        from_model=base, threads=usable_cores(), on_progress=tell,
     )  # fmt: skip
     # The page never resumes a run.
     checkpoint_path(Path(task["output"])).unlink(missing_ok=True)

@@ -8,7 +8,7 @@ const MOST_SHOWN = 12;
 
 const tallies = (title, heading, rows) =>
   h("section.panel", {}, h("h3", {}, title), table(
-    [heading, "Games", "Moves", "Mistakes", "Lost a move"],
+    [heading, "Games", "Moves", "Mistakes", "Points lost a move"],
     rows.map(({ name, games, moves, mistakes, loss }) => [name, games, moves, mistakes, (100 * loss).toFixed(1)]),
   ));
 

@@ -69,7 +69,7 @@ export class Train {
       status.classList.toggle("blunder", Boolean(error));
       progress.value = share;
       fill(pace, last && `${counted(last.samples, "position")}, ${clock(last.seconds_left)} left`);
-      fill(notes, messages.map((message) => h("li", {}, message)));
+      fill(notes, messages.filter((message) => !message.endsWith("...")).map((message) => h("li", {}, message)));
       fill(curves, points.length > 1 && CURVES.filter(([key]) => last[key] !== null).map(([key, title, yText]) =>
         lineChart(title, [{ points: points.slice(points.length > 20 ? 2 : 0).map((point) => [point.seconds, point[key]]) }], { xText: clock, yText, xEnd: seconds }),
       ));
