@@ -1,10 +1,12 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 from helpers import GAMES, random_record, write_games
 
 import kibitz
 from kibitz import KibitzError, Record
+from kibitz.cli.main import main
 
 
 @pytest.mark.parametrize(
@@ -118,3 +120,14 @@ def test_a_coach_sees_the_mistake_that_recurs(tmp_path):
     assert puzzle.moves == made.misses[0].move.line
     with pytest.raises(KibitzError, match="Pupil"):
         kibitz.coach(tmp_path / "a.pgn", "Pupl")
+
+
+def test_a_coach_names_what_is_left_out_and_writes_no_empty_puzzles(tmp_path, caplog):
+    first = Record(game="gomoku", size=15, moves=["h8"], players={"black": "Pupil"})
+    kibitz.write([first, replace(first, size=20)], games := tmp_path / "a.sgf")
+    (puzzles := tmp_path / "puzzles.sgf").write_text("mine")
+    main(
+        ["review", str(games), "--player", "Pupil", "--judge", "gomoku,nodes=1", "-o", str(puzzles)]
+    )
+    assert "Left out 1 game" in caplog.text and "is not written" in caplog.text
+    assert puzzles.read_text() == "mine"

@@ -1,5 +1,6 @@
 """One player's games taken together: where they go wrong, and what they could have found."""
 
+import logging
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -21,6 +22,9 @@ from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.protocols.players import PlayerLike
 from kibitz.records.record import Record
 from kibitz.records.sources import Paths
+from kibitz.words import counted
+
+log = logging.getLogger(__name__)
 
 K = TypeVar("K", bound=Hashable)
 
@@ -109,9 +113,7 @@ def coach(
     filters = Filters(player=player, game=given.game if given else None)
     if not filters.player:
         raise KibitzError("Name the player whose games to review.")
-    found = list(islice(read(records, filters=filters), games))
-    # One judge plays on one board.
-    found = [each for each in found if (each.game, each.size) == (found[0].game, found[0].size)]
+    found = _on_one_board(list(islice(read(records, filters=filters), games)))
     model = given or as_model(found[0].game)
     level, reviews, plies = model.rating(rating), [], iter(range(1, 10**9))
     total = sum(len(each.moves) for each in found)
@@ -128,6 +130,14 @@ def coach(
         if not reviews:
             raise KeyboardInterrupt
     return _summary(filters.player, model, reviews, interrupted=len(reviews) < len(found))
+
+
+def _on_one_board(found: list[Record]) -> list[Record]:
+    """One judge plays one game, on a board of one size."""
+    kept = [each for each in found if (each.game, each.size) == (found[0].game, found[0].size)]
+    if left := len(found) - len(kept):
+        log.warning(f"Left out {counted(left, 'game')} of another kind or size than the first.")
+    return kept
 
 
 def _summary(

@@ -1,5 +1,6 @@
 """Commands that look back: at a game, or at training runs."""
 
+import logging
 import re
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ from kibitz.files import check_writable
 from kibitz.records.report import Report
 from kibitz.records.sources import refuse_to_overwrite
 from kibitz.records.writing import writer_for
+
+log = logging.getLogger(__name__)
 
 
 def review(
@@ -112,8 +115,10 @@ def _coach(
             on_progress=lambda done: update(min(done, 0.999), "Ctrl-C shows the games so far"),
         )  # fmt: skip
     terminal.show_json(made.as_dict()) if json else terminal.show(review_views.coaching(made))
-    if output:
+    if output and made.puzzles:
         kibitz.write(made.puzzles, output)
+    elif output:
+        log.warning(f"There are no misses to make puzzles of, so {output} is not written.")
     if made.interrupted:
         sys.exit(terminal.INTERRUPTED)
 
