@@ -8,6 +8,26 @@ from numpy.typing import NDArray
 from kibitz.games.searching import Tuning
 from kibitz.records.items import Draft
 
+__all__ = [
+    "MATE",
+    "MAX_PLIES",
+    "VERSION",
+    "Board",
+    "Leaves",
+    "MoveError",
+    "Outcome",
+    "Pool",
+    "Prover",
+    "Search",
+    "Sheet",
+    "add_rows",
+    "features",
+    "last_packed_game",
+    "raw",
+    "shogi_verdict",
+    "shortest_win",
+]
+
 MAX_PLIES: int
 MATE: float
 VERSION: str
