@@ -1,3 +1,4 @@
+import os
 from functools import cache
 
 import pytest
@@ -5,6 +6,9 @@ from helpers import read_all, write_games
 from hypothesis import settings
 
 import kibitz
+
+# Tests share the cores, which PyTorch's idle threads would otherwise spin on.
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
