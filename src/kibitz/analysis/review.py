@@ -19,7 +19,7 @@ from kibitz.records.sources import Paths
 from kibitz.words import counted
 
 #: The least expected score that a move with each label loses.
-LABELS = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}
+LABELS = {"blunder": 0.20, "mistake": 0.10, "inaccuracy": 0.05}
 _USUAL_MOVETIME, _LINE_PLIES = 0.25, 6
 #: An expected score this far from a half is a clear lead.
 _CLEAR_LEAD, _TURNING_POINTS = 0.2, 3
