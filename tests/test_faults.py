@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from helpers import read_all, write_games
 
 import kibitz
 from kibitz import KibitzError
-from kibitz.files import claimed
+from kibitz.files import claimed, scratch_folder
 from kibitz.model import file as model_file
 
 RUNS = {
@@ -91,6 +92,22 @@ def test_a_kill_leaves_the_old_model_and_the_same_command_finishes(games, call, 
     eval(call)
     assert kibitz.load("out").game == "gomoku"
     assert names() == ["out", games.name]
+
+
+def test_a_killed_runs_temporary_files_go_and_a_living_runs_stay(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    (tmp_path / "kibitz-mine").mkdir()
+    call = """
+from kibitz.files import scratch_folder
+with scratch_folder() as folder:
+    (folder / 'dead').touch()
+    os.rename(folder, folder)
+"""
+    assert dies(1, call) and list(tmp_path.rglob("dead"))
+    with scratch_folder() as living, scratch_folder():
+        assert living.exists() and not list(tmp_path.rglob("dead"))
+    assert [path.name for path in tmp_path.iterdir()] == ["kibitz-mine"]
 
 
 @pytest.mark.parametrize("run", RUNS)

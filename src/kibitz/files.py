@@ -5,6 +5,7 @@ import glob
 import os
 import secrets
 import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +16,7 @@ from kibitz.errors import KibitzError
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
+_SCRATCH = "scratch"
 _WAYS_OUT: dict[int | None, str] = {
     errno.ENOSPC: " Make room, and run it again.",
     errno.EACCES: " Name another place.",
@@ -148,6 +150,27 @@ def replacing_folder(path: Path) -> Iterator[Path]:
         if old.exists() and not target.exists():
             old.rename(target)
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder. Those that killed runs have left, which can be large, are removed."""
+    from filelock import FileLock
+
+    for left in Path(tempfile.gettempdir()).glob(f"kibitz-*/{_SCRATCH}"):
+        # A lock that is held raises one of these too.
+        with suppress(OSError):
+            with FileLock(left.with_suffix(".lock"), timeout=0):
+                shutil.rmtree(left)
+            shutil.rmtree(left.parent)
+    with tempfile.TemporaryDirectory(prefix="kibitz-", ignore_cleanup_errors=True) as outer:
+        folder = Path(outer, _SCRATCH)
+        with FileLock(folder.with_suffix(".lock")):
+            folder.mkdir()
+            try:
+                yield folder
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def append(path: Path, data: bytes) -> None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NamedTuple, TypeVar
 
 from kibitz._core import Board
@@ -115,7 +115,7 @@ def coach(
         raise KibitzError("Name the player whose games to review.")
     found = _on_one_board(list(islice(read(records, filters=filters), games)))
     model = given or as_model(found[0].game)
-    level, reviews, plies = model.rating(rating), [], iter(range(1, 10**9))
+    level, reviews, plies = model.rating(rating), [], count(1)
     total = sum(len(each.moves) for each in found)
 
     def tick(_: ReviewedMove) -> None:

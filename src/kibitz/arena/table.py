@@ -11,8 +11,7 @@ from kibitz._core import Board
 from kibitz.games import GAMES, opponent
 from kibitz.play.player import ForfeitError, Player
 from kibitz.play.turn import Limits, Turn
-from kibitz.protocols.dialects import moves_so_far
-from kibitz.records.record import COLOURS, Record
+from kibitz.records.record import COLOURS, Record, record_of
 
 log = logging.getLogger(__name__)
 
@@ -83,12 +82,8 @@ class Table:
         comments: list[str | None] = []
         if self.forfeit and self.is_forfeited and board.ply:
             comments = [*[None] * (board.ply - 1), f"{names[self.mover]} {self.forfeit.reason}."]
-        return Record(
-            game=board.game,
-            start=board.start,
-            size=self._game.size_of(board),
-            rules=board.rules,
-            moves=moves_so_far(board),
+        return record_of(
+            board,
             winner=winner,
             ending=ending,
             players={self.colour: names[0], opponent(self.colour): names[1]},

@@ -1,9 +1,7 @@
 """What a set of records holds."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +12,7 @@ from kibitz.data import columns
 from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.data.sorting import distinct_by_key
+from kibitz.files import scratch_folder
 from kibitz.records.record import COLOURS
 from kibitz.records.report import Report
 from kibitz.records.sources import Paths
@@ -33,8 +32,8 @@ def describe(records: Paths, *, filters: Filters | None = None) -> dict[str, Any
             overview.add(table)
             yield without(table, "comments")
 
-    with tempfile.TemporaryDirectory(prefix="kibitz-") as scratch:
-        distinct = sum(table.num_rows for table in distinct_by_key(tables(), Path(scratch)))
+    with scratch_folder() as scratch:
+        distinct = sum(table.num_rows for table in distinct_by_key(tables(), scratch))
     return {**overview.as_dict(distinct), **report.as_dict()}
 
 

@@ -1,7 +1,6 @@
 """From records to a dataset."""
 
 import logging
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.data.sorting import distinct_by_key
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath, claimed, replacing_folder
+from kibitz.files import StrPath, claimed, replacing_folder, scratch_folder
 from kibitz.records import sources
 from kibitz.records import table as tables
 from kibitz.records.report import Report
@@ -61,9 +60,9 @@ def as_dataset(records: Paths, filters: Filters) -> Iterator[Dataset]:
     if len(paths) == 1 and is_dataset(paths[0]):
         yield Dataset(paths[0])
         return
-    with tempfile.TemporaryDirectory(prefix="kibitz-") as scratch:
-        prepare(paths, Path(scratch, "dataset"), filters=filters)
-        yield Dataset(Path(scratch, "dataset"))
+    with scratch_folder() as scratch:
+        prepare(paths, scratch / "dataset", filters=filters)
+        yield Dataset(scratch / "dataset")
 
 
 def _write(records: Paths, folder: Path, filters: Filters) -> Prepared:

@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
+from kibitz.games import GAMES
 from kibitz.records.advice import Advice, rounded, unpacked
 
 COLOURS = ("black", "white")
@@ -52,6 +53,15 @@ class Record:
 
 def start_board(record: Record) -> Board:
     return Board(record.game, record.start, record.rules, record.size)
+
+
+def record_of(board: Board, **fields: Any) -> Record:
+    """The game so far."""
+    size = GAMES[board.game].size_of(board)
+    moves = Board(board.game, board.start, board.rules, size).play_all(board.history)
+    return Record(
+        game=board.game, start=board.start, size=size, rules=board.rules, moves=moves, **fields
+    )
 
 
 def records_of(table: pa.Table) -> Iterator[Record]:

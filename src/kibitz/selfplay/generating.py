@@ -20,13 +20,11 @@ from kibitz.data.filters import Filters
 from kibitz.data.preparing import as_dataset, check_dataset_path, prepare
 from kibitz.errors import KibitzError, check_seed
 from kibitz.files import StrPath, check_writable, claimed
-from kibitz.games import GAMES
 from kibitz.model.model import Model
 from kibitz.play.turn import Limits
-from kibitz.protocols.dialects import moves_so_far
 from kibitz.protocols.players import PlayerLike, model_of, split_options
 from kibitz.records.advice import SELF_PLAY
-from kibitz.records.record import COLOURS, Record, records_of
+from kibitz.records.record import COLOURS, Record, record_of, records_of
 from kibitz.records.sources import Paths, expand, refuse_to_overwrite
 from kibitz.selfplay.cluster import workshop_at
 from kibitz.selfplay.journal import Journal
@@ -156,15 +154,7 @@ def _games_of(dataset: Dataset) -> Iterator[Record]:
 
 
 def _as_record(name: str, board: Board) -> Record:
-    return Record(
-        game=board.game,
-        start=board.start,
-        size=GAMES[board.game].size_of(board),
-        rules=board.rules,
-        moves=moves_so_far(board),
-        players=dict.fromkeys(COLOURS, name),
-        event=SELF_PLAY,
-    )
+    return record_of(board, players=dict.fromkeys(COLOURS, name), event=SELF_PLAY)
 
 
 def _starts(

@@ -2,8 +2,6 @@
 
 import copy
 import logging
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,7 @@ from onnx import helper, numpy_helper
 from torch import Tensor
 
 from kibitz.data.positions import Batch
+from kibitz.files import scratch_folder
 from kibitz.model.graph import Graph, onnx_runtime
 from kibitz.model.measures import measured
 from kibitz.training.export import onnx_graph, quietly
@@ -57,8 +56,8 @@ def _quantised(graph: onnx.ModelProto, batches: list[Batch]) -> onnx.ModelProto:
         def get_next(self) -> dict[str, Any] | None:
             return next(feeds, None)
 
-    with tempfile.TemporaryDirectory(prefix="kibitz-") as folder, quietly():
-        source, target = Path(folder, "fp32.onnx"), Path(folder, "int8.onnx")
+    with scratch_folder() as folder, quietly():
+        source, target = folder / "fp32.onnx", folder / "int8.onnx"
         onnx.save(graph, source)
         quantization.quantize_static(
             source,

@@ -1,6 +1,5 @@
 """Routes about one position. They keep nothing, so games cannot be mixed up."""
 
-import tempfile
 from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
@@ -13,12 +12,13 @@ from kibitz._core import Board
 from kibitz.analysis.people import probabilities, rating_ladder
 from kibitz.data.filters import ENDINGS
 from kibitz.errors import KibitzError, check_choice
+from kibitz.files import scratch_folder
 from kibitz.games import GAMES, forced_outcome
 from kibitz.model.model import Model
 from kibitz.play.turn import Limits, Line, Thought, Turn
-from kibitz.protocols.dialects import MAX_LEVEL, moves_so_far
+from kibitz.protocols.dialects import MAX_LEVEL
 from kibitz.protocols.players import model_with_options
-from kibitz.records.record import Record
+from kibitz.records.record import Record, record_of
 from kibitz.records.writing import write
 from kibitz.web import boards
 from kibitz.web.requests import AnalysisRequest, GameRecord, MoveRequest, Position, Question
@@ -131,14 +131,9 @@ def _line(board: Board, line: Line) -> Document:
 
 
 def as_record(asked: GameRecord) -> Record:
-    board = asked.board()
     check_choice("ending", asked.ending or "unknown", ENDINGS)
-    return Record(
-        game=board.game,
-        start=board.start,
-        size=GAMES[board.game].size_of(board),
-        rules=board.rules,
-        moves=moves_so_far(board),
+    return record_of(
+        asked.board(),
         winner=asked.winner,
         ending=None if asked.ending == "unknown" else asked.ending,
         players={str(colour): name for colour, name in asked.players.items()},
@@ -146,7 +141,7 @@ def as_record(asked: GameRecord) -> Record:
 
 
 def download(name: str, write: Callable[[Path], object]) -> Response:
-    with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
-        write(path := Path(folder, name))
+    with scratch_folder() as folder:
+        write(path := folder / name)
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")

@@ -2,7 +2,6 @@
 
 import logging
 import socket
-import tempfile
 import webbrowser
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -17,7 +16,7 @@ from starlette.exceptions import HTTPException
 from kibitz._core import VERSION
 from kibitz.analysis.critic import critic_of
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath
+from kibitz.files import StrPath, scratch_folder
 from kibitz.games import GAMES
 from kibitz.model.model import ModelLike
 from kibitz.protocols.players import PlayerLike, model_of
@@ -73,8 +72,8 @@ def application(
 ) -> Iterator[FastAPI]:
     shelf, jobs = Shelf(models, folder.absolute()), Jobs()
     by_game = dict(_tried(judge, shelf) for judge in judges)
-    with tempfile.TemporaryDirectory(prefix="kibitz-", ignore_cleanup_errors=True) as scratch:
-        uploads = Uploads(Path(scratch))
+    with scratch_folder() as scratch:
+        uploads = Uploads(scratch)
         # FastAPI's own pages of documentation load scripts from the internet.
         app = FastAPI(
             title="kibitz", version=VERSION, docs_url=None, redoc_url=None,

@@ -11,7 +11,6 @@ import re
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from dataclasses import asdict
@@ -21,7 +20,7 @@ from typing import TYPE_CHECKING, Any
 
 import kibitz
 from kibitz.errors import KibitzError
-from kibitz.files import writing
+from kibitz.files import scratch_folder, writing
 from kibitz.machine import usable_cores
 
 if TYPE_CHECKING:
@@ -48,9 +47,9 @@ def run(
     heard: dict[str, list[Any]] = {"points": [], "messages": [], "reports": [], "errors": []}
     result = {"points": heard["points"], "messages": heard["messages"]}
     job.result = lambda: result
-    with tempfile.TemporaryDirectory(prefix="kibitz-") as scratch:
+    with scratch_folder() as scratch:
         if base:
-            base.save(path := Path(scratch, "base.kibitz"))
+            base.save(path := scratch / "base.kibitz")
             task |= {"base": str(path), "base_name": base.name}
         code = _listen(task, heard, job)
     if heard["errors"]:
