@@ -72,6 +72,11 @@ def test_an_engine_gets_its_options_and_limits(engine, tmp_path):
     }
 
 
+def test_an_option_can_be_forced_past_its_range(engine, tmp_path):
+    kibitz.match("random", f"{engine},Skill Level==21", games=1)
+    assert any(line.endswith("name Skill Level value 21") for line in heard(tmp_path))
+
+
 @pytest.mark.parametrize(
     ("fault", "ending"),
     [("crash", "abandoned"), ("hang", "time"), ("illegal", "foul"), ("nothing", "foul")],

@@ -93,6 +93,8 @@ class UniversalPlayer(OutsidePlayer):
         if not (option := self._declared.get(name)):
             known = ", ".join(each["name"] for each in self._declared.values())
             raise KibitzError(f"{self.name} has no option {name!r}. It has {known or 'none'}.")
+        if value.startswith("="):
+            return f"setoption name {option['name']} value {value[1:]}"
         bounds = re.findall(r"\b(?:min|max)\s+(-?\d+)", option["rest"])
         if option["type"] == "check" and (value := value.lower()) not in ("true", "false"):
             raise KibitzError(f"The option {option['name']} of {self.name} is true or false.")
@@ -100,7 +102,8 @@ class UniversalPlayer(OutsidePlayer):
             least, most = sorted(map(int, bounds))
             if not (re.fullmatch(r"-?[0-9]{1,18}", value) and least <= int(value) <= most):
                 raise KibitzError(
-                    f"The option {option['name']} of {self.name} is from {least} to {most}."
+                    f"The option {option['name']} of {self.name} is from {least} to {most}. "
+                    f"{option['name']}=={value} sends the value all the same."
                 )
         return f"setoption name {option['name']} value {value}"
 
