@@ -102,9 +102,11 @@ def _coach(
     records: Sequence[str], player: list[str], games: int, judging: dict[str, Any],
     output: Path | None, json: bool,
 ) -> None:  # fmt: skip
+    from kibitz.web.pages import is_page
+
     if output:
         check_writable(output)
-        if output.suffix.lower() in (".html", ".htm"):
+        if is_page(output):
             raise KibitzError("With --player, -o writes puzzles. Name a .pgn, .kif or .sgf file.")
         if "-" not in records:
             first = next(kibitz.read(records, filters=Filters(player=player), report=Report()))

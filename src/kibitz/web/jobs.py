@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.errors import KibitzError
-from kibitz.web.uploads import UnknownError
+from kibitz.web.requests import UnknownError
 
 log = logging.getLogger(__name__)
 

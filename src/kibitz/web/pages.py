@@ -15,7 +15,6 @@ from kibitz.records.writing import write, writer_for
 from kibitz.web import boards
 
 STATIC = Path(__file__).parent / "static"
-_PAGE_SUFFIXES = (".html", ".htm")
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -47,16 +46,20 @@ def review_document(record: Record, moves: Sequence[ReviewedMove]) -> dict[str, 
     }
 
 
+def is_page(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
+
+
 def check_review_path(path: Path, game: str) -> None:
     check_writable(path)
-    if path.suffix.lower() not in _PAGE_SUFFIXES:
+    if not is_page(path):
         writer_for(None, path, game)
 
 
 def write_review(review: Review, output: StrPath) -> None:
     """As a page that needs no other file if `output` ends in .html, or else an annotated record."""
     path = Path(output)
-    if path.suffix.lower() not in _PAGE_SUFFIXES:
+    if not is_page(path):
         write([annotated(review)], path)
         return
     document = review_document(review.record, review.moves) | {"pieces": boards.chess_pieces()}

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from kibitz._core import Board
+from kibitz.errors import KibitzError
 from kibitz.games import game_named
 from kibitz.protocols.dialects import MAX_LEVEL
 
@@ -12,6 +13,10 @@ MOST_SECONDS = 5
 Name = Annotated[str, Field(max_length=200)]
 Rating = Annotated[int, Field(ge=1, le=9999)]
 Seconds = Annotated[float, Field(ge=0.01, le=MOST_SECONDS)]
+
+
+class UnknownError(KibitzError):
+    """A request names something that the server does not have."""
 
 
 class Body(BaseModel):

@@ -24,8 +24,9 @@ from kibitz.web import playing, studying
 from kibitz.web.guard import Guard
 from kibitz.web.jobs import Jobs
 from kibitz.web.pages import STATIC
+from kibitz.web.requests import UnknownError
 from kibitz.web.shelf import Shelf
-from kibitz.web.uploads import UnknownError, Uploads
+from kibitz.web.uploads import Uploads
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from kibitz.analysis.people import rating_ladder
 from kibitz.errors import KibitzError
 from kibitz.model.bundled import FOLDER
 from kibitz.model.model import Model, ModelLike, as_model, load
-from kibitz.web.uploads import UnknownError
+from kibitz.web.requests import UnknownError
 
 log = logging.getLogger(__name__)
 

@@ -15,15 +15,12 @@ from kibitz.data.overview import describe
 from kibitz.errors import KibitzError
 from kibitz.files import writing
 from kibitz.records.report import Report
+from kibitz.web.requests import UnknownError
 
 #: In one upload, of however many files.
 MOST_BYTES, _MOST_FILES = 200_000_000, 20_000
 _MOST_UPLOADS, _LISTED_GAMES, _LISTED_PROBLEMS = 20, 500, 20
 _LISTED_KEYS = ("game", "players", "ratings", "date", "event", "winner")
-
-
-class UnknownError(KibitzError):
-    """A request names something that the server does not have."""
 
 
 class Uploads:
