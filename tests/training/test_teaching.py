@@ -51,8 +51,10 @@ def test_the_teacher_and_the_people_keep_their_own_moves(tmp_path):
     assert model.predict().win > 0.7 and model.predict(["g1f3"]).loss > 0.7
 
 
-def test_self_play_does_not_cost_a_base_its_people(tmp_path):
-    games = (random_record("chess", seed, 3, event=SELF_PLAY) for seed in range(200))
+def test_a_teachers_games_do_not_cost_a_base_its_people(tmp_path):
+    """Half are its own, and half are records of moves that no person would play."""
+    events = [SELF_PLAY, None]
+    games = (random_record("chess", seed, 3, event=events[seed % 2]) for seed in range(200))
     kibitz.write((advised(game, rook_pawn_teacher) for game in games), tmp_path / "a.jsonl")
     base = kibitz.load("chess")
     model = kibitz.train(

@@ -33,6 +33,7 @@ def train(
     recipe: str | None = None,
     batch_size: int | None = None,
     learning_rate: float = 1,
+    score_weight: float | None = None,
     no_augment: Annotated[bool, Parameter(show_default=False)] = False,
     balance: Annotated[bool, Parameter(show_default=False)] = False,
     split: Literal["game", "position"] = "game",
@@ -64,6 +65,8 @@ def train(
         recipe: The optimiser: muon, sgd, momentum or adam. By default, the architecture's own.
         batch_size: Positions in each step. By default, the recipe's.
         learning_rate: A multiple of the recipe's rates.
+        score_weight: How much an engine's score counts against a result. By default 4, or 24 for
+            a teacher's games with --from.
         no_augment: Do not flip and rotate gomoku boards.
         balance: Thin out crowded ratings, prolific players and bullet games.
         split: What to hold out for validation. Holding out positions leaks, and flatters.
@@ -80,8 +83,9 @@ def train(
             records, output, minutes=minutes, samples=samples, epochs=epochs, test=test,
             filters=filters, from_model=from_model, arch=arch, blocks=blocks, channels=channels,
             recipe=recipe, batch_size=batch_size, learning_rate=learning_rate,
-            augment=not no_augment, balance=balance, split=split, curves=curves, checks=checks,
-            seed=seed, threads=threads, device=device, on_progress=on_progress,
+            score_weight=score_weight, augment=not no_augment, balance=balance, split=split,
+            curves=curves, checks=checks, seed=seed, threads=threads, device=device,
+            on_progress=on_progress,
         ).report  # fmt: skip
     if rank()[0]:
         return

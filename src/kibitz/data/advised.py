@@ -34,7 +34,9 @@ class Advised:
         self._offsets = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
         self._moves, self._shares = (numbers(pc.list_flatten(each)) for each in (moves, shares))
         #: For each game.
-        self.is_self_play = (given > 0) & columns.mapped(table["event"], lambda e: e == SELF_PLAY)
+        self.is_labelled = given > 0
+        is_own = columns.mapped(table["event"], lambda event: event == SELF_PLAY)
+        self.is_self_play = self.is_labelled & is_own
 
     @property
     def has_moves(self) -> NDArray[np.bool_]:

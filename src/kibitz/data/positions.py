@@ -45,7 +45,8 @@ class Batch:
     scores: NDArray[np.float32]
     #: [M] Each move's share of a teacher's favour. All 0 in a position without advice.
     advice: NDArray[np.float32]
-    #: [B] Whether the game is the teacher's own.
+    #: [B] Whether a teacher has been through the game, and whether it is the teacher's own.
+    labelled: NDArray[np.bool_]
     self_play: NDArray[np.bool_]
     #: Probabilities to learn in place of the move played, [M], and of the result, [B, 3].
     policy_targets: NDArray[np.float32] | None = None
@@ -116,7 +117,7 @@ class Positions:
         return Batch(
             inputs, played, for_movers(self._results[games], black), black, games, plies,
             self._advised.scores[flat], self._advised.shares(flat, turns, boards[0], inputs),
-            self_play,
+            self._advised.is_labelled[games], self_play,
         )  # fmt: skip
 
     def in_order(self, encoding: Encoding, batch_size: int = 256) -> Iterator[Batch]:

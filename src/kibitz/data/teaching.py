@@ -21,6 +21,8 @@ class Teaching:
     #: Positions with a score, and with best moves.
     scored: int = 0
     advised: int = 0
+    #: Games that a teacher has been through, and those of them that are its own.
+    labelled_games: int = 0
     self_play_games: int = 0
     _scores: NDArray[np.float32] = field(default_factory=lambda: np.empty(0, np.float32))
     _results: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
@@ -32,6 +34,7 @@ class Teaching:
         is_scored = chosen & ~np.isnan(advised.scores)
         self.scored += int(is_scored.sum())
         self.advised += int((chosen & advised.has_moves).sum())
+        self.labelled_games += int(advised.is_labelled.sum())
         self.self_play_games += int(advised.is_self_play.sum())
         if len(self._scores) < _POSITIONS_TO_FIT:
             for_white = np.repeat(results_for_white(table), lengths(table["moves"]))

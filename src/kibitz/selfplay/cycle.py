@@ -25,6 +25,7 @@ from kibitz.selfplay.journal import Journal
 from kibitz.selfplay.rounds import Round, Rounds
 from kibitz.selfplay.workshop import Workshop
 from kibitz.training.run import train
+from kibitz.training.targets import USUAL_SCORE_WEIGHT
 from kibitz.words import counted
 
 log = logging.getLogger(__name__)
@@ -102,7 +103,8 @@ class Cycle:
             trained = train(
                 rounds.replayed(number), rounds.path(number, "kibitz"), from_model=last,
                 samples=_USES * journal.positions, learning_rate=_LEARNING_RATE if last else 1,
-                checks=1, seed=seed, device=self.device, on_progress=lambda _: self._tick(),
+                score_weight=USUAL_SCORE_WEIGHT, checks=1, seed=seed, device=self.device,
+                on_progress=lambda _: self._tick(),
                 **({} if last else _FIRST_SIZE),
             )  # fmt: skip
         if trained.report.interrupted:

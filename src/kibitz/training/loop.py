@@ -92,8 +92,10 @@ class Loop:
 
     @property
     def _keeps_best(self) -> bool:
-        """Validation scores the moves played, which in self-play are not what is being learnt."""
-        return self.learner.recipe.keeps_best and not self.data.teaching.self_play_games
+        """Validation scores the moves played, which are not always what is being learnt."""
+        teaching = self.data.teaching
+        is_taught = teaching.self_play_games or (self.starts_trained and teaching.labelled_games)
+        return self.learner.recipe.keeps_best and not is_taught
 
     def restore(self, tensors: dict[str, dict[str, Tensor]]) -> None:
         self.learner.restore(tensors["weights"], tensors["optimiser"])

@@ -20,6 +20,7 @@ class Options:
     recipe: str
     batch_size: int | None
     learning_rate: float
+    score_weight: float | None
     augment: bool
     balance: bool
     split: str
@@ -54,6 +55,7 @@ _LIMITS = {
     "samples": math.inf,
     "epochs": 10**9,
     "learning_rate": math.inf,
+    "score_weight": 1000,
     "blocks": 64,
     "channels": 512,
     "batch_size": 16_384,

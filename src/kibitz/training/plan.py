@@ -28,7 +28,7 @@ from kibitz.training.options import Options
 from kibitz.training.ranks import Ranks
 from kibitz.training.recipes import RECIPES
 from kibitz.training.sizing import Size, choose_size, time_steps
-from kibitz.training.targets import Targets
+from kibitz.training.targets import PUPILS_SCORE_WEIGHT, USUAL_SCORE_WEIGHT, Targets
 from kibitz.words import network_size
 
 log = logging.getLogger(__name__)
@@ -120,7 +120,9 @@ class Plan:
     def _begin_teaching(self, loop: Loop) -> None:
         teaching, network = self.data.teaching, loop.learner.network
         scale = teaching.scale(self.data.game)
-        loop.aim = Targets(scale, self.base).aimed
+        is_pupil = self._goes_on_from_base and teaching.labelled_games
+        usual = PUPILS_SCORE_WEIGHT if is_pupil else USUAL_SCORE_WEIGHT
+        loop.aim = Targets(scale, self.options.score_weight or usual, self.base).aimed
         is_taught = self.base and self.base.file.manifest.play["taught"]
         if isinstance(network, DefaultNet) and not is_taught:
             network.mover.begin_teacher()

@@ -52,6 +52,7 @@ def train(
     recipe: str | None = None,
     batch_size: int | None = None,
     learning_rate: float = 1,
+    score_weight: float | None = None,
     augment: bool = True,
     balance: bool = False,
     split: str = "game",
@@ -71,17 +72,18 @@ def train(
     or CSV files, with a point for each of the `checks`. Ctrl-C ends training early with a usable
     model, and a run with an `output` resumes when it is started again.
 
-    `balance` thins out crowded ratings, prolific players and bullet games. A `from_model` together
-    with `Filters(player=...)` makes a bot of that person. Under `torchrun` the processes share
-    the work, the first one writes, and all return the model.
+    `balance` thins out crowded ratings, prolific players and bullet games. An engine's score counts
+    `score_weight` times as much as a result. A `from_model` together with `Filters(player=...)`
+    makes a bot of that person. Under `torchrun` the processes share the work, the first one writes,
+    and all return the model.
     """
     base = None if from_model is None else as_model(from_model)
     arch = arch or (preflight.architecture_of(base) if base else "default")
     recipe = recipe or architecture_named(arch).recipe
     options = Options(
         minutes=minutes, samples=samples, epochs=epochs, arch=arch, blocks=blocks,
-        channels=channels, recipe=recipe, batch_size=batch_size,
-        learning_rate=learning_rate, augment=augment, balance=balance, split=split, checks=checks,
+        channels=channels, recipe=recipe, batch_size=batch_size, learning_rate=learning_rate,
+        score_weight=score_weight, augment=augment, balance=balance, split=split, checks=checks,
         seed=seed, threads=threads,
     )  # fmt: skip
     path, filters = preflight.checked_output(output), filters or Filters()
