@@ -8,7 +8,7 @@ Each stage's product waits in build/, so that running it again resumes. Empty th
 import argparse
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -34,8 +34,11 @@ PASSES = {
 
 @dataclass
 class Lessons:
+    #: For the model's card.
+    described: str
     teacher: str
-    nodes: int
+    #: None for a teacher that its options hold to a depth.
+    nodes: int | None
     lines: int
     #: It scores so many of the records, and so many of the model's own games. Those hold the
     #: lopsided positions that a search meets, and that good players never reach.
@@ -45,11 +48,17 @@ class Lessons:
 
 
 LESSONS = {
-    "chess": Lessons("cmd:stockfish,Hash=1", 1500, 3, 4000, 2000, {"epochs": 5}),
-    "shogi": Lessons(
-        "cmd:fairy-stockfish,Hash=1", 1000, 0, 0, 2500, {"epochs": 4, "learning_rate": 2}
+    "chess": Lessons(
+        "The scores and best moves of Stockfish 15.1, at 700 nodes.",
+        "cmd:stockfish,Hash=1", nodes=700, lines=3, records=9000, own_games=0,
+        training={"epochs": 3, "learning_rate": 4},
     ),
-}
+    "shogi": Lessons(
+        "The scores of GPS Shogi, at depth 1.",
+        "cmd:gpsusi,LimitDepth==1,BookDepth=0,Thread=1", nodes=None, lines=0, records=1200,
+        own_games=1200, training={"epochs": 3, "learning_rate": 4},
+    ),
+}  # fmt: skip
 NOTES = {
     "chess": {
         "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor.",
@@ -108,16 +117,18 @@ class Build:
             passes.append(self.stage(f"pass-{number}.kibitz", make))
         merged(passes[1:], path)
 
-    def taught(self, base: Path, lessons: Lessons) -> Path:
-        own = self.stage("own.jsonl", partial(own_games, base, lessons.own_games))
+    def labelled(self, base: Path, lessons: Lessons) -> Iterator[Path]:
+        limit = {"nodes": lessons.nodes} if lessons.nodes else {"movetime": 1}
         # Searches so short leave a worker waiting for a quarter of the time.
-        label = partial(
-            kibitz.generate, lessons.teacher, nodes=lessons.nodes, lines=lessons.lines, parallel=3
-        )
-        labelled = [self.stage("own-labelled", partial(label, label=own))]
-        if lessons.records:
-            make = partial(label, label=self.folder / "train", games=lessons.records)
-            labelled.append(self.stage("labelled", make))
+        label = partial(kibitz.generate, lessons.teacher, lines=lessons.lines, parallel=3, **limit)
+        make = partial(label, label=self.folder / "train", games=lessons.records)
+        yield self.stage("labelled", make)
+        if lessons.own_games:
+            own = self.stage("own.jsonl", partial(own_games, base, lessons.own_games))
+            yield self.stage("own-labelled", partial(label, label=own))
+
+    def taught(self, base: Path, lessons: Lessons) -> Path:
+        labelled = list(self.labelled(base, lessons))
         make = partial(self.train, labelled, from_model=base, **lessons.training)
         return self.stage("taught.kibitz", make)
 
@@ -126,7 +137,9 @@ def own_games(model: Path, games: int, path: Path) -> None:
     player, played = f"{model},temperature=0.7", path.with_suffix(".played.jsonl")
     if kibitz.match(player, player, games=games, output=played).games < games:
         raise SystemExit("Stopped early.")
-    kibitz.write((replace(each, event=SELF_PLAY) for each in kibitz.read(played)), path)
+    # So careless a player throws away any lead, which would make a score seem to mean nothing.
+    unfinished = partial(replace, event=SELF_PLAY, winner=None, ending=None)
+    kibitz.write((unfinished(each, moves=each.moves[:-1]) for each in kibitz.read(played)), path)
     played.unlink()
 
 
@@ -150,7 +163,7 @@ def rebuild(folder: Path, output: Path, lessons: Lessons | None) -> None:
     minutes = sum(each for name, each in build.seconds.items() if "pass" not in name) / 60
     notes = {"Budget": f"{minutes:.0f} minutes on two CPU cores."} | NOTES[build.game]
     if lessons:
-        notes["Teacher"] = f"{lessons.teacher}, at {lessons.nodes:,} nodes a position."
+        notes["Teacher"] = lessons.described
     test = kibitz.load(stages[-1]).info["metrics"]["test"]
     merged(stages, output, notes=notes, metrics={"validation": None, "test": test})
     print(views.model_card(kibitz.load(output).info))
