@@ -72,6 +72,12 @@ def test_an_engine_gets_its_options_and_limits(engine, tmp_path):
     }
 
 
+def test_a_depth_is_a_limit_by_itself(engine, tmp_path):
+    kibitz.match("random", f"{engine},depth=2", games=1)
+    asked = {line.split(maxsplit=1)[1] for line in heard(tmp_path) if " go" in line}
+    assert asked == {"go depth 2"}
+
+
 def test_an_option_can_be_forced_past_its_range(engine, tmp_path):
     kibitz.match("random", f"{engine},Skill Level==21", games=1)
     assert any(line.endswith("name Skill Level value 21") for line in heard(tmp_path))

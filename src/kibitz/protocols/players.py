@@ -23,6 +23,8 @@ PlayerLike: TypeAlias = StrPath | Model
 _LAST_OPTION = re.compile(r",\s*\w+\s*=[^,/\\]*$")
 #: An engine's options may have spaces in their names, and paths for values.
 _ENGINE_OPTION = re.compile(r",\s*([\w ]+?)\s*=")
+#: What an engine is told with each move, and not as a setting; and the most of each.
+_LIMITS = {"nodes": MAX_NODES, "depth": 200}
 
 
 def is_outside(given: PlayerLike) -> bool:
@@ -46,10 +48,10 @@ def opened(given: PlayerLike, empty: Board, is_limited: bool) -> Iterator[Player
     command, *parts = _ENGINE_OPTION.split(name)
     pairs = zip(parts[::2], parts[1::2], strict=True)
     options = Options({key.lower(): value.strip() for key, value in pairs})
-    nodes = options.count("nodes", MAX_NODES) if "nodes" in options else None
-    options.pop("nodes", None)
+    limits = {key: options.count(key, most) for key, most in _LIMITS.items() if key in options}
+    settings = {key: value for key, value in options.items() if key not in limits}
     kind = UniversalPlayer if empty.game in DIALECTS else GomocupPlayer
-    with closing(kind(name, empty, command, options, nodes)) as engine:
+    with closing(kind(name, empty, command, settings, **limits)) as engine:
         engine.new_game()
         yield engine
 

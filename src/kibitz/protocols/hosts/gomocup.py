@@ -37,6 +37,7 @@ class GomocupPlayer(OutsidePlayer):
     def ask(self, process: Process, turn: Turn, limits: Limits, answers: Iterator[str]) -> str:
         board = turn.board
         facts = {"rule": GOMOCUP_RULES[board.rules or "freestyle"], **_limits(limits)}
+        facts |= {"max_depth": self.depth} if self.depth else {}
         stones = [
             f"{to_gomocup(point, board.size)},{1 + (board.ply - ply) % 2}"
             for ply, point in enumerate(moves_so_far(board))

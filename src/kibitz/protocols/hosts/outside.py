@@ -16,8 +16,8 @@ from kibitz.protocols.hosts.process import Process, arguments_of
 #: Seconds allowed beyond a move's own time, and for an engine to start.
 PATIENCE, SECONDS_TO_START = 10, 30
 _USUAL_MOVETIME, _LINES_KEPT = 0.1, 1000
-#: A search by nodes has no time of its own, but must not hang a match.
-_SECONDS_FOR_NODES = 600
+#: A search by nodes or depth has no time of its own, but must not hang a match.
+_SECONDS_UNTIMED = 600
 
 
 class OutsidePlayer(Player, ABC):
@@ -25,9 +25,15 @@ class OutsidePlayer(Player, ABC):
     farewell: str
 
     def __init__(
-        self, name: str, empty: Board, command: str, options: dict[str, str], nodes: int | None
+        self,
+        name: str,
+        empty: Board,
+        command: str,
+        options: dict[str, str],
+        nodes: int | None = None,
+        depth: int | None = None,
     ) -> None:
-        self.name, self.options, self._nodes = name, options, nodes
+        self.name, self.options, self._nodes, self.depth = name, options, nodes, depth
         self.game, self.size = empty.game, empty.size
         self._arguments = arguments_of(command)
         self._process: Process | None = None
@@ -74,10 +80,10 @@ class OutsidePlayer(Player, ABC):
 
     def think(self, turn: Turn, random: np.random.Generator) -> Thought:
         limits = replace(turn.limits, nodes=self._nodes or turn.limits.nodes)
-        if not (limits.is_timed or limits.nodes):
+        if not (limits.is_timed or limits.nodes or self.depth):
             limits = replace(limits, movetime=_USUAL_MOVETIME)
         own_time = limits.movetime or (limits.clock or 0) + limits.byoyomi
-        seconds = own_time + PATIENCE if limits.is_timed else _SECONDS_FOR_NODES
+        seconds = own_time + PATIENCE if limits.is_timed else _SECONDS_UNTIMED
         heard: deque[str] = deque(maxlen=_LINES_KEPT)
 
         def answers(process: Process) -> Iterator[str]:

@@ -82,6 +82,7 @@ class UniversalPlayer(OutsidePlayer):
             times = {"movetime": fixed + (limits.clock or 0) / 25}
         words = [f"{name} {milliseconds(seconds)}" for name, seconds in times.items()]
         words += [f"nodes {limits.nodes}"] if limits.nodes else []
+        words += [f"depth {self.depth}"] if self.depth else []
         words += ["searchmoves", *map(turn.board.text, turn.only)] if turn.only else []
         return " ".join(["go", *words])
 
