@@ -83,12 +83,15 @@ def test_a_records_evals_become_the_movers_scores(tmp_path, game):
     assert batch.scores[np.argsort(batch.plies)].tolist() == [10, -10, 20]
 
 
-def test_the_scale_of_scores_is_fitted():
-    random, truth = np.random.default_rng(0), ScoreScale(540, 0.6)
+@pytest.mark.parametrize("truth", [ScoreScale(540, 0.6), ScoreScale(135, 0.3, bend=2)])
+def test_the_scale_of_scores_is_fitted(truth):
+    random = np.random.default_rng(0)
     scores = random.normal(0, 800, 50_000)
     results = (random.random((len(scores), 1)) > truth.chances(scores).cumsum(1)).sum(1)
     assert ScoreScale.fitted(scores, results, 270) == pytest.approx(truth, rel=0.1)
-    assert ScoreScale.fitted(scores[:0], results[:0], 270) == pytest.approx((270, 0))
+    assert ScoreScale.fitted(scores[:0], results[:0], 270) == pytest.approx((270, 0, 0))
+    won, _, _ = truth._replace(margin=0).chances(np.array([truth.clear_lead]))[0]
+    assert won == pytest.approx(0.73, abs=0.005)
 
 
 @pytest.mark.parametrize("group_games", [4, 2048])

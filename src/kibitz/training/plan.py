@@ -129,7 +129,7 @@ class Plan:
         if teaching.scored:
             log.info(
                 f"Engines have scored {teaching.scored:,} positions, and given moves for "
-                f"{teaching.advised:,}. By the results, +{scale.centipawns:.0f} scores about 73%."
+                f"{teaching.advised:,}. By the results, +{scale.clear_lead:.0f} scores about 73%."
             )
 
     def _arguments(self, budget: Budget) -> dict[str, int]:
