@@ -36,10 +36,8 @@ PASSES = {
 class Lessons:
     #: For the model's card.
     described: str
+    #: At so little depth its scores are better than the network's, but its moves are worse.
     teacher: str
-    #: None for a teacher that its options hold to a depth.
-    nodes: int | None
-    lines: int
     #: It scores so many of the records, and so many of the model's own games. Those hold the
     #: lopsided positions that a search meets, and that good players never reach.
     records: int
@@ -49,14 +47,14 @@ class Lessons:
 
 LESSONS = {
     "chess": Lessons(
-        "The scores and best moves of Stockfish 15.1, at 700 nodes.",
-        "cmd:stockfish,Hash=1", nodes=700, lines=3, records=9000, own_games=0,
-        training={"epochs": 3, "learning_rate": 4},
+        "The scores of Stockfish 15.1, at depth 1.",
+        "cmd:stockfish,Hash=1,depth=1", records=20_000, own_games=0,
+        training={"epochs": 1, "learning_rate": 3},
     ),
     "shogi": Lessons(
         "The scores of GPS Shogi, at depth 1.",
-        "cmd:gpsusi,LimitDepth==1,BookDepth=0,Thread=1", nodes=None, lines=0, records=1200,
-        own_games=1200, training={"epochs": 3, "learning_rate": 4},
+        "cmd:gpsusi,LimitDepth==1,BookDepth=0,Thread=1", records=1200, own_games=800,
+        training={"epochs": 3, "learning_rate": 4},
     ),
 }  # fmt: skip
 NOTES = {
@@ -118,9 +116,8 @@ class Build:
         merged(passes[1:], path)
 
     def labelled(self, base: Path, lessons: Lessons) -> Iterator[Path]:
-        limit = {"nodes": lessons.nodes} if lessons.nodes else {"movetime": 1}
         # Searches so short leave a worker waiting for a quarter of the time.
-        label = partial(kibitz.generate, lessons.teacher, lines=lessons.lines, parallel=3, **limit)
+        label = partial(kibitz.generate, lessons.teacher, lines=0, parallel=3, movetime=1)
         make = partial(label, label=self.folder / "train", games=lessons.records)
         yield self.stage("labelled", make)
         if lessons.own_games:

@@ -13,6 +13,7 @@ from kibitz.data import dataset
 from kibitz.data.score_scale import ScoreScale
 from kibitz.data.shuffling import Share
 from kibitz.data.training_set import TrainingSet
+from kibitz.protocols.players import own_player
 from kibitz.records.advice import SELF_PLAY
 
 
@@ -64,6 +65,11 @@ def test_a_teachers_games_do_not_cost_a_base_its_people(tmp_path):
     before, after = (dict(each.predict(rating=1500).moves) for each in (base, model))
     assert max(abs(before[move] - after[move]) for move in before) < 0.15
     assert model.info["play"] == {"mode": "policy", "taught": True, "imitates": True}
+
+
+def test_a_search_trusts_a_network_that_has_learnt_scores(tiny_model):
+    assert own_player(f"{tiny_model('shogi')},nodes=1").tuning.trust == 0.5
+    assert own_player("shogi,nodes=1").tuning.trust == 1
 
 
 def test_advice_turns_with_the_board(tmp_path):

@@ -1,6 +1,6 @@
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, forced_outcome, opponent
+from kibitz.games.searching import Tuning
 from kibitz.inputs import ENCODINGS, Inputs
 from kibitz.inputs.encoding import TEACHER
 from kibitz.inputs.ratings import SCALES, Rating
@@ -22,6 +23,8 @@ from kibitz.model.outputs import Outputs
 log = logging.getLogger(__name__)
 
 _BATCH, _RATING_STEP = 256, 200
+#: Of its training positions. With scores for so many, a network's lead is trusted in full.
+_WELL_SCORED = 0.25
 _HEAD_PREDICTS = {"policy": "moves", "value": "results"}
 
 
@@ -177,6 +180,13 @@ class Model:
     def imitates(self) -> bool:
         """Whether it has ever learnt from records, and not from self-play alone."""
         return bool(self.file.manifest.play["imitates"])
+
+    @property
+    def tuning(self) -> Tuning:
+        """A game's own constants suit a network that has only results to judge by."""
+        data, usual = self.file.manifest.data, GAMES[self.game].tuning
+        is_scored = data["positions_with_score"] >= _WELL_SCORED * data["positions"]
+        return replace(usual, trust=1) if is_scored else usual
 
     def strongest(self, boards: Sequence[Board]) -> Inputs:
         """With its teacher to move, or else the top of the scale that it saw most of."""

@@ -104,7 +104,7 @@ def _usual_mode(model: Model, given: dict[str, str], is_limited: bool) -> str:
 
 def _search_player(name: str, model: Model, options: Options) -> SearchPlayer:
     game, is_plain = GAMES[model.game], options.word("plain", "false", "true") == "true"
-    tuning, nodes = (_PLAIN, 300) if is_plain else (game.tuning, None)
+    tuning, nodes = (_PLAIN, 300) if is_plain else (model.tuning, None)
     wanted, level = model.parsed_rating(options.get("rating")), None
     if "level" in options:
         wanted = model.parsed_rating(rating_of_level(options.count("level", MAX_LEVEL)))

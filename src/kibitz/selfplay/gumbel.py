@@ -59,7 +59,8 @@ class GumbelPlayer(Player):
         self, boards: Sequence[Board], random: np.random.Generator | None
     ) -> list[Verdict]:
         """Without `random`, there is no noise."""
-        tuning = replace(GAMES[boards[0].game].tuning, flatten=1, megabytes=1 + self.nodes // 200)
+        usual = self.model.tuning if self.model else GAMES[boards[0].game].tuning
+        tuning = replace(usual, flatten=1, megabytes=1 + self.nodes // 200)
         searches = [Search(board, tuning) for board in boards]
         for search, board in zip(searches, boards, strict=True):
             search.move_to(board, [])
