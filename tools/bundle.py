@@ -2,6 +2,7 @@
 
 uv run tools/bundle.py CORPUS GAME [--teach]
 
+The teachers are Debian's `stockfish` and `gpsshogi`, and must be on the PATH.
 Each stage's product waits in build/, so that running it again resumes. Empty that to start afresh.
 """
 
