@@ -1,10 +1,14 @@
-"""Two `torchrun` processes against one, a thread each; and the rates to plan large runs by.
+"""Two `torchrun` processes against one, and the rates to plan large runs by.
 
 uv run benchmarks/scale.py CORPUS [--samples N]
+
+With `--threads 1` a process still makes its batches on a second thread, so Linux's `taskset` holds
+the baseline to one core.
 """
 
 import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -15,6 +19,11 @@ from pathlib import Path
 import kibitz
 
 TORCHRUN = ["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+STARTERS = {
+    "One process on one core": ["taskset", "-c", str(min(os.sched_getaffinity(0))), sys.executable],
+    "One process": [sys.executable],
+    "Two processes": [sys.executable, *TORCHRUN, "--nproc-per-node=2"],
+}
 
 
 def prepare(records: Path, dataset: Path) -> None:
@@ -27,11 +36,10 @@ def prepare(records: Path, dataset: Path) -> None:
     )
 
 
-def train(dataset: Path, samples: int, processes: int) -> tuple[float, float]:
+def train(dataset: Path, samples: int, starter: list[str]) -> tuple[float, float]:
     """Samples a second, and the log loss on validation. The network is the bundled one's size."""
-    starter = [*TORCHRUN, f"--nproc-per-node={processes}"] if processes > 1 else []
     command = [
-        sys.executable, *starter, "-m", "kibitz", "train", dataset, "-o", f"{dataset}.kibitz",
+        *starter, "-m", "kibitz", "train", dataset, "-o", f"{dataset}.kibitz",
         "--samples", str(samples), "--blocks", "3", "--channels", "48", "--threads", "1",
         "--checks", "1", "--device", "cpu", "--json",
     ]  # fmt: skip
@@ -46,9 +54,12 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         prepare(options.corpus / "chess/train/lichess-*", dataset := Path(folder, "games"))
-        (one, loss), (two, shared_loss) = (train(dataset, options.samples, n) for n in (1, 2))
+        runs = {name: train(dataset, options.samples, each) for name, each in STARTERS.items()}
+    first_rate, first_loss = next(iter(runs.values()))
+    for name, (rate, loss) in runs.items():
+        print(
+            f"{name}: {rate:,.0f} samples a second ({rate / first_rate:.2f}x), log loss {loss:.4f} "
+            f"({loss / first_loss - 1:+.2%})."
+        )
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    print(
-        f"One process: {one:,.0f} samples a second, log loss {loss:.4f}, {megabytes:,.0f} MB.\n"
-        f"Two: {two / one:.2f}x as fast, loss {shared_loss:.4f} ({shared_loss / loss - 1:+.2%})."
-    )
+    print(f"The largest process took {megabytes:,.0f} MB.")
