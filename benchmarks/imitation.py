@@ -1,12 +1,13 @@
 """What a rating, and a person's own games, add to a chess model; and what int8 takes away.
 
-uv run benchmarks/imitation.py CORPUS MODEL [ratings|people|int8 ...]
+uv run benchmarks/imitation.py CORPUS MODEL [ratings|estimates|people|int8 ...]
 
 MODEL must have been trained with `--test` on the `test` and `players` folders.
 """
 
 import argparse
 import tempfile
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,8 @@ import safetensors.torch
 import torch
 
 import kibitz
+from kibitz.analysis.people import estimated_rating
+from kibitz.analysis.review import boards_of
 from kibitz.data.selection import Selection
 from kibitz.inputs.ratings import Rating
 from kibitz.model.scores import score
@@ -52,6 +55,33 @@ def ratings(model: kibitz.Model, folder: Path) -> None:
     }.items():
         scores = with_ratings(model, games, change)
         print(f"{name}: log loss {scores.log_loss:.4f}, top-1 {scores.top1:.2%}", flush=True)
+
+
+def estimates(model: kibitz.Model, folder: Path) -> None:
+    """The rating that a coach's summary names, from each player's first few games."""
+    by_player = defaultdict(list)
+    for game in kibitz.read(folder / "test"):
+        for colour in game.ratings:
+            by_player[game.players[colour]].append((game, colour))
+    rows = []
+    for games in (each[:FEW_GAMES] for each in by_player.values() if len(each) >= FEW_GAMES):
+        moves = [
+            (board, board.parse(move))
+            for game, colour in games
+            for board, move in zip(boards_of(game), game.moves, strict=False)
+            if board.turn == colour
+        ]
+        true = np.mean([game.ratings[colour] for game, colour in games])
+        rows.append([true, *estimated_rating(model, moves)[:3]])
+    true, found, low, high = np.array(rows).T
+    errors, is_within = found - true, (low <= true) & (true <= high)
+    print(
+        f"Estimates for {len(rows)} players: off by {np.abs(errors).mean():.0f} "
+        f"(their median rating: {np.abs(np.median(true) - true).mean():.0f}), "
+        f"and {errors.mean():+.0f} on average. Correlation {np.corrcoef(true, found)[0, 1]:.2f}. "
+        f"The range holds {is_within.mean():.0%}.",
+        flush=True,
+    )
 
 
 def best_top1(model: kibitz.Model, games: list[pa.Table]) -> float:
@@ -99,7 +129,7 @@ def int8(model: kibitz.Model, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (ratings, people, int8)}
+    parts = {each.__name__: each for each in (ratings, estimates, people, int8)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("model")

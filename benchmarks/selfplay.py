@@ -13,6 +13,7 @@ from pathlib import Path
 from strength import play
 
 import kibitz
+from kibitz.cli import views
 
 NODES = 64
 
@@ -29,7 +30,7 @@ def nothing(folder: Path, minutes: float = 15, early_minutes: float = 3) -> None
         on_progress=keep_early,
     )  # fmt: skip
     player = f"{final},nodes={NODES}"
-    print("Against random:", kibitz.match(player, "random", games=100), flush=True)
+    print("Against random:", views.match(kibitz.match(player, "random", games=100)), flush=True)
     play("gomoku", player, f"{early},nodes={NODES}", games=200, size=9)
 
 
