@@ -1,10 +1,14 @@
 import random
+from dataclasses import replace
 
 import pytest
 from helpers import board_after, write_games
 
 import kibitz
 from kibitz import Filters, KibitzError
+from kibitz.analysis.critic import critic_of
+from kibitz.cli import views
+from kibitz.protocols.players import own_player
 
 QUICK = {"samples": 200, "batch_size": 32}
 ME = Filters(player="me")
@@ -44,6 +48,37 @@ def test_the_gain_is_measured_on_games_of_its_own(tiny_model, tmp_path):
     assert person.top1 == pytest.approx(bot.report.validation.top1)
     assert person.log_loss < person.base_log_loss
     assert bot.info["person"] == person.as_dict()
+
+
+def as_bot(path, rating):
+    file = kibitz.load(path).file
+    manifest = replace(file.manifest, person={"name": "Me", "rating": rating})
+    return kibitz.Model(replace(file, manifest=manifest), "me.kibitz")
+
+
+def test_a_bot_on_a_clock_plays_no_better_than_its_person(tiny_model, tmp_path):
+    bot, path = as_bot(tiny_model("chess"), "online:1000"), tmp_path / "me.kibitz"
+    bot.save(path)
+    player = own_player(path, is_limited=True, hosts={"hash": "16"})
+    assert (player.level.rating, player.nodes) == (pytest.approx(1000), 1)
+    assert own_player(path, True, {"level": "5"}).level.rating == pytest.approx(2200)
+    assert own_player(f"{path},mode=search").level is None
+    with critic_of(None, bot, bot.board(), None, 0.1) as critic:
+        assert (critic.searches, critic.player.level) == (True, None)
+
+
+def test_a_bot_with_no_rating_draws_moves_as_its_person_would(tiny_model):
+    bot = as_bot(tiny_model("shogi"), None)
+    player = own_player(bot, is_limited=True)
+    assert (player.takes_time, player.varies) == (False, True)
+    assert own_player(bot, True, {"level": "5"}).takes_time
+
+
+def test_a_card_shows_filters_as_they_are_typed(tiny_model):
+    info = kibitz.load(tiny_model("chess")).info
+    info["data"]["filters"] = {"player": ["Tal, M", "Tal"], "no_bullet": True, "min_ply": 1}
+    typed = "--player 'Tal, M' --player Tal, --no-bullet, --min-ply 1\n"
+    assert typed in views.model_card(info)
 
 
 def test_a_bot_is_never_worse_than_its_base(tiny_model, tmp_path, monkeypatch):

@@ -78,5 +78,5 @@ def critic_of(
         network.require_head("value", "A review")
     has_nodes = isinstance(judge, str) and _NAMES_NODES.search(judge)
     limits = Limits(movetime=movetime or (None if has_nodes else usual), overhead=0)
-    with opened(judge, empty, is_limited=True) as player:
+    with opened(judge, empty, is_limited=True, is_judge=True) as player:
         yield Critic(player, limits)

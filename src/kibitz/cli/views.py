@@ -1,5 +1,6 @@
 """Results as text for people."""
 
+import shlex
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -134,7 +135,7 @@ def model_card(info: dict[str, Any]) -> str:
         "Ratings": [
             f"{scale} {each['low']} to {each['high']}" for scale, each in data["ratings"].items()
         ],
-        "Filters": [f"{flag(name)} {value}" for name, value in data["filters"].items()],
+        "Filters": [_as_typed(*each) for each in data["filters"].items()],
         "Training": [
             counted(training["samples"], "sample"),
             f"{training['recipe']} recipe",
@@ -149,6 +150,13 @@ def model_card(info: dict[str, Any]) -> str:
     notes = [textwrap.fill(f"{heading}: {text}", 100) for heading, text in info["notes"].items()]
     imitates = [person(info["person"])] if info["person"] else []
     return "\n\n".join([aligned(_labelled(rows)), *imitates, *scores, *notes])
+
+
+def _as_typed(name: str, value: object) -> str:
+    values = value if isinstance(value, list | tuple) else [value]
+    return " ".join(
+        flag(name) + f" {shlex.quote(str(each))}" * (each is not True) for each in values
+    )
 
 
 def overview(found: dict[str, Any]) -> str:

@@ -35,6 +35,8 @@ _OPTIONS = {
 _MAX_DEPTH, _MAX_RANK, _MAX_BATCH, _MAX_EFFORT = 6, 1000, 256, 100_000
 #: The python-dlshogi book's search.
 _PLAIN = Tuning(cpuct=1, fpu=None, flatten=1, trust=1, material=0, effort=0)
+#: A little under 1, since the rarest guesses of a network are worse than any person's moves.
+IMITATING = ",mode=policy,temperature=0.8"
 
 
 class Options(dict[str, str]):
@@ -92,6 +94,15 @@ def model_player(
         raise KibitzError("endings=network needs a model that reads moves, such as an lstm.")
     judge = Judge(model, rating, knows_endings)
     return ValuePlayer(name, judge, choice, options.count("depth", _MAX_DEPTH))
+
+
+def in_character(model: Model) -> str:
+    """The options with which a bot plays as its person does, and no better."""
+    if not (person := model.file.manifest.person):
+        return ""
+    return (
+        f",rating={person['rating']}" if person["rating"] and len(model.heads) == 2 else IMITATING
+    )
 
 
 def _usual_mode(model: Model, given: dict[str, str], is_limited: bool) -> str:

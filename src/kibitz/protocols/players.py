@@ -16,7 +16,7 @@ from kibitz.play.random_player import RandomPlayer
 from kibitz.protocols.dialects import DIALECTS, MAX_NODES
 from kibitz.protocols.hosts.gomocup import GomocupPlayer
 from kibitz.protocols.hosts.universal import UniversalPlayer
-from kibitz.protocols.player_options import Options, model_player
+from kibitz.protocols.player_options import Options, in_character, model_player
 
 PlayerLike: TypeAlias = StrPath | Model
 
@@ -39,10 +39,12 @@ def model_of(given: PlayerLike) -> Model | None:
 
 
 @contextmanager
-def opened(given: PlayerLike, empty: Board, is_limited: bool) -> Iterator[Player]:
+def opened(
+    given: PlayerLike, empty: Board, is_limited: bool, is_judge: bool = False
+) -> Iterator[Player]:
     """An outside engine runs for the length of the block."""
     if not is_outside(given):
-        yield own_player(given, is_limited)
+        yield own_player(given, is_limited, is_judge=is_judge)
         return
     name = str(given).removeprefix("cmd:")
     command, *parts = _ENGINE_OPTION.split(name)
@@ -57,19 +59,25 @@ def opened(given: PlayerLike, empty: Board, is_limited: bool) -> Iterator[Player
 
 
 def own_player(
-    given: PlayerLike, is_limited: bool = False, hosts: dict[str, str] | None = None
+    given: PlayerLike,
+    is_limited: bool = False,
+    hosts: dict[str, str] | None = None,
+    is_judge: bool = False,
 ) -> Player:
-    """`is_limited` by a clock or by nodes, a model searches unless its options say otherwise."""
-    if isinstance(given, Model):
-        return model_with_options(given, "", is_limited, hosts)
+    """`is_limited` by a clock or by nodes, a model searches unless its options say otherwise.
+
+    A bot with no options stays in character, unless it `is_judge` or its host sets a strength.
+    """
     if is_outside(given):
         raise KibitzError(f"{given} is an engine already. Name a model.")
-    source, options = split_options(str(given))
-    if source == "random":
+    options = "" if isinstance(given, Model) else split_options(str(given))[1]
+    if not (model := model_of(given)):
         if options:
             raise KibitzError("The random player takes no options.")
         return RandomPlayer()
-    return model_with_options(load(source), options, is_limited, hosts)
+    if not (options or is_judge or {"rating", "level"} & set(hosts or ())):
+        options = in_character(model)
+    return model_with_options(model, options, is_limited, hosts)
 
 
 def model_with_options(

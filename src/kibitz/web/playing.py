@@ -17,6 +17,7 @@ from kibitz.games import GAMES, forced_outcome
 from kibitz.model.model import Model
 from kibitz.play.turn import Limits, Line, Thought, Turn
 from kibitz.protocols.dialects import MAX_LEVEL
+from kibitz.protocols.player_options import IMITATING
 from kibitz.protocols.players import model_with_options
 from kibitz.records.record import Record, record_of
 from kibitz.records.writing import write
@@ -27,8 +28,6 @@ from kibitz.web.shelf import Shelf
 Document = dict[str, Any]
 
 _HASH, _LINE_PLIES, _MOVES_BY_RATING = 16, 8, 4
-#: A little under 1, since the rarest guesses of a network are worse than any person's moves.
-_IMITATING = 0.8
 
 
 def routes(shelf: Shelf) -> APIRouter:
@@ -87,11 +86,11 @@ def routes(shelf: Shelf) -> APIRouter:
         """A move at a level or a rating, or in imitation, or else the best that it can find."""
         model = model_for(asked, board := asked.board())
         given = {"level": asked.level, "rating": asked.rating}
-        if asked.imitate:
-            given |= {"mode": "policy", "temperature": _IMITATING}  # type: ignore[dict-item]
-        elif len(model.heads) == 2:
-            given["hash"] = _HASH
         text = "".join(f",{key}={value}" for key, value in given.items() if value)
+        if asked.imitate:
+            text += IMITATING
+        elif len(model.heads) == 2:
+            text += f",hash={_HASH}"
         return {"move": board.text(_thought(model, text, board, asked.seconds, 1).move)}
 
     @router.post("/analyse")
