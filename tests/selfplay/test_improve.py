@@ -9,7 +9,7 @@ from kibitz.selfplay import cycle
 
 def test_it_learns_from_nothing_and_resumes(tmp_path, monkeypatch):
     monkeypatch.setattr(cycle, "_LEAST_PLAYING", 0.5)
-    monkeypatch.setattr(cycle, "_PLAYING_SHARE", 0)
+    monkeypatch.setattr(cycle, "_NEW_PLAYING_SHARE", 0)
     monkeypatch.setattr(cycle.Cycle, "has_time", property(lambda self: len(self.rounds.done) < 2))
     output, work = tmp_path / "nine.kibitz", tmp_path / "nine.kibitz.unfinished"
     options = {"game": "gomoku", "size": 9, "minutes": 10, "nodes": 8}

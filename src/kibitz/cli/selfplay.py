@@ -80,7 +80,7 @@ def improve(
     game: str | None = None,
     rules: Rules = None,
     size: Size = None,
-    nodes: int = 32,
+    nodes: int = 16,
     curves: Path | None = None,
     parallel: int | None = None,
     ray: str | None = None,

@@ -1,6 +1,7 @@
 """One round of `improve`: self-play, training, and a match that the new network has to win."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,26 +19,30 @@ from kibitz.arena.table import paired
 from kibitz.data.preparing import prepare
 from kibitz.machine import usable_cores
 from kibitz.model.model import Model
+from kibitz.nets import architecture_named
 from kibitz.play.turn import Limits
 from kibitz.selfplay.generating import own_games
 from kibitz.selfplay.gumbel import GumbelPlan, GumbelPlayer
 from kibitz.selfplay.journal import Journal
 from kibitz.selfplay.rounds import Round, Rounds
 from kibitz.selfplay.workshop import Workshop
+from kibitz.training.plan import caution
 from kibitz.training.run import train
-from kibitz.training.targets import USUAL_SCORE_WEIGHT
 from kibitz.words import counted
 
 log = logging.getLogger(__name__)
 
 #: A round's self-play takes this share of the run, within these limits in seconds.
-_PLAYING_SHARE, _LEAST_PLAYING, _MOST_PLAYING = 1 / 16, 30, 600
+_PLAYING_SHARE, _LEAST_PLAYING, _MOST_PLAYING = 1 / 10, 30, 600
+#: A new network outgrows its games sooner.
+_NEW_PLAYING_SHARE = 1 / 16
+_MOST_OF_A_ROUND = 0.9
 #: How often a position is learnt from, over the rounds that replay it.
-_USES = 4
-#: A teacher's shares are less noisy than a person's one move, and bear larger steps.
-_LEARNING_RATE = 3
+_USES = 3
+#: The scores have the result in them already.
+_SCORE_WEIGHT = 12
 _FIRST_SIZE: dict[str, Any] = {"blocks": 2, "channels": 24}
-_MATCH_SHARE, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES = 0.3, 20, 400
+_MATCH_SHARE, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES = 0.15, 20, 400
 _OPENING_PLIES, _MATCH_BOARDS = 4, 10
 
 
@@ -46,6 +51,7 @@ class Cycle:
     rounds: Rounds
     workshop: Workshop
     empty: Board
+    is_from_nothing: bool
     seconds: float
     nodes: int
     seed: int
@@ -53,14 +59,25 @@ class Cycle:
     on_progress: Callable[[float], None] | None
 
     def __post_init__(self) -> None:
-        usual = min(max(self.seconds * _PLAYING_SHARE, _LEAST_PLAYING), _MOST_PLAYING)
-        self._playing, self._began = min(usual, self.seconds / 2), 0.0
+        self._began = 0.0
 
     @property
     def has_time(self) -> bool:
-        """For most of a round like the last."""
-        *_, before, now = [0, *(each.seconds for each in self.rounds.done)]
-        return now + 0.9 * (now - before) <= self.seconds
+        return self._rounds_left >= _MOST_OF_A_ROUND
+
+    @property
+    def _rounds_left(self) -> float:
+        """If they are like the last."""
+        *_, before, now = [0, 0, *(each.seconds for each in self.rounds.done)]
+        return (self.seconds - now) / (now - before) if now > before else math.inf
+
+    @property
+    def _playing(self) -> float:
+        """In seconds. The last round is stretched over the time that is left."""
+        share = _NEW_PLAYING_SHARE if self.is_from_nothing else _PLAYING_SHARE
+        usual = min(max(self.seconds * share, _LEAST_PLAYING), _MOST_PLAYING)
+        stretch = self._rounds_left if self._rounds_left < 1 + _MOST_OF_A_ROUND else 1
+        return min(usual * stretch, self.seconds / 2)
 
     def play_round(self) -> None:
         rounds, number = self.rounds, len(self.rounds.done) + 1
@@ -98,12 +115,17 @@ class Cycle:
     def _trained(self, number: int, journal: Journal, seed: int) -> Model:
         """It goes on from the last network, accepted or not."""
         rounds, last = self.rounds, self.rounds.network(number - 1)
+        replayed = rounds.replayed(number)
+        earlier = sum(each.positions for each in rounds.done[number - len(replayed) :])
+        # A search's shares and scores are far less noisy than records, and need no caution.
+        is_cautious = last and architecture_named(last.architecture["name"]).is_default
+        rate = 1 / caution(earlier + journal.positions) if is_cautious else 1
         with _quietly():
             prepare(journal.path, rounds.path(number, "games"))
             trained = train(
-                rounds.replayed(number), rounds.path(number, "kibitz"), from_model=last,
-                samples=_USES * journal.positions, learning_rate=_LEARNING_RATE if last else 1,
-                score_weight=USUAL_SCORE_WEIGHT, checks=1, seed=seed, device=self.device,
+                replayed, rounds.path(number, "kibitz"), from_model=last,
+                samples=_USES * journal.positions, learning_rate=rate,
+                score_weight=_SCORE_WEIGHT, checks=1, seed=seed, device=self.device,
                 on_progress=lambda _: self._tick(),
                 **({} if last else _FIRST_SIZE),
             )  # fmt: skip

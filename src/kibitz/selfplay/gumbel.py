@@ -36,6 +36,7 @@ class GumbelPlan:
     model: ModelFile | None
     nodes: int
     boards = 16
+    hindsight = 0.75
 
     @contextmanager
     def opened(self) -> Iterator[Teacher]:
@@ -144,11 +145,11 @@ class _Root:
     def improved(self) -> NDArray[np.float64]:
         """Logits. A move that has had no visit gets the mean value of those that have."""
         visits = np.zeros(len(self.moves))
-        for line in map(Line._make, self._search.lines(EVERY_VISIT)):
-            if line.visits:
-                place = self._places[line.moves[0]]
-                visits[place], self.values[place] = line.visits, line.value
-                self.is_lost[place] = (line.mate or 0) < 0
+        for moves, _, count, value, _, mate in self._search.lines(EVERY_VISIT):
+            if count:
+                place = self._places[moves[0]]
+                visits[place], self.values[place] = count, value
+                self.is_lost[place] = (mate or 0) < 0
         if (weights := (visits > 0) * np.exp(self.logits)).any():
             self.values[visits == 0] = weights @ self.values / weights.sum()
         worth = (_VISITS_ADDED + visits.max()) * _VALUE_WEIGHT * self.values

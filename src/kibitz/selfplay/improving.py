@@ -39,7 +39,7 @@ def improve(
     game: str | None = None,
     rules: str | None = None,
     size: int | None = None,
-    nodes: int = 32,
+    nodes: int = 16,
     curves: StrPath | None = None,
     parallel: int | None = None,
     ray: str | None = None,
@@ -77,10 +77,12 @@ def improve(
         rounds = Rounds(path, {"from": start and start.name, "board": board, "seed": seed})
         if start and not rounds.network(rounds.best):
             start.save(rounds.path(0, "kibitz"))
-        cycle = Cycle(rounds, workshop, empty, 60 * minutes, nodes, seed, device, on_progress)
+        cycle = Cycle(
+            rounds, workshop, empty, not start, 60 * minutes, nodes, seed, device, on_progress
+        )
         is_interrupted = False
         try:
-            while not rounds.done or cycle.has_time:
+            while cycle.has_time:
                 cycle.play_round()
                 _publish(rounds, path, curves)
         except KeyboardInterrupt:

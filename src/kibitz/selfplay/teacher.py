@@ -49,6 +49,10 @@ class TeacherPlan(Protocol):
     def boards(self) -> int:
         """How many games it plays side by side."""
 
+    @property
+    def hindsight(self) -> float:
+        """The share of each score, in a game of its own, that comes from the next."""
+
     def opened(self) -> AbstractContextManager[Teacher]: ...
 
 
@@ -74,6 +78,7 @@ class PlayerPlan:
     limits: Limits
     lines: int
     boards = 1
+    hindsight = 0
 
     @contextmanager
     def opened(self) -> Iterator[Teacher]:

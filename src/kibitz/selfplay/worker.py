@@ -11,6 +11,7 @@ from kibitz.games import GAMES, forced_outcome, opponent
 from kibitz.protocols.dialects import moves_so_far
 from kibitz.records.advice import Advice
 from kibitz.records.record import Record, start_board
+from kibitz.selfplay.hindsight import with_hindsight
 from kibitz.selfplay.teacher import Teacher, TeacherPlan, Verdict
 
 #: Between answers, so that a run can be stopped.
@@ -34,7 +35,7 @@ class Worker:
     def advance(self, jobs: list[Job]) -> dict[int, Record]:
         """Takes on more jobs, works for a moment, and gives the games that have ended."""
         self._teacher = self._teacher or self._stack.enter_context(self._plan.opened())
-        self._games += map(_Game, jobs)
+        self._games += (_Game(job, self._plan.hindsight) for job in jobs)
         deadline = time.monotonic() + _MOST_SECONDS
         while self._games and not any(game.ended for game in self._games):
             self._step(self._teacher)
@@ -59,8 +60,8 @@ class Worker:
 
 
 class _Game:
-    def __init__(self, job: Job) -> None:
-        self.job, self.board = job, start_board(job.record)
+    def __init__(self, job: Job, hindsight: float) -> None:
+        self.job, self.board, self._hindsight = job, start_board(job.record), hindsight
         self._advice: list[Advice | None] = []
         self.ended: Record | None = None
 
@@ -88,3 +89,5 @@ class _Game:
         self.ended = replace(
             self.job.record, moves=moves, advice=advice, winner=winner, ending=ending
         )
+        if self._hindsight:
+            self.ended = with_hindsight(self.ended, opponent(self.board.turn), self._hindsight)

@@ -39,6 +39,11 @@ _POSITIONS_FOR_FULL_RATE = 2_000_000
 _BOT_BOLDNESS = 3
 
 
+def caution(positions: int) -> float:
+    """The share of its own rate at which a trained network learns from so many positions."""
+    return min(math.sqrt(positions / _POSITIONS_FOR_FULL_RATE), 1)
+
+
 @dataclass
 class Plan:
     data: TrainingSet
@@ -170,8 +175,7 @@ class Plan:
         if not (self.base and self._goes_on_from_base):
             return 1
         pace = RECIPES[self.options.recipe].pace(self.base.file.manifest.training["steps"])
-        share = math.sqrt(self.data.positions / _POSITIONS_FOR_FULL_RATE)
-        return pace * min(share * (_BOT_BOLDNESS if self.person else 1), 1)
+        return pace * min(caution(self.data.positions) * (_BOT_BOLDNESS if self.person else 1), 1)
 
     def _heads_to_train(self, network: nn.Module) -> list[str]:
         heads = checked_heads(network, self.encoding)
