@@ -35,7 +35,8 @@ def test_it_learns_from_nothing_and_resumes(tmp_path, monkeypatch):
     assert journals[-1].startswith(kept)
     first, second = made.rounds
     assert first == stopped.rounds[0] and second.match_games >= 20
-    assert second.accepted == (second.score > 0.5) == (second.elo > 0)
+    assert second.accepted == (second.score > 0.5 - 0.5 / second.match_games**0.5)
+    assert (second.elo > 0) == (second.score > 0.5)
     assert (kibitz.load(output).info == info) != second.accepted
     assert len(list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))) == 2
     assert not work.exists()

@@ -96,7 +96,7 @@ def improve(
 
     Args:
         model: The model to start from.
-        output: The model file to write. It is always the best network so far.
+        output: The model file to write. It is always the last network accepted.
         minutes: How long to go on.
         game: chess, shogi or gomoku, if there is no model.
         nodes: Nodes a move.
@@ -120,5 +120,5 @@ def improve(
             "which flatter. `kibitz match` gives a fair figure."
         )
     else:
-        terminal.show(f"No new network won its match, so {output} is a copy of {model}.")
+        terminal.show(f"Every new network was turned down, so {output} is a copy of {model}.")
     terminal.leave_if(made.interrupted)

@@ -1,4 +1,4 @@
-"""One round of `improve`: self-play, training, and a match that the new network has to win."""
+"""One round of `improve`: self-play, training, and a match that the new network has to pass."""
 
 import logging
 import math
@@ -51,7 +51,6 @@ class Cycle:
     rounds: Rounds
     workshop: Workshop
     empty: Board
-    is_from_nothing: bool
     seconds: float
     nodes: int
     seed: int
@@ -74,7 +73,7 @@ class Cycle:
     @property
     def _playing(self) -> float:
         """In seconds. The last round is stretched over the time that is left."""
-        share = _NEW_PLAYING_SHARE if self.is_from_nothing else _PLAYING_SHARE
+        share = _NEW_PLAYING_SHARE if self.rounds.is_from_nothing else _PLAYING_SHARE
         usual = min(max(self.seconds * share, _LEAST_PLAYING), _MOST_PLAYING)
         stretch = self._rounds_left if self._rounds_left < 1 + _MOST_OF_A_ROUND else 1
         return min(usual * stretch, self.seconds / 2)
@@ -90,19 +89,21 @@ class Cycle:
         journal.fill(self.workshop, plan, jobs, self._playing, seed, self._tick)
         new, games = self._trained(number, journal, seed), len(journal.numbers)
 
-        score, count, gained = None, 0, 0.0
+        score, count, accepted, gained = None, 0, True, 0.0
         if best:
             here = games * min(usable_cores() / self.workshop.size, 1)
             count = 2 * int(
                 np.clip(_MATCH_SHARE * here, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES) / 2
             )
             score = self._score(new, best, count, random)
-            gained = max(elo(score, count), 0)
+            # It has learnt from more games, so it gets the benefit of one standard error.
+            accepted = score > 0.5 - 0.5 / math.sqrt(count)
+            gained = elo(score, count) if accepted else 0
         total = gained + (rounds.done[-1].elo if rounds.done else 0)
-        accepted, seconds = score is None or score > 0.5, time.monotonic() - self._began
+        seconds = time.monotonic() - self._began
         rounds.add(Round(seconds, games, journal.positions, score, count, accepted, total))
         match = "" if score is None else f"; it scored {score:.0%} in {count} games"
-        fate = f"and is the best so far, at Elo {total:+.0f}" if accepted else "and is turned down"
+        fate = f"and is accepted, at Elo {total:+.0f}" if accepted else "and is turned down"
         log.info(
             f"Round {number}: a network learnt from {counted(games, 'new game')}{match}, {fate}."
         )
@@ -115,15 +116,11 @@ class Cycle:
     def _trained(self, number: int, journal: Journal, seed: int) -> Model:
         """It goes on from the last network, accepted or not."""
         rounds, last = self.rounds, self.rounds.network(number - 1)
-        replayed = rounds.replayed(number)
-        earlier = sum(each.positions for each in rounds.done[number - len(replayed) :])
-        # A search's shares and scores are far less noisy than records, and need no caution.
-        is_cautious = last and architecture_named(last.architecture["name"]).is_default
-        rate = 1 / caution(earlier + journal.positions) if is_cautious else 1
+        rate = self._rate(number, journal.positions, last)
         with _quietly():
             prepare(journal.path, rounds.path(number, "games"))
             trained = train(
-                replayed, rounds.path(number, "kibitz"), from_model=last,
+                rounds.replayed(number), rounds.path(number, "kibitz"), from_model=last,
                 samples=_USES * journal.positions, learning_rate=rate,
                 score_weight=_SCORE_WEIGHT, checks=1, seed=seed, device=self.device,
                 on_progress=lambda _: self._tick(),
@@ -132,6 +129,15 @@ class Cycle:
         if trained.report.interrupted:
             raise KeyboardInterrupt
         return trained
+
+    def _rate(self, number: int, new_positions: int, last: Model | None) -> float:
+        if not (last and architecture_named(last.architecture["name"]).is_default):
+            return 1
+        rounds, count = self.rounds, len(self.rounds.replayed(number))
+        positions = new_positions + sum(each.positions for each in rounds.done[number - count :])
+        # A search's shares and scores are far less noisy than records, and need no caution. But
+        # at a steady rate, a round would wipe out as much of the earlier ones as it adds.
+        return 1 / caution(positions) / math.sqrt(count)
 
     def _score(self, new: Model, best: Model, games: int, random: np.random.Generator) -> float:
         one, other = (GumbelPlayer("", each.on_one_thread, self.nodes) for each in (new, best))

@@ -49,9 +49,9 @@ def improve(
 ) -> Improved:
     """Makes `model` stronger by playing it against itself. With None it learns `game` from nothing.
 
-    `output` is always the best network so far, and `curves` a picture or CSV file of its Elo. `ray`
-    is the address of a cluster to play on. A run that was stopped or killed resumes when it is
-    started again. `on_progress` gets the share of the time that is spent.
+    `output` is always the last network accepted, and `curves` a picture or CSV file of its Elo.
+    `ray` is the address of a cluster to play on. A run that was stopped or killed resumes when it
+    is started again. `on_progress` gets the share of the time that is spent.
     """
     check_ranges(minutes=minutes, parallel=parallel)
     check_seed(seed)
@@ -74,12 +74,10 @@ def improve(
 
     with claimed(path), workshop_at(ray, parallel) as workshop:
         board = f"{empty.game} {empty.rules} {empty.size}"
-        rounds = Rounds(path, {"from": start and start.name, "board": board, "seed": seed})
+        rounds = Rounds(path, start.name if start else None, {"board": board, "seed": seed})
         if start and not rounds.network(rounds.best):
             start.save(rounds.path(0, "kibitz"))
-        cycle = Cycle(
-            rounds, workshop, empty, not start, 60 * minutes, nodes, seed, device, on_progress
-        )
+        cycle = Cycle(rounds, workshop, empty, 60 * minutes, nodes, seed, device, on_progress)
         is_interrupted = False
         try:
             while cycle.has_time:

@@ -31,7 +31,8 @@ class Round:
 class Rounds:
     """Networks are numbered by their round. Number 0 is the one that the run began with."""
 
-    def __init__(self, output: Path, settings: dict[str, object]) -> None:
+    def __init__(self, output: Path, start: str | None, settings: dict[str, object]) -> None:
+        self.is_from_nothing, settings = start is None, {"from": start, **settings}
         self.folder, self._settings = output.with_name(f"{output.name}.unfinished"), settings
         self._state = self.folder / "rounds.json"
         self.done: list[Round] = []
@@ -71,8 +72,9 @@ class Rounds:
         return load(path) if (path := self.path(number, "kibitz")).exists() else None
 
     def replayed(self, number: int) -> list[Path]:
-        """The games that a round learns from. The older half were played by far weaker networks."""
-        count = min(max((number + 1) // 2, 2), _MOST_REPLAYED, number)
+        """The games that a round learns from. A new network has outgrown the older half."""
+        useful = max((number + 1) // 2, 2) if self.is_from_nothing else number
+        count = min(useful, _MOST_REPLAYED, number)
         return [self.path(number - back, "games") for back in range(count)]
 
     def add(self, ended: Round) -> None:
