@@ -22,7 +22,8 @@ def nothing(folder: Path, minutes: float = 15, early_minutes: float = 3) -> None
     final, early = folder / "nine.kibitz", folder / "nine-early.kibitz"
 
     def keep_early(spent: float) -> None:
-        if spent * minutes >= early_minutes and not early.exists():
+        """On a slow machine the first network comes later."""
+        if spent * minutes >= early_minutes and final.exists() and not early.exists():
             shutil.copy(final, early)
 
     kibitz.improve(
