@@ -5,6 +5,7 @@ uv run benchmarks/reviews.py CORPUS [--games N] [--judge PLAYER]
 
 import argparse
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, pairwise
 from pathlib import Path
@@ -26,6 +27,14 @@ def losses(game: kibitz.Record) -> dict[int, float]:
     }
 
 
+def labelled(reviews: Sequence[kibitz.Review]) -> list[tuple[str | None, float]]:
+    return [
+        (review.moves[ply - 1].label, loss)
+        for review in reviews
+        for ply, loss in losses(review.record).items()
+    ]
+
+
 def share(hits: list[bool]) -> str:
     mean = sum(hits) / len(hits)
     return f"{mean:.1%} ± {1.96 * (mean * (1 - mean) / len(hits)) ** 0.5:.1%} of {len(hits):,}"
@@ -38,17 +47,15 @@ def measure(games: list[kibitz.Record], judge: str | None) -> None:
 
     with ThreadPoolExecutor(usable_cores()) as pool:
         reviews, seconds = zip(*pool.map(timed, games), strict=True)
-    pairs = [
-        (review.moves[ply - 1].label, loss)
-        for review in reviews
-        for ply, loss in losses(review.record).items()
-    ]
+    pairs = labelled(reviews)
     found = [label in ("mistake", "blunder") for label, loss in pairs if loss >= GRAVE]
-    real = [loss >= REAL for label, loss in pairs if label == "blunder"]
+    # The first games had a say in the threshold for a blunder.
+    unseen = labelled(reviews[len(reviews) // 2 :])
+    real = [loss >= REAL for label, loss in unseen if label == "blunder"]
     print(
         f"{judge or 'The default judge'}, in {len(games)} games:\n"
         f"  Moves that lose {GRAVE}, labelled mistake or blunder: {share(found)}\n"
-        f"  Its blunders that lose {REAL}: {share(real)}\n"
+        f"  Its blunders that lose {REAL}, in the later half: {share(real)}\n"
         f"  All moves that lose {REAL}: {share([loss >= REAL for _, loss in pairs])}\n"
         f"  80 plies take {80 * sum(seconds) / sum(len(each.moves) for each in games):.1f} s.",
         flush=True,
