@@ -116,5 +116,5 @@ def write_elo(rounds: list[Round], path: Path) -> None:
         axes.set(title="Elo over the first network", xlabel="minutes", xlim=0)
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(frameon=False)
+        figure.legend(loc="outside lower center", ncols=2, frameon=False)
         figure.savefig(file, format=path.suffix.lower()[1:])
