@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -158,3 +159,24 @@ def test_no_clock_is_overdrawn(seed):
         clock=clock, byoyomi=byoyomi, increment=pick([0, 0.05, 30]), moves_to_go=pick([None, 1, 40])
     )
     assert 0 <= limits.seconds <= max(max(clock, 0) + byoyomi - limits.overhead, 0)
+
+
+@pytest.mark.parametrize(("byoyomi", "seconds"), [(0.1, 0.045), (10, 9.87)])
+def test_some_byoyomi_is_left_spare(byoyomi, seconds):
+    assert Limits(clock=0, byoyomi=byoyomi).seconds == pytest.approx(seconds)
+
+
+@pytest.mark.parametrize("slow_from", [0.275, 0.28, 0.285])
+def test_positions_that_turn_slow_at_the_end_hardly_delay_the_move(monkeypatch, slow_from):
+    player, clock = own_player("shogi", is_limited=True), SimpleNamespace(now=0)
+    encode = player._encode
+
+    def slowing(boards):
+        clock.now += len(boards) * (0.001 if clock.now < slow_from else 0.004)
+        return encode(boards)
+
+    monkeypatch.setattr(player, "_encode", slowing)
+    for module in ("thinking", "turn"):
+        monkeypatch.setattr(f"kibitz.play.{module}.time", SimpleNamespace(monotonic=lambda: clock.now))  # fmt: skip
+    player.think(Turn(Board("shogi"), Limits(movetime=0.3, overhead=0), began=0), RANDOM)
+    assert 0.29 < clock.now < 0.31

@@ -15,6 +15,9 @@ from kibitz.play.turn import Line, Thought, Turn
 EVERY_VISIT = 2**31
 #: A batch is chosen blind, so it is kept to this share of the visits so far.
 _BLIND_SHARE = 1 / 8
+#: Sharp positions can take several times as long as the usual, so a batch is given only this
+#: share of the time that is left.
+_TIME_SHARE = 1 / 4
 _FIRST_THOUGHT_SECONDS, _MOST_SECONDS_BETWEEN_THOUGHTS = 0.1, 1
 
 
@@ -71,7 +74,9 @@ class Thinking:
         visits = search.visits
         if (left := self._visits_left(visits) if visits else 1) < 1:
             return False
-        leaves, boards = search.gather(int(min(self.batch_size, 1 + visits * _BLIND_SHARE, left)))
+        in_time = 1 + self._visits_in_time(visits) * _TIME_SHARE if visits else 1
+        size = min(self.batch_size, 1 + visits * _BLIND_SHARE, in_time, left)
+        leaves, boards = search.gather(int(size))
         if boards:
             inputs = self.encode(boards)
             outputs = self.model.outputs(inputs)
@@ -89,10 +94,15 @@ class Thinking:
         if limits.endless:
             return self.nodes - visits
         left: float = min(self.nodes, limits.nodes or math.inf) - visits - search.waiting
-        if limits.is_timed:
-            pace = (visits - self._kept + 1) / (time.monotonic() - self._began + 1e-4)
-            left = min(left, (limits.seconds - turn.elapsed) * pace)
+        left = min(left, self._visits_in_time(visits))
         # Stopping early is worth it only where the time is saved for something.
         saves_time = limits.clock if limits.is_timed else not turn.on_thought
         more = left if saves_time and self.wants_only_the_best else EVERY_VISIT
         return 0 if left < 1 or (turn.lines == 1 and search.is_decided(int(more))) else left
+
+    def _visits_in_time(self, visits: int) -> float:
+        limits = self.turn.limits
+        if limits.endless or not limits.is_timed:
+            return math.inf
+        pace = (visits - self._kept + 1) / (time.monotonic() - self._began + 1e-4)
+        return max(limits.seconds - self.turn.elapsed, 0) * pace

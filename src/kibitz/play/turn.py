@@ -11,6 +11,8 @@ from kibitz._core import Board
 
 #: The clock is spent as if so many moves were always left.
 _MOVES_LEFT = 25
+#: A hiccup at the end of byoyomi loses the game, so a share of it is left, up to so many seconds.
+_SPARE_SHARE, _MOST_SPARE = 0.25, 0.1
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Limits:
             return fixed
         clock, moves = max(self.clock or 0, 0), min(self.moves_to_go or _MOVES_LEFT, _MOVES_LEFT)
         share = min(clock / moves + 0.8 * self.increment, clock * (0.8 if moves == 1 else 0.5))
-        return min(fixed, max(share + self.byoyomi - self.overhead, 0))
+        byoyomi = self.byoyomi - min(_SPARE_SHARE * self.byoyomi, _MOST_SPARE)
+        return min(fixed, max(share + byoyomi - self.overhead, 0))
 
 
 class Line(NamedTuple):
