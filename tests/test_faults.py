@@ -153,6 +153,13 @@ def test_empty_input_is_named(games, run):
     assert names() == [games.name]
 
 
+def test_a_model_named_among_the_records_is_not_passed_over(games):
+    kibitz.load("gomoku").save("other.kibitz")
+    with pytest.raises(KibitzError, match=r"other\.kibitz is a model"):
+        kibitz.evaluate("gomoku", ["other.kibitz", games])
+    assert kibitz.evaluate("gomoku", games.parent).games == 30
+
+
 def test_foreign_and_oversized_models_are_refused_and_run_nothing(games, monkeypatch):
     Path("pickled.kibitz").write_bytes(b"cos\nmkdir\n(S'ran'\ntR.")
     for path in ("pickled.kibitz", games):

@@ -30,6 +30,11 @@ def expand(paths: Paths) -> list[Path]:
         matches = [text] if exists else sorted(glob.glob(text, recursive=True))  # noqa: PTH207
         if not matches:
             raise KibitzError(f"There is no file or folder {text!r}.")
+        if exists and text.endswith(".kibitz") and Path(text).is_file():
+            raise KibitzError(
+                f"{text} is a model, and game records are wanted here. Score one model at a time, "
+                "or use --from to train on from one."
+            )
         found += map(Path, matches)
     if not found:
         raise KibitzError("Name at least one file or folder of game records.")

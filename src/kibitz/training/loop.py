@@ -213,8 +213,8 @@ class Loop:
             self.learner.network.load_state_dict(self._best_weights)
             state.kept_samples = state.best_samples
             log.warning(
-                f"The network began to learn these games by heart, so the weights after "
-                f"{state.best_samples:,} samples were kept. More games would help."
+                f"The weights after {state.best_samples:,} samples were kept, since later ones did "
+                "worse on validation. The network may be learning by heart: more games would help."
             )
 
     def _save(self) -> None:
