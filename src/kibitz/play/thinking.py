@@ -72,10 +72,10 @@ class Thinking:
         """False once the search should end."""
         search = self.search
         visits = search.visits
-        if (left := self._visits_left(visits) if visits else 1) < 1:
+        in_time = self._visits_in_time(visits)
+        if (left := self._visits_left(visits, in_time) if visits else 1) < 1:
             return False
-        in_time = 1 + self._visits_in_time(visits) * _TIME_SHARE if visits else 1
-        size = min(self.batch_size, 1 + visits * _BLIND_SHARE, in_time, left)
+        size = min(self.batch_size, 1 + visits * _BLIND_SHARE, 1 + in_time * _TIME_SHARE, left)
         leaves, boards = search.gather(int(size))
         if boards:
             inputs = self.encode(boards)
@@ -87,14 +87,13 @@ class Thinking:
             time.sleep(0.0002)
         return True
 
-    def _visits_left(self, visits: int) -> float:
+    def _visits_left(self, visits: int, in_time: float) -> float:
         turn, limits, search = self.turn, self.turn.limits, self.search
         if turn.stop.is_set() or search.is_solved(turn.lines):
             return 0
         if limits.endless:
             return self.nodes - visits
-        left: float = min(self.nodes, limits.nodes or math.inf) - visits - search.waiting
-        left = min(left, self._visits_in_time(visits))
+        left = min(min(self.nodes, limits.nodes or math.inf) - visits - search.waiting, in_time)
         # Stopping early is worth it only where the time is saved for something.
         saves_time = limits.clock if limits.is_timed else not turn.on_thought
         more = left if saves_time and self.wants_only_the_best else EVERY_VISIT
