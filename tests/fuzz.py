@@ -126,7 +126,7 @@ def read(data):
     job, file = [], reading._File("input")
     for stream in sources._unpack(Stream("input", io.BytesIO(data).read), Report()):
         job += [(file, item) for item in formats.read(stream, Assumptions()) or ()]
-    return reading._run(job)[0]
+    return reading._run(job, whole=True)[0]
 
 
 def check(data, thoroughly):

@@ -26,6 +26,7 @@ _HOMES = {
     "protocols.launcher": ["write_launcher"],
     "records.record": ["Record"],
     "records.report": ["Problem", "Report"],
+    "records.tree": ["Variation"],
     "records.writing": ["write"],
     "selfplay.generating": ["Generated", "generate"],
     "selfplay.improving": ["Improved", "improve"],
@@ -61,6 +62,7 @@ __all__ = [
     "Round",
     "TrainedModel",
     "TrainingReport",
+    "Variation",
     "batches",
     "coach",
     "convert",
@@ -102,6 +104,7 @@ if TYPE_CHECKING:
     from kibitz.protocols.launcher import write_launcher
     from kibitz.records.record import Record
     from kibitz.records.report import Problem, Report
+    from kibitz.records.tree import Variation
     from kibitz.records.writing import write
     from kibitz.selfplay.generating import Generated, generate
     from kibitz.selfplay.improving import Improved, improve

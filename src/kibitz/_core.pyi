@@ -11,6 +11,7 @@ from kibitz.records.items import Draft
 __all__ = [
     "MATE",
     "MAX_PLIES",
+    "MAX_TREE_DEPTH",
     "VERSION",
     "Board",
     "Leaves",
@@ -29,6 +30,7 @@ __all__ = [
 ]
 
 MAX_PLIES: int
+MAX_TREE_DEPTH: int
 MATE: float
 VERSION: str
 
@@ -176,15 +178,17 @@ def shortest_win(board: Board, effort: int) -> list[int] | None:
 class Sheet:
     """Collects games and hands them over as the columns of `kibitz.records.table`."""
 
-    def __new__(cls) -> Sheet: ...
+    def __new__(cls, whole: bool = False) -> Sheet: ...
     def __len__(self) -> int: ...
     def ambiguous_dates(self) -> int: ...
     def add(self, draft: Draft) -> None: ...
     def read(
         self, format: str, chunks: list[bytes]
-    ) -> list[tuple[int, list[tuple[int, int, str]]]]:
-        """For each chunk, its number of games and its faults: (game, line, reason), from 0."""
+    ) -> list[tuple[int, list[tuple[int, int, str, bool]]]]:
+        """For each chunk, its number of games and its faults: (game, line, reason, kept)."""
     def columns(self) -> dict[str, Any]: ...
+    def trees(self) -> list[dict[str, Any]]:
+        """For each game, the keys of its JSON line that are not among the columns."""
 
 def last_packed_game(format: str, data: bytes) -> int:
     """The offset of the last game in hcpe or packed-sfen data."""

@@ -31,5 +31,7 @@ mod _core {
     #[pymodule_export]
     const MAX_PLIES: usize = crate::record::MAX_PLIES;
     #[pymodule_export]
+    const MAX_TREE_DEPTH: usize = crate::record::MAX_TREE_DEPTH;
+    #[pymodule_export]
     const MATE: f32 = crate::record::MATE;
 }

@@ -1,24 +1,26 @@
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{IntoPyDict, PyDict, PyList};
 
 use super::board::Board;
 use super::value_error;
-use crate::record::{Notes, PerMove, Reading, Record, headers};
+use crate::record::{Notes, PerMove, Reading, Record, Variation, headers};
 use crate::shogi::packed::{self, Packing};
 use crate::{chess, shogi};
 
-/// How many games a text held, and the faults among them: index of the game, line, reason.
-type Tally = (usize, Vec<(usize, usize, String)>);
+/// How many games a text held, and the faults among them: index of the game, line, reason, and
+/// whether the game was kept.
+type Tally = (usize, Vec<(usize, usize, String, bool)>);
 
 #[pyclass(module = "kibitz._core")]
-#[derive(Default)]
 pub struct Sheet {
+    /// False if only main lines are wanted.
+    whole: bool,
     records: Vec<(&'static str, Record)>,
 }
 
-/// `kibitz.records.draft.Draft`.
+/// `kibitz.records.items.Draft`.
 #[derive(FromPyObject)]
 struct Draft<'py> {
     board: PyRef<'py, Board>,
@@ -29,6 +31,7 @@ struct Draft<'py> {
     times: Vec<Option<f32>>,
     evals: Vec<Option<f32>>,
     comments: Vec<Option<String>>,
+    other_tags: Bound<'py, PyDict>,
 }
 
 impl Sheet {
@@ -36,8 +39,12 @@ impl Sheet {
         let mut tally = (readings.len(), Vec::new());
         for (index, reading) in readings.into_iter().enumerate() {
             match reading {
-                Ok(record) => self.records.push((game, record)),
-                Err(fault) => tally.1.push((index, fault.line, fault.reason)),
+                Ok(mut record) => {
+                    let losses = record.notes.losses.drain(..);
+                    tally.1.extend(losses.map(|loss| (index, loss.line, loss.reason, true)));
+                    self.records.push((game, record));
+                }
+                Err(fault) => tally.1.push((index, fault.line, fault.reason, false)),
             }
         }
         tally
@@ -68,8 +75,9 @@ impl Sheet {
 #[pymethods]
 impl Sheet {
     #[new]
-    fn new() -> Self {
-        Self::default()
+    #[pyo3(signature = (whole=false))]
+    fn new(whole: bool) -> Self {
+        Self { whole, records: Vec::new() }
     }
 
     fn __len__(&self) -> usize {
@@ -81,7 +89,7 @@ impl Sheet {
         dates.filter(|date| date.is_ambiguous).count()
     }
 
-    fn add(&mut self, draft: Draft) {
+    fn add(&mut self, draft: Draft) -> PyResult<()> {
         let text = |name: &str| draft.tags.get(name).and_then(|value| headers::text(value));
         let rating = |name: &str| draft.tags.get(name).and_then(|value| headers::rating(value));
         let notes = Notes {
@@ -97,8 +105,11 @@ impl Sheet {
             times: PerMove(draft.times),
             evals: PerMove(draft.evals),
             comments: PerMove(draft.comments),
+            tags: draft.other_tags.items().extract()?,
+            ..Notes::default()
         };
         self.records.push((draft.board.game.name(), Record::new(draft.board.game.as_ref(), notes)));
+        Ok(())
     }
 
     fn read(
@@ -110,7 +121,7 @@ impl Sheet {
         let mut read = |chunk: &PyBackedBytes| {
             let text = || std::str::from_utf8(chunk).map_err(|cause| cause.to_string());
             Ok(match format {
-                "pgn" => self.extend("chess", chess::pgn::read(text()?)),
+                "pgn" => self.extend("chess", chess::pgn::read(text()?, self.whole)),
                 "csa" => self.extend("shogi", shogi::csa::read(text()?)),
                 _ => self.extend("shogi", packed::read(chunk, Packing::named(format)?)),
             })
@@ -152,6 +163,44 @@ impl Sheet {
         )?;
         Ok(columns)
     }
+
+    fn trees<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        self.records.iter().map(|(_, record)| tree(py, &record.notes)).collect()
+    }
+}
+
+/// The keys of a JSON line that are not among the columns.
+fn tree<'py>(py: Python<'py>, notes: &Notes) -> PyResult<Bound<'py, PyDict>> {
+    let values = PyDict::new(py);
+    for (name, comment) in [("intro", &notes.intro), ("outro", &notes.outro)] {
+        if comment.is_some() {
+            values.set_item(name, comment)?;
+        }
+    }
+    if !notes.marks.0.is_empty() {
+        let marks = notes.marks.0.iter().map(|marks| marks.as_deref().unwrap_or_default());
+        values.set_item("marks", PyList::new(py, marks)?)?;
+    }
+    if !notes.variations.is_empty() {
+        let variations = notes.variations.iter().map(|each| variation(py, each));
+        values.set_item("variations", variations.collect::<PyResult<Vec<_>>>()?)?;
+    }
+    if !notes.tags.is_empty() {
+        values.set_item("tags", notes.tags.iter().into_py_dict(py)?)?;
+    }
+    Ok(values)
+}
+
+fn variation<'py>(py: Python<'py>, line: &Variation) -> PyResult<Bound<'py, PyDict>> {
+    let values = tree(py, &line.notes)?;
+    values.set_item("ply", line.ply)?;
+    values.set_item("moves", &line.moves)?;
+    values.set_item("winner", &line.notes.winner)?;
+    values.set_item("clocks", &line.notes.clocks.0)?;
+    values.set_item("times", &line.notes.times.0)?;
+    values.set_item("evals", &line.notes.evals.0)?;
+    values.set_item("comments", &line.notes.comments.0)?;
+    Ok(values)
 }
 
 #[pyfunction]

@@ -6,6 +6,8 @@ use crate::game::{Game, Move, Setup};
 
 /// Above the longest chess game that the rules allow.
 pub const MAX_PLIES: usize = 20_000;
+/// Variations within variations that a record keeps. Python goes through them by recursion.
+pub const MAX_TREE_DEPTH: usize = 100;
 /// An evaluation of mate in n moves is this less n, or the negative of that.
 pub const MATE: f32 = 100_000.0;
 
@@ -27,6 +29,55 @@ pub struct Notes {
     /// Centipawns, for the side that moves first in the usual game.
     pub evals: PerMove<f32>,
     pub comments: PerMove<String>,
+    /// As `kibitz.records.tree` spells them.
+    pub marks: PerMove<Vec<String>>,
+    /// The comments before the first move, and on the ending.
+    pub intro: Option<String>,
+    pub outro: Option<String>,
+    pub variations: Vec<Variation>,
+    /// The header's other values.
+    pub tags: Vec<(String, String)>,
+    /// What was left out of a game that is kept.
+    pub losses: Vec<Fault>,
+}
+
+impl Notes {
+    /// Adds to the comment on the latest of `plies` moves, or to the one before the first.
+    pub fn comment(&mut self, plies: usize, text: &str) {
+        if !text.is_empty() {
+            add_line(if plies == 0 { &mut self.intro } else { self.comments.latest(plies) }, text);
+        }
+    }
+
+    pub fn comment_on_ending(&mut self, text: &str) {
+        if !text.is_empty() {
+            add_line(&mut self.outro, text);
+        }
+    }
+
+    /// Leaves each list with a value for every move, or with none.
+    pub fn fit(&mut self, plies: usize) {
+        for values in [&mut self.clocks, &mut self.times, &mut self.evals] {
+            values.fit(plies);
+        }
+        self.comments.fit(plies);
+        self.marks.fit(plies);
+    }
+}
+
+fn add_line(comment: &mut Option<String>, line: &str) {
+    match comment {
+        Some(earlier) => earlier.extend(["\n", line]),
+        None => *comment = Some(line.into()),
+    }
+}
+
+/// `kibitz.records.tree.Variation`.
+pub struct Variation {
+    /// Of its first move, from 1 at the game's start.
+    pub ply: usize,
+    pub moves: Vec<String>,
+    pub notes: Notes,
 }
 
 /// A value for some of a game's moves. It takes no room until it has one.
@@ -40,6 +91,12 @@ impl<T> PerMove<T> {
             self.0.resize_with(plies, || None);
             self.0[plies - 1] = value;
         }
+    }
+
+    /// The value of the latest of `plies` moves, of which there must be one.
+    pub fn latest(&mut self, plies: usize) -> &mut Option<T> {
+        self.0.resize_with(plies, || None);
+        &mut self.0[plies - 1]
     }
 
     fn fit(&mut self, plies: usize) {
@@ -66,7 +123,7 @@ pub struct Record {
     pub notes: Notes,
 }
 
-/// Why a game was skipped. `line` counts from 0 in the text that the reader was given.
+/// Why a game, or a part of one, was left out. `line` counts from 0 in the text that the reader was given.
 pub struct Fault {
     pub line: usize,
     pub reason: String,
@@ -87,10 +144,7 @@ impl Record {
             }
         }
         let moves = game.history().to_vec();
-        for values in [&mut notes.clocks, &mut notes.times, &mut notes.evals] {
-            values.fit(moves.len());
-        }
-        notes.comments.fit(moves.len());
+        notes.fit(moves.len());
         Self { setup: game.setup().clone(), moves, key: key(game), notes }
     }
 }

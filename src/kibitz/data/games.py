@@ -24,7 +24,7 @@ def read(
     Broken games are skipped. They are listed in `report` if one is given, and logged otherwise.
     """
     found = Report() if report is None else report
-    for table in Selection(filters or Filters()).read(records, found):
+    for table in Selection(filters or Filters()).read(records, found, whole=True):
         yield from records_of(table)
     if report is None and found.has_warnings:
         log.warning(found.summary())

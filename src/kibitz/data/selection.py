@@ -127,10 +127,16 @@ class Selection:
         return tables.narrowed(table, _PLY_TESTS[name](table, self._values[name]))
 
     def read(
-        self, paths: Paths, report: Report, assumptions: Assumptions | None = None
+        self,
+        paths: Paths,
+        report: Report,
+        assumptions: Assumptions | None = None,
+        *,
+        whole: bool = False,
     ) -> Iterator[pa.Table]:
         """The chosen games of `paths`. Having none is an error."""
-        for table in read_tables(paths, report, assumptions or self.filters.assumptions()):
+        assumptions = assumptions or self.filters.assumptions()
+        for table in read_tables(paths, report, assumptions, whole=whole):
             if (table := self.apply(table)).num_rows:
                 yield table
         if not report.read:

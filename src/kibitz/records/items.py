@@ -1,12 +1,16 @@
 """What a format's reader yields."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import pyarrow as pa
 
-from kibitz._core import Board
+from kibitz._core import MAX_TREE_DEPTH, Board
 from kibitz.games.gomoku import GOMOKU
+from kibitz.records.tree import Variation
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -24,17 +28,105 @@ class Draft:
     comments: list[str | None] = field(default_factory=list)
     #: As a table holds it.
     advice: list[dict[str, Any]] = field(default_factory=list)
+    marks: list[list[str] | None] = field(default_factory=list)
+    intro: str | None = None
+    outro: str | None = None
+    variations: list[Variation] = field(default_factory=list)
+    #: `Record.tags`.
+    other_tags: dict[str, str] = field(default_factory=dict)
+    #: What was left out of a game that is kept: the line, if it is known, and the reason.
+    losses: list[tuple[int | None, str]] = field(default_factory=list)
+    #: In a variation, the plies before its first move, and how many lines it lies within.
+    fork: int = 0
+    depth: int = 0
 
-    def note(self, values: list[float | None], value: float) -> None:
-        """Sets the latest move's entry in `clocks`, `times` or `evals`."""
-        if self.board.ply:
-            values += [None] * (self.board.ply - len(values))
-            values[self.board.ply - 1] = value
+    def note(self, values: list[T | None], value: T) -> None:
+        """Sets the latest move's entry in a list such as `clocks`."""
+        if plies := self.board.ply - self.fork:
+            values += [None] * (plies - len(values))
+            values[plies - 1] = value
+
+    def _latest(self, values: list[T | None]) -> T | None:
+        plies = self.board.ply - self.fork
+        return values[plies - 1] if 0 < plies <= len(values) else None
 
     def comment(self, text: str) -> None:
-        if self.board.ply and text.strip():
-            self.comments += [None] * (self.board.ply - len(self.comments))
-            self.comments[-1] = "\n".join(filter(None, [self.comments[-1], text.strip()]))
+        """Adds to the comment on the latest move, or to the one before the first."""
+        if self.board.ply == self.fork:
+            self.intro = _joined(self.intro, text)
+        elif text.strip():
+            self.note(self.comments, _joined(self._latest(self.comments), text))
+
+    def comment_on_ending(self, text: str) -> None:
+        self.outro = _joined(self.outro, text)
+
+    def mark(self, mark: str) -> None:
+        """Adds to the marks on the latest move."""
+        if marks := self._latest(self.marks):
+            marks.append(mark)
+        else:
+            self.note(self.marks, [mark])
+
+    def branch(self, ply: int) -> "Draft":
+        """A variation whose first move will be at `ply`, from 1. Play it out, then `attach` it."""
+        if not self.fork < ply <= self.board.ply + 1:
+            raise ValueError(f"a variation begins at ply {ply}, which its line does not reach")
+        depth = self.depth + (not self.depth or ply > self.fork + 1)
+        if depth > MAX_TREE_DEPTH:
+            raise ValueError(f"variations nest deeper than the limit of {MAX_TREE_DEPTH}")
+        board = self.board.copy()
+        for _ in range(board.ply - ply + 1):
+            board.undo()
+        return Draft(board, losses=self.losses, fork=ply - 1, depth=depth)
+
+    def attach(self, line: "Draft") -> None:
+        """Takes in what `branch` gave, which is of no more use afterwards."""
+        codes = line.board.history[line.fork :]
+        for _ in codes:
+            line.board.undo()
+        ply, plies = line.fork + 1, len(codes)
+        variation = Variation(
+            ply=ply,
+            moves=line.board.play_all(codes),
+            winner=line.winner,
+            ending=line.ending,
+            clocks=_fitted(line.clocks, plies),
+            times=_fitted(line.times, plies),
+            evals=_fitted(line.evals, plies),
+            comments=_fitted(line.comments, plies),
+            marks=[each or [] for each in _fitted(line.marks, plies)],
+            intro=line.intro,
+            outro=line.outro,
+            variations=_by_ply(each for each in line.variations if each.ply > ply),
+        )
+        if codes or line.ending or line.winner or line.intro or line.outro:
+            self.variations.append(variation)
+        # An alternative to a variation's first move is one more alternative to this line's.
+        self.variations += [each for each in line.variations if each.ply == ply]
+
+    def tree(self) -> dict[str, Any]:
+        """The keys of a JSON line that the core knows nothing of."""
+        values = {
+            "marks": [each or [] for each in _fitted(self.marks, self.board.ply)],
+            "intro": self.intro,
+            "outro": self.outro,
+            "variations": [each.as_dict() for each in _by_ply(self.variations)],
+        }
+        return {name: value for name, value in values.items() if value}
+
+
+def _joined(earlier: str | None, text: str) -> str | None:
+    return "\n".join(filter(None, [earlier, text.strip()])) or None
+
+
+def _fitted(values: list[T | None], plies: int) -> list[T | None]:
+    """A value for each move, or none at all."""
+    values = values[:plies]
+    return values + [None] * (plies - len(values)) if values.count(None) < len(values) else []
+
+
+def _by_ply(variations: Iterable[Variation]) -> list[Variation]:
+    return sorted(variations, key=lambda each: each.ply)
 
 
 @dataclass(frozen=True)

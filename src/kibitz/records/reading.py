@@ -29,8 +29,9 @@ class _File:
 
 
 _Job = list[tuple[_File, Item]]
-#: An item's file, its number of games, and its faults: the game (from 0), line and reason.
-_Tally = tuple[_File, int, list[tuple[int, int | None, str]]]
+#: An item's file, its number of games, and its faults: the game (from 0), line, reason, and
+#: whether the game was kept.
+_Tally = tuple[_File, int, list[tuple[int, int | None, str, bool]]]
 
 
 class _Done(NamedTuple):
@@ -39,26 +40,33 @@ class _Done(NamedTuple):
     ambiguous_dates: int
 
 
-def read_tables(paths: Paths, report: Report, assumptions: Assumptions) -> Iterator[pa.Table]:
-    """Every game in `paths`. What cannot be read is left out and noted in `report`."""
+def read_tables(
+    paths: Paths, report: Report, assumptions: Assumptions, *, whole: bool = False
+) -> Iterator[pa.Table]:
+    """Every game in `paths`. What cannot be read is left out and noted in `report`.
+
+    Only `whole` games have their variations, marks and other tags, in a column "tree".
+    """
     found = sources.expand(paths)
     workers = usable_cores()
     pending: deque[Future[_Done]] = deque()
     with ThreadPoolExecutor(workers) as pool:
-        for job in _jobs(found, report, assumptions):
-            pending.append(pool.submit(_run, job))
+        for job in _jobs(found, report, assumptions, whole=whole):
+            pending.append(pool.submit(_run, job, whole=whole))
             if len(pending) > 2 * workers:
                 yield _counted(pending.popleft().result(), report)
         for future in pending:
             yield _counted(future.result(), report)
 
 
-def _jobs(paths: list[Path], report: Report, assumptions: Assumptions) -> Iterator[_Job]:
+def _jobs(
+    paths: list[Path], report: Report, assumptions: Assumptions, *, whole: bool
+) -> Iterator[_Job]:
     """Small files share a job, and a large one is spread over many."""
     job: _Job = []
     size = 0
     for stream in sources.streams(paths, report):
-        items = formats.read(stream, assumptions)
+        items = formats.read(stream, assumptions, whole=whole)
         if items is None:
             report.passed_over += not stream.damage
             continue
@@ -73,8 +81,8 @@ def _jobs(paths: list[Path], report: Report, assumptions: Assumptions) -> Iterat
         yield job
 
 
-def _run(job: _Job) -> _Done:
-    sheet, tables, advised = Sheet(), [], {}
+def _run(job: _Job, *, whole: bool) -> _Done:
+    sheet, tables, advised, trees = Sheet(whole), [], {}, {}
     tallies: list[_Tally] = []
     # Chunks go to the core together, because each call has to win the interpreter lock back.
     for name, group in groupby(job, lambda entry: getattr(entry[1], "format", None)):
@@ -82,18 +90,25 @@ def _run(job: _Job) -> _Done:
         chunks = [(file, item) for file, item in entries if isinstance(item, Chunk)]
         read = sheet.read(name, [chunk.data for _, chunk in chunks]) if name else []
         for (file, chunk), (count, faults) in zip(chunks, read, strict=True):
-            tallies.append((file, count, [(i, chunk.line + line, why) for i, line, why in faults]))
+            tallies.append(
+                (file, count, [(i, chunk.line + n, why, kept) for i, n, why, kept in faults])
+            )
         for file, item in entries:
             if isinstance(item, Draft):
                 if item.advice:
                     advised[len(sheet)] = item.advice
+                if whole:
+                    trees[len(sheet)] = item.tree()
                 sheet.add(item)
-                tallies.append((file, 1, []))
+                tallies.append((file, 1, [(0, line, why, True) for line, why in item.losses]))
             elif isinstance(item, Skip):
-                tallies.append((file, 1, [(0, item.line, item.reason)]))
+                tallies.append((file, 1, [(0, item.line, item.reason, False)]))
             elif isinstance(item, Rows):
                 tables.append(item.table)
     games = pa.concat_tables([table.from_sheet(sheet, advised), *tables])
+    if whole:
+        merged = [tree | trees.get(row, {}) for row, tree in enumerate(sheet.trees())]
+        games = table.with_trees(games, merged)
     return _Done(games, tallies, sheet.ambiguous_dates())
 
 
@@ -101,7 +116,7 @@ def _counted(done: _Done, report: Report) -> pa.Table:
     report.read += done.games.num_rows
     report.ambiguous_dates += done.ambiguous_dates
     for file, count, faults in done.tallies:
-        for index, line, reason in faults:
-            report.add(Problem(file.name, file.games + index + 1, line, reason))
+        for index, line, reason, kept in faults:
+            report.add(Problem(file.name, file.games + index + 1, line, reason, kept))
         file.games += count
     return done.games

@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -8,6 +9,7 @@ from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
 from kibitz.records.advice import Advice, rounded, unpacked
+from kibitz.records.tree import FIGURES, Variation, variation_of
 
 COLOURS = ("black", "white")
 
@@ -43,12 +45,21 @@ class Record:
     comments: list[str | None] = field(default_factory=list)
     #: A teacher's, for the position before each move.
     advice: list[Advice | None] = field(default_factory=list)
+    #: For each move, such as "!" and "$10".
+    marks: list[list[str]] = field(default_factory=list)
+    #: The comments before the first move, and on the ending.
+    intro: str | None = None
+    outro: str | None = None
+    variations: list[Variation] = field(default_factory=list)
+    #: The header's other values, such as "Round".
+    tags: dict[str, str] = field(default_factory=dict)
 
     def as_dict(self) -> dict[str, Any]:
         """A line of `convert --to jsonl`."""
         always = ("moves", "winner", "size" if self.size else "start")
-        values = ((each.name, getattr(self, each.name)) for each in fields(self))
-        return {name: value for name, value in values if value or name in always}
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        values["variations"] = [each.as_dict() for each in self.variations]
+        return {name: value for name, value in values.items() if value or name in always}
 
 
 def start_board(record: Record) -> Board:
@@ -78,9 +89,12 @@ def _record(row: dict[str, Any]) -> Record:
         raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
     players = {colour: row.pop(colour) for colour in COLOURS}
     ratings = {colour: row.pop(f"{colour}_rating") for colour in COLOURS}
-    for name in ("clocks", "times", "evals"):
+    for name in FIGURES:
         row[name] = [rounded(value) for value in row[name] or ()]
     row["comments"] = row["comments"] or []
+    if tree := row.pop("tree", None):
+        row |= json.loads(tree)
+        row["variations"] = list(map(variation_of, row.get("variations", ())))
     return Record(
         players={colour: name for colour, name in players.items() if name},
         ratings={colour: rating for colour, rating in ratings.items() if rating},

@@ -10,12 +10,14 @@ MAX_PROBLEMS = 10_000
 
 @dataclass(frozen=True)
 class Problem:
-    """A game that was skipped, or damage to a file (then `game` is None). Numbers are from 1."""
+    """A fault in a game, or damage to a file (then `game` is None). Numbers are from 1."""
 
     file: str
     game: int | None
     line: int | None
     reason: str
+    #: The game was read without the faulty part, such as its last move, and not skipped.
+    kept: bool = False
 
     def __str__(self) -> str:
         places = [f"{name} {at}" for name, at in (("game", self.game), ("line", self.line)) if at]
@@ -35,7 +37,7 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
 
     def add(self, problem: Problem) -> None:
-        self.skipped += problem.game is not None
+        self.skipped += problem.game is not None and not problem.kept
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(problem)
 
@@ -56,7 +58,7 @@ class Report:
         if self.passed_over:
             parts.append(f"passed over {counted(self.passed_over, 'file')} with no records")
         # Damage to a file can hide any number of games, so it comes first.
-        problems = sorted(self.problems, key=lambda problem: problem.game is not None)
+        problems = sorted(self.problems, key=lambda each: (each.game is not None, each.kept))
         lines = [", ".join(parts) + ".", *(f"  {problem}" for problem in problems[:shown])]
         if len(problems) > shown:
             lines.append("  ... `kibitz info RECORDS --json` lists the rest.")

@@ -1,5 +1,6 @@
 """Games in bulk are Arrow tables, a row a game. Datasets store the same columns."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,13 @@ def from_sheet(sheet: Sheet, advised: dict[int, list[dict[str, Any]]]) -> pa.Tab
             columns[name] = ragged(*column)
     columns["advice"] = list(map(advised.get, range(len(sheet))))
     return pa.table({**columns, "chosen": [None] * len(sheet)}, SCHEMA)
+
+
+def with_trees(table: pa.Table, trees: list[dict[str, Any]]) -> pa.Table:
+    """Adds a column that datasets lack: the keys of each game's JSON line that `SCHEMA` omits."""
+    texts = [json.dumps(tree) if tree else None for tree in trees]
+    texts += [None] * (table.num_rows - len(texts))
+    return table.append_column("tree", pa.array(texts, pa.string()))
 
 
 def ragged(values: NDArray[Any], counts: NDArray[Any]) -> pa.ListArray:

@@ -11,7 +11,7 @@ use super::notation;
 use crate::game::MoveError;
 use crate::record::{Fault, Reading, quote};
 
-pub fn read(text: &str) -> Vec<Reading> {
+pub fn read(text: &str, _whole: bool) -> Vec<Reading> {
     let mut reader = Reader {
         text,
         scanner: Scanner::new(text),

@@ -35,7 +35,7 @@ WRITERS = {each.name: each for each in TEXT_FORMATS if each.write}
 _HEAD = 200_000
 
 
-def read(stream: Stream, assumptions: Assumptions) -> Iterator[Item] | None:
+def read(stream: Stream, assumptions: Assumptions, *, whole: bool = True) -> Iterator[Item] | None:
     """The games in a plain file, or None if it holds no records."""
     if parquet.recognises(stream):
         return parquet.read(stream)
@@ -46,7 +46,7 @@ def read(stream: Stream, assumptions: Assumptions) -> Iterator[Item] | None:
     if is_binary(head):
         return None
     found = _recognise(head, assumptions.game)
-    return found.read(Text(stream.name, chain([head], text), assumptions)) if found else None
+    return found.read(Text(stream.name, chain([head], text), assumptions, whole)) if found else None
 
 
 def _recognise(head: str, game: str | None) -> TextFormat | None:

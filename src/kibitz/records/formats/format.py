@@ -18,6 +18,8 @@ class Text(NamedTuple):
     name: str
     blocks: Iterable[str]
     assumptions: Assumptions
+    #: False if only main lines are wanted, so that a reader need not replay variations.
+    whole: bool = True
 
 
 @dataclass(frozen=True)

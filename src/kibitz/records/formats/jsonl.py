@@ -19,10 +19,10 @@ _SIGNATURE = (
 
 
 def _read(text: Text) -> Iterator[Item]:
-    return games(text, r"\{", partial(_game, assumptions=text.assumptions))
+    return games(text, r"\{", partial(_game, assumptions=text.assumptions, whole=text.whole))
 
 
-def _game(values: dict[str, Any], assumptions: Assumptions) -> Draft:
+def _game(values: dict[str, Any], assumptions: Assumptions, *, whole: bool) -> Draft:
     game = get(values, "game", str) or assumptions.game
     if game is None:
         raise ValueError("it does not name its 'game'")
@@ -31,20 +31,33 @@ def _game(values: dict[str, Any], assumptions: Assumptions) -> Draft:
         rules, size = rules or assumptions.gomoku_rules, size or assumptions.size
     start = Board(game, get(values, "start", str), rules, size)
     draft = Draft(start.copy())
-    play_moves(
-        draft.board,
-        (required(move, str, "a move") for move in required(values.get("moves"), list, "'moves'")),
-    )
-
-    draft.winner, draft.ending = get(values, "winner", str), get(values, "ending", str)
-    if draft.winner not in (*COLOURS, "draw", None):
-        raise ValueError("'winner' must be black, white, draw or null")
+    play_moves(draft.board, _moves(values))
+    _read_notes(values, draft)
     tags = {key: get(values, key, str) for key in ("date", "time_control", "event", "site")}
     for colour in COLOURS:
         tags[colour] = get(get(values, "players", dict) or {}, colour, str)
         rating = get(get(values, "ratings", dict) or {}, colour, float)
         tags[f"{colour}_rating"] = f"{rating or 0:.0f}"
     draft.tags = {name: value for name, value in tags.items() if value}
+    if entries := get(values, "advice", list):
+        draft.advice = packed(draft.board, start, list(map(_advice, entries)))
+    if whole:
+        for name, value in (get(values, "tags", dict) or {}).items():
+            draft.other_tags[required(name, str, "a tag")] = required(value, str, "each of 'tags'")
+        _read_variations(values, draft)
+    return draft
+
+
+def _moves(values: dict[str, Any]) -> list[str]:
+    moves = required(values.get("moves"), list, "'moves'")
+    return [required(move, str, "a move") for move in moves]
+
+
+def _read_notes(values: dict[str, Any], draft: Draft) -> None:
+    """What a game and a variation both have."""
+    draft.winner, draft.ending = get(values, "winner", str), get(values, "ending", str)
+    if draft.winner not in (*COLOURS, "draw", None):
+        raise ValueError("'winner' must be black, white, draw or null")
     draft.clocks, draft.times, draft.evals = (
         [optional(value, float, f"each of {key!r}") for value in get(values, key, list) or ()]
         for key in ("clocks", "times", "evals")
@@ -52,9 +65,26 @@ def _game(values: dict[str, Any], assumptions: Assumptions) -> Draft:
     draft.comments = [
         optional(text, str, "a comment") for text in get(values, "comments", list) or ()
     ]
-    if entries := get(values, "advice", list):
-        draft.advice = packed(draft.board, start, list(map(_advice, entries)))
-    return draft
+    draft.intro, draft.outro = get(values, "intro", str), get(values, "outro", str)
+    draft.marks = [
+        [required(mark, str, "a mark") for mark in optional(marks, list, "each of 'marks'") or ()]
+        or None
+        for marks in get(values, "marks", list) or ()
+    ]
+
+
+def _read_variations(values: dict[str, Any], draft: Draft) -> None:
+    for entry in get(values, "variations", list) or ():
+        try:
+            entry = required(entry, dict, "a variation")
+            line = draft.branch(required(entry.get("ply"), int, "a variation's 'ply'"))
+            play_moves(line.board, _moves(entry))
+            _read_notes(entry, line)
+        except ValueError as cause:
+            draft.losses.append((None, f"a variation was left out: {cause}"))
+            continue
+        _read_variations(entry, line)
+        draft.attach(line)
 
 
 def _advice(value: Any) -> Advice | None:
