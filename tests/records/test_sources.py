@@ -53,6 +53,11 @@ def pzstd(data):
 COMPRESSORS = [gzip.compress, bz2.compress, lzma.compress, zstd.compress, pzstd]
 
 
+def test_zstd_with_its_widest_window(one):
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    assert one(packer.compress(GAME) + packer.flush()).moves == ["e2e4", "e7e5"]
+
+
 @pytest.mark.parametrize("compress", COMPRESSORS)
 def test_compressed_files_also_when_joined(read, compress):
     assert len(read(compress(GAME) + compress(GAME * 2))[0]) == 3

@@ -2,8 +2,11 @@
 
 import pytest
 
-from kibitz.records import text
+import kibitz
+from kibitz.records import formats, text
+from kibitz.records.items import Assumptions
 from kibitz.records.limits import MAX_GAME_TEXT
+from kibitz.records.stream import Stream
 
 PGN = '[White "{}"]\n\n1. e4 *\n\n'
 NAMES = {
@@ -17,7 +20,7 @@ NAMES = {
         "José",
         "Lékó, Péter",
     ],
-    "cp932": ["山田", "青葉一郎", "しらなみ", "サトウ", "将棋太郎 三段"],
+    "cp932": ["青葉一郎", "しらなみ", "サトウ", "将棋太郎 三段"],
     "gbk": ["张伟", "王小明", "黑胜", "五子棋高手", "全国公开赛 谭鑫麟 陈靖 白胜"],
     "utf-8": ["Müller", "Дубов", "山田", "♞"],
 }
@@ -41,19 +44,51 @@ def test_a_trail_byte_that_looks_like_a_backslash(one):
     }
 
 
-def test_a_declared_encoding_is_believed_if_it_fits(one):
-    assert one("(;CA[windows-1251]PB[Иванов];B[hh])".encode("cp1251")).players["black"] == "Иванов"
-    assert one("(;CA[UTF-8]PB[王小明];B[hh])".encode("gbk")).players["black"] == "王小明"
+@pytest.mark.parametrize(
+    ("record", "name", "encoding"),
+    [
+        ("(;CA[windows-1251]PB[{}];B[hh])", "Иванов", "cp1251"),
+        ("(;GM[4]PB[{}]CA[Big5];B[hh])", "陳靖", "big5"),
+        ("(;CA[gb2312]PB[{}];B[hh])", "吴镝喆", "gbk"),
+        ("(;CA[ISO-8859-1]PB[{}];B[hh])", "O’Neil", "cp1252"),
+        ("(;CA[rot13]PB[{}];B[hh])", "Müller", "cp1252"),
+        ('<?xml version="1.0" encoding="ISO-8859-2"?>\n<database><player id="1" name="{}"/><game black="1"><move>h8</move></game>', "Łukasz", "iso8859-2"),
+        ("#KIF version=2.0 encoding=Shift_JIS\n先手：{}\n1 ７六歩(77)\n", "髙橋", "cp932"),
+        ("#KIF version=2.0 encoding=EUC-JP\n先手：{}\n1 ７六歩(77)\n", "青葉", "euc_jp"),
+        ("'CSA encoding=SHIFT_JIS\nV3.0\nN+{}\nPI\n+\n+7776FU\n", "山田", "cp932"),
+    ],
+    ids=range(9),
+)  # fmt: skip
+def test_a_declared_encoding_holds_unless_the_file_is_saved_anew(one, record, name, encoding):
+    for each in (encoding, "utf-8", "utf-8-sig", "utf-16"):
+        assert one(record.format(name).encode(each)).players["black"] == name
 
 
-@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-16-le", "utf-16-be"])
+def test_json_lines_are_utf8_whatever_one_line_holds(read):
+    line = '{"game": "gomoku", "moves": ["h8"], "event": "Köln"}\n'
+    games, _ = read(line.encode() + line.encode("cp1252"))
+    assert [game.event for game in games] == ["Köln", f"K{text.LOST}ln"]
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16-le", "utf-16-be"])
 def test_japanese_moves(one, encoding):
     assert one("先手：青葉\n\n▲７六歩△３四歩\n".encode(encoding)).moves == ["7g7f", "3c3d"]
 
 
-def test_joined_files_may_mix_encodings(read):
-    games, _ = read(PGN.format("Müller").encode("cp1252") + PGN.format("Дубов").encode("utf-8-sig"))
-    assert [game.players["white"] for game in games] == ["Müller", "Дубов"]
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_first_accent_may_come_late(read, monkeypatch, encoding):
+    monkeypatch.setattr(text, "BLOCK", 250)
+    games, _ = read((PGN.format("a") * 50 + PGN.format("Müller")).encode(encoding))
+    assert games[-1].players["white"] == "Müller"
+
+
+@pytest.mark.parametrize(
+    "names", [["青葉", "José", "髙橋"], ["青葉", "髙橋"]], ids=["mixed", "japanese"]
+)
+def test_a_written_kif_has_one_encoding(tmp_path, names):
+    games = [kibitz.Record(game="shogi", moves=["7g7f"], players={"black": each}) for each in names]
+    kibitz.write(games, tmp_path / "games.kif")
+    assert [game.players["black"] for game in kibitz.read(tmp_path / "games.kif")] == names
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932"])
@@ -82,3 +117,42 @@ def test_an_oversized_game_is_refused_and_the_rest_is_read(read, good, opening, 
     )
     assert len(games) == 4
     assert ["over the limit" in problem.reason for problem in report.problems] == [True]
+
+
+@pytest.mark.parametrize(
+    ("opening", "filler"),
+    [
+        ('[Event "Huge"]\n1. e4 {', "x"),
+        ('[Event "Huge"]\n1. e4 {', "a few words\n"),
+        ("V2.2\nPI\n+\n'", "x"),
+        ("V2.2\nPI\n+\n", "'a few words\n"),
+        ("手合割：平手\n*", "x"),
+        ("手合割：平手\n1 ７六歩(77)\n", "*" + "a few words " * 9 + "\n"),
+        ("(;GM[4]C[", "x"),
+        ("(;GM[4]C[", "a few words\n"),
+        ('{"game": "gomoku", "moves": [], "event": "', "x"),
+        ('{"header": {}, "moves": [{"comments": ["', "x"),
+        ("<database><!-- ", "x"),
+        ("Piskvorky 15x15\n8,8\n", "x"),
+        ("startpos moves 7g7f ", "x"),
+        ("black h8 i9 ", "x"),
+        ("black h8 i9\n", "# a few words\n"),
+    ],
+    ids=lambda value: value[:8].encode("ascii", "replace").decode(),
+)
+def test_an_endless_comment_is_not_read_to_its_end(opening, filler, monkeypatch):
+    for name, size in (("BLOCK", 20_000), ("MAX_GAME_TEXT", 100_000), ("MAX_PASSED_TEXT", 200_000)):
+        monkeypatch.setattr(text, name, size)
+    given = 0
+
+    def read(size):
+        nonlocal given
+        data = (filler * (size // len(filler)) if given else opening).encode()
+        given += len(data)
+        assert given < 400_000
+        return data
+
+    stream = Stream("endless", read)
+    items = list(formats.read(stream, Assumptions()))
+    assert stream.damage is None
+    assert any("over the limit" in getattr(item, "reason", "") for item in items)

@@ -14,7 +14,7 @@ from kibitz.records import archives
 from kibitz.records.limits import MAX_NESTING
 from kibitz.records.report import Problem, Report
 from kibitz.records.stream import Stream, describe_damage
-from kibitz.records.text import decode
+from kibitz.records.text import file_name
 
 #: Files, folders, archives, datasets or glob patterns. "-" is standard input.
 Paths: TypeAlias = StrPath | Iterable[StrPath]
@@ -73,7 +73,7 @@ def streams(paths: Iterable[Path], report: Report) -> Iterator[Stream]:
 
 
 def _name(path: str) -> str:
-    return path if path.isprintable() else decode(os.fsencode(path))
+    return path if path.isprintable() else file_name(os.fsencode(path))
 
 
 def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[str]:

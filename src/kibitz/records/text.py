@@ -5,73 +5,61 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 
-from kibitz.records.encodings import LATIN, SAMPLE, legacy_encoding, wide_encoding
 from kibitz.records.items import Skip
-from kibitz.records.limits import MAX_GAME_TEXT, TOO_LARGE
+from kibitz.records.limits import ENDLESS, MAX_GAME_TEXT, MAX_PASSED_TEXT, TOO_LARGE
 from kibitz.records.stream import Stream
 
 BLOCK = 1 << 20
 #: Stands for bytes that were lost. Readers refuse a game whose moves it touches.
 LOST = "\ufffd"
 
-# No byte below "0" is ever the second half of a character.
-_LAST_WHOLE_CHARACTER = re.compile(rb".*[\x00-\x0c\x0e-\x2f]", re.DOTALL)
+_UNICODE = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be"
+# A record has only a few names to judge by, so each further candidate misreads some of these.
+_CODE_PAGES = "cp1252 cp932 gb18030"
+_LAST_ENTRY = re.compile(r".*\n(?=[^*#\n])(?:[^\n]*+\n)?", re.DOTALL)
 _LINE_END = re.compile("\r*\n|\r")
 
 
-def decode(data: bytes) -> str:
-    """Line by line if need be, since files that were joined can mix encodings."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    lines = data.splitlines(keepends=True)
-    as_utf8 = [line.decode(errors="replace") for line in lines]
-    foreign = [line for line, text in zip(lines, as_utf8, strict=True) if LOST in text]
-    encoding = legacy_encoding(data, b"".join(foreign))
-    mostly_utf8 = sum(not line.isascii() for line in lines) > 2 * len(foreign)
+def encoding_of(data: bytes, declared: str | None = None) -> str:
+    """Unicode stays a candidate, as an editor that saves a file anew leaves its declaration."""
+    import chardet  # Slow to import, and most files are ASCII.
 
-    def decode_line(line: bytes, text: str) -> str:
-        # One or two Chinese or Japanese characters can be valid UTF-8 by chance.
-        by_chance = 0 < len(line) - len(text) <= 2 and encoding != LATIN and not mostly_utf8
-        return line.decode(encoding, "replace") if LOST in text or by_chance else text
-
-    return "".join(map(decode_line, lines, as_utf8))
+    found = chardet.detect(
+        data,
+        max_bytes=BLOCK,
+        include_encodings=f"{_UNICODE} {declared or _CODE_PAGES}".split(),
+        no_match_encoding=declared or "utf-8",
+    )
+    return found["encoding"] or "utf-8"
 
 
-def blocks(stream: Stream) -> Iterator[str]:
+def file_name(data: bytes) -> str:
+    return data.decode("ascii" if data.isascii() else encoding_of(data), "replace")
+
+
+def blocks(stream: Stream, declared: str | None = None) -> Iterator[str]:
     """The whole text, every line ended by a single newline."""
-    wide = wide_encoding(stream.peek(SAMPLE))
     carried = ""
-    for block in _wide_blocks(stream, wide) if wide else _narrow_blocks(stream):
+    for block in _decoded(stream, declared):
         text, carried = carried + block, ""
         if "\r" in text:
             # The newline that goes with a last return may be in the next block.
             whole = text.rstrip("\r")
             text, carried = whole.replace("\r\n", "\n"), text[len(whole) :][:2]
             text = _LINE_END.sub("\n", text) if "\r" in text else text
-        yield text.replace("\ufeff", "")
+        yield text.replace("\ufeff", "").rstrip("\x1a")
     if stream.damage:
         yield f"{LOST}\n{LOST}"
 
 
-def _wide_blocks(stream: Stream, encoding: str) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(encoding)("replace")
-    while data := stream.read(BLOCK):
-        yield decoder.decode(data)
-    yield decoder.decode(b"", final=True)
-
-
-def _narrow_blocks(stream: Stream) -> Iterator[str]:
-    while data := stream.read(BLOCK):
-        if len(data) == BLOCK:
-            end = data.rfind(b"\n") + 1
-            if not end:
-                whole = _LAST_WHOLE_CHARACTER.match(data)
-                end = whole.end() if whole else BLOCK
-            stream.unread(data[end:])
-            data = data[:end]
-        yield decode(data.rstrip(b"\x1a"))
+def _decoded(stream: Stream, declared: str | None) -> Iterator[str]:
+    # Plain ASCII says nothing of the encoding, and a large file's first accent can be anywhere.
+    while (data := stream.read(BLOCK)) and data.isascii() and b"\0" not in data:
+        yield data.decode()
+    if data:
+        stream.unread(data)
+        rest = iter(lambda: stream.read(BLOCK), b"")
+        yield from codecs.iterdecode(rest, encoding_of(data, declared), "replace")
 
 
 def pieces(text: Iterable[str], last_cut: Callable[[str], int]) -> Iterator[tuple[int, str] | Skip]:
@@ -79,24 +67,34 @@ def pieces(text: Iterable[str], last_cut: Callable[[str], int]) -> Iterator[tupl
 
     `last_cut` finds the last place where one game ends or another begins, or 0 for none.
     """
-    held, line, overflowed = "", 1, False
+    held, line, began, enough = "", 1, 1, BLOCK // 2
+    passed = 0  # Characters of an oversized game, while its end is sought.
     for block in text:
         held += block
-        if len(held) < BLOCK // 2:
+        if len(held) < enough:
             continue
         cut = last_cut(held)
-        if cut and not overflowed:
+        if cut and not passed:
             yield line, held[:cut]
         elif cut:
             # The oversized game ends within this block: find where, and keep what follows it.
-            cut, overflowed = _first_cut(held, last_cut), False
-        elif overflowed or len(held) > MAX_GAME_TEXT:
-            if not overflowed:
-                yield Skip(line, TOO_LARGE)
-            cut, overflowed = len(held), True
+            yield Skip(began, TOO_LARGE)
+            cut, passed = _first_cut(held, last_cut), 0
+        elif passed or len(held) > MAX_GAME_TEXT:
+            began = began if passed else line
+            cut, passed = len(held), passed + len(held)
+            if passed > MAX_PASSED_TEXT:
+                yield Skip(began, ENDLESS)
+                return
         line += held.count("\n", 0, cut)
         held = held[cut:]
-    if held and not overflowed:
+        # Seeking a cut again after each block of a long game would take quadratic time.
+        enough = BLOCK // 2 if cut else MAX_GAME_TEXT
+    if passed:
+        yield Skip(began, TOO_LARGE)
+        cut = _first_cut(held, last_cut) or len(held)
+        line, held = line + held.count("\n", 0, cut), held[cut:]
+    if held:
         yield line, held
 
 
@@ -105,9 +103,15 @@ def _first_cut(text: str, last_cut: Callable[[str], int]) -> int:
     return last_cut(text[:shortest])
 
 
+def _after_last_entry(text: str) -> int:
+    """A run of comments and blank lines stays whole, so that the limit holds for all of it."""
+    found = _LAST_ENTRY.match(text)
+    return found.end() if found else 0
+
+
 def lines(text: Iterable[str]) -> Iterator[tuple[int, str] | Skip]:
     """The lines that are not blank, stripped and numbered."""
-    for piece in pieces(text, lambda held: held.rfind("\n") + 1):
+    for piece in pieces(text, _after_last_entry):
         if isinstance(piece, Skip):
             yield piece
         else:

@@ -17,6 +17,10 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+# By default the library refuses the wide windows of `zstd --long`.
+_WINDOW = zstd.DecompressionParameter.window_log_max
+_open_zstd = partial(zstd.open, options={_WINDOW: _WINDOW.bounds()[1]})
+
 
 def _decompressed(open_file: Callable[[Any], Any], stream: Stream) -> Iterator[Stream]:
     with open_file(stream) as file:
@@ -28,7 +32,7 @@ _KINDS: list[tuple[bytes, Callable[[Stream], Iterator[Stream]]]] = [
     (rb"BZh[1-9][1\x17]", partial(_decompressed, bz2.open)),
     (rb"\xfd7zXZ\x00", partial(_decompressed, lzma.open)),
     # Files from the parallel compressor, Lichess's among them, open with a frame to skip.
-    (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", partial(_decompressed, zstd.open)),
+    (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", partial(_decompressed, _open_zstd)),
     (rb"PK\x03\x04", zip.members),
     (rb"7z\xbc\xaf\x27\x1c", seven_zip.members),
     (rb".{257}ustar[\x00 ]", tar.members),

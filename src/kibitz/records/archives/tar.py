@@ -4,7 +4,7 @@ from typing import Any, Self, cast
 
 from kibitz.records.archives.parts import exactly
 from kibitz.records.stream import Stream
-from kibitz.records.text import decode
+from kibitz.records.text import file_name
 
 
 class _StrictHeader(tarfile.TarInfo):
@@ -30,10 +30,10 @@ def members(stream: Stream) -> Iterator[Stream]:
             # tarfile remembers every member, and a year of games has hundreds of thousands.
             cast(Any, archive).members.clear()
             if member.isfile():
-                name = member.pax_headers.get("path") or decode(member.name.encode("latin-1"))
+                name = member.pax_headers.get("path") or file_name(member.name.encode("latin-1"))
                 # Unlike extractfile's, this read hands over what it got before a cut.
                 read = exactly(member.size, archive.fileobj.read)
-                yield Stream(f"{stream.name}/{decode(name.encode(errors='replace'))}", read)
+                yield Stream(f"{stream.name}/{name.encode(errors='replace').decode()}", read)
     # A checksum of the compression around it is only tested at the very end.
     while stream.read(1 << 16):
         pass

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from kibitz.records.archives.parts import exactly, seekable
 from kibitz.records.stream import Stream
-from kibitz.records.text import decode
+from kibitz.records.text import file_name
 
 _LOCAL_HEADER = struct.Struct("<4s2xHH8xI4xHH")
 _ENCRYPTED, _SIZES_FOLLOW, _UTF8_NAME = 1, 1 << 3, 1 << 11
@@ -26,11 +26,11 @@ def members(stream: Stream) -> Iterator[Stream]:
 
 
 def _member(parent: str, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[Stream]:
-    # Windows writes names in the local code page, which zipfile takes for cp437.
-    raw_name = entry.filename.encode(
-        "utf-8" if entry.flag_bits & _UTF8_NAME else "cp437", "replace"
-    )
-    name = f"{parent}/{decode(raw_name)}"
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAME:
+        # Windows writes names in the local code page, which zipfile takes for cp437.
+        name = file_name(name.encode("cp437", "replace"))
+    name = f"{parent}/{name}"
     try:
         file = archive.open(entry)
     except (zipfile.BadZipFile, OSError, ValueError, RuntimeError) as cause:
@@ -49,7 +49,7 @@ def _salvaged(stream: Stream) -> Iterator[Stream]:
         magic, flags, method, size, name_size, extra_size = _LOCAL_HEADER.unpack(header)
         if magic != b"PK\x03\x04" or method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             return
-        name = decode(stream.read(name_size + extra_size)[:name_size])
+        name = file_name(stream.read(name_size + extra_size)[:name_size])
         read = _inflating(stream) if method else exactly(size, stream.read)
         member = Stream(f"{stream.name}/{name}", read)
         if not name.endswith("/"):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain
 
-from kibitz.records.encodings import is_binary
 from kibitz.records.formats import (
     csa,
     jkf,
@@ -33,6 +32,11 @@ WRITERS = {each.name: each for each in TEXT_FORMATS if each.write}
 
 #: How far into a file its first record may begin.
 _HEAD = 200_000
+_SAMPLE = 1024
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+_DECLARATIONS = [re.compile(each.declaration) for each in TEXT_FORMATS if each.declaration]
+#: Programs on Windows declare the standard, and write the code page that extends it.
+_EXTENDED = {"shift_jis_2004": "cp932", "iso8859-1": "cp1252", "ascii": "cp1252"}
 
 
 def read(stream: Stream, assumptions: Assumptions, *, whole: bool = True) -> Iterator[Item] | None:
@@ -41,12 +45,28 @@ def read(stream: Stream, assumptions: Assumptions, *, whole: bool = True) -> Ite
         return parquet.read(stream)
     if packing := packed.recognise(stream):
         return packed.read(stream, packing)
-    text = blocks(stream)
+    text = blocks(stream, _declared_encoding(stream.peek(_SAMPLE)))
     head = next(text, "")
-    if is_binary(head):
+    if _is_binary(head):
         return None
     found = _recognise(head, assumptions.game)
     return found.read(Text(stream.name, chain([head], text), assumptions, whole)) if found else None
+
+
+def _declared_encoding(head: bytes) -> str | None:
+    for declaration in _DECLARATIONS:
+        if found := declaration.match(head):
+            from chardet.registry import lookup_encoding
+
+            name = lookup_encoding(found[1].decode() if found.lastindex else "utf-8")
+            return name and _EXTENDED.get(name, name)
+    return None
+
+
+def _is_binary(text: str) -> bool:
+    sample = text[:_SAMPLE].encode()
+    controls = len(sample) - len(sample.translate(None, _CONTROLS))
+    return controls > max(4, len(sample) // 50)
 
 
 def _recognise(head: str, game: str | None) -> TextFormat | None:

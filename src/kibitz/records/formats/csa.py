@@ -75,4 +75,12 @@ def _diagram(board: Board) -> Iterator[str]:
         yield f"P{cell(letter)[0]}" + f"00{CSA_NAMES[letter.upper()]}" * count
 
 
-FORMAT = TextFormat("csa", "shogi", _SIGNATURE, _read, _write, separator="/\n")
+FORMAT = TextFormat(
+    "csa",
+    "shogi",
+    _SIGNATURE,
+    _read,
+    _write,
+    separator="/\n",
+    declaration=rb"\s*'CSA encoding=([\w-]+)",
+)

@@ -33,6 +33,9 @@ class TextFormat:
     write: Callable[[Record], str] | None = None
     #: What goes between two games of one file.
     separator: str = ""
+    #: A pattern for how a file that declares its encoding begins. Its group is the encoding's
+    #: name, and without one the format is always UTF-8.
+    declaration: bytes | None = None
 
 
 def chunks(format_name: str, text: Text, last_cut: Callable[[str], int]) -> Iterator[Item]:

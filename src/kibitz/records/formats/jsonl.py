@@ -103,4 +103,4 @@ def _write(record: Record) -> str:
     return line + "\n"
 
 
-FORMAT = TextFormat("jsonl", None, _SIGNATURE, _read, _write)
+FORMAT = TextFormat("jsonl", None, _SIGNATURE, _read, _write, declaration=rb'[\s\[]*\{\s*"\w+"\s*:')

@@ -83,4 +83,10 @@ def _game(
     return draft
 
 
-FORMAT = TextFormat("rif", "gomoku", _SIGNATURE, _read)
+FORMAT = TextFormat(
+    "rif",
+    "gomoku",
+    _SIGNATURE,
+    _read,
+    declaration=rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""",
+)

@@ -159,4 +159,11 @@ def _escaped(text: str) -> str:
     return re.sub(r"([\\\[\]])", r"\\\1", text)
 
 
-FORMAT = TextFormat("sgf", "gomoku", r"\(\s*;\s*(?:\w+\s*\[|;)", _read, _write)
+FORMAT = TextFormat(
+    "sgf",
+    "gomoku",
+    r"\(\s*;\s*(?:\w+\s*\[|;)",
+    _read,
+    _write,
+    declaration=rb"(?s)\s*\(\s*;.*?(?<![A-Z])CA\s*\[\s*([\w-]+)\s*\]",
+)

@@ -10,4 +10,12 @@ _SIGNATURE = (
     r"|[1１]\s+[1-9１-９][1-9１-９一二三四五六七八九][歩香桂銀金角飛玉王]"
 )
 
-FORMAT = TextFormat("kif", "shogi", _SIGNATURE, read, write, separator="\n")
+FORMAT = TextFormat(
+    "kif",
+    "shogi",
+    _SIGNATURE,
+    read,
+    write,
+    separator="\n",
+    declaration=rb"\s*#KIF.*encoding=([\w-]+)",
+)
