@@ -195,7 +195,6 @@ fn variation<'py>(py: Python<'py>, line: &Variation) -> PyResult<Bound<'py, PyDi
     let values = tree(py, &line.notes)?;
     values.set_item("ply", line.ply)?;
     values.set_item("moves", &line.moves)?;
-    values.set_item("winner", &line.notes.winner)?;
     values.set_item("clocks", &line.notes.clocks.0)?;
     values.set_item("times", &line.notes.times.0)?;
     values.set_item("evals", &line.notes.evals.0)?;

@@ -84,10 +84,13 @@ class Draft:
         codes = line.board.history[line.fork :]
         for _ in codes:
             line.board.undo()
-        ply, plies = line.fork + 1, len(codes)
+        self.add_variation(line, line.board.play_all(codes))
+
+    def add_variation(self, line: "Draft", moves: list[str]) -> None:
+        ply, plies = line.fork + 1, len(moves)
         variation = Variation(
             ply=ply,
-            moves=line.board.play_all(codes),
+            moves=moves,
             winner=line.winner,
             ending=line.ending,
             clocks=_fitted(line.clocks, plies),
@@ -99,7 +102,7 @@ class Draft:
             outro=line.outro,
             variations=_by_ply(each for each in line.variations if each.ply > ply),
         )
-        if codes or line.ending or line.winner or line.intro or line.outro:
+        if moves or line.ending or line.winner or line.intro or line.outro:
             self.variations.append(variation)
         # An alternative to a variation's first move is one more alternative to this line's.
         self.variations += [each for each in line.variations if each.ply == ply]

@@ -1,23 +1,49 @@
 //! Reads PGN. This file decides where games begin and end, so that a broken one costs only itself.
 
+mod comments;
+mod languages;
+mod marks;
 mod movetext;
+mod rereading;
 mod scanner;
 mod tags;
+mod variation;
 
-use movetext::{Draft, move_number};
+use languages::LANGUAGES;
+use movetext::{Attempt, Draft, Options, move_number};
 use scanner::{Scanner, Token};
 
-use super::notation;
 use crate::game::MoveError;
-use crate::record::{Fault, Reading, quote};
+use crate::record::{Reading, quote};
 
-pub fn read(text: &str, _whole: bool) -> Vec<Reading> {
+/// Only a game that is wanted `whole` has its comments, marks, variations and other tags.
+pub fn read(text: &str, whole: bool) -> Vec<Reading> {
+    // An offset and its line, so that no line is counted twice.
+    let (mut from, mut line) = (0, 0);
+    let settle = |english: Attempt| {
+        let mut reading = match english.error {
+            Some(_) => rereading::in_any_language(text, english, whole),
+            None => english.reading,
+        };
+        let faults = movetext::faults(&mut reading);
+        faults.sort_by_key(|fault| fault.line);
+        for fault in faults {
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[from..fault.line]).count();
+            from = std::mem::replace(&mut fault.line, line);
+        }
+        reading
+    };
+    attempts(text, Options { whole, language: None }).into_iter().map(settle).collect()
+}
+
+fn attempts(text: &str, options: Options) -> Vec<Attempt> {
     let mut reader = Reader {
         text,
+        options,
         scanner: Scanner::new(text),
         draft: None,
         games: Vec::new(),
-        counted: (0, 0),
+        loose_comments: Vec::new(),
     };
     while let Some(token) = reader.scanner.next() {
         reader.take(token);
@@ -28,18 +54,23 @@ pub fn read(text: &str, _whole: bool) -> Vec<Reading> {
 
 struct Reader<'a> {
     text: &'a str,
+    options: Options,
     scanner: Scanner<'a>,
     draft: Option<Draft<'a>>,
-    games: Vec<Reading>,
-    /// An offset and its line, so that no line is counted twice.
-    counted: (usize, usize),
+    games: Vec<Attempt>,
+    /// Comments between games, and their offsets. They open a game that has no tags, and otherwise
+    /// close the one above.
+    loose_comments: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Reader<'a> {
     fn take(&mut self, token: Token<'a>) {
         let between_games = self.draft.as_ref().is_none_or(|draft| draft.closed);
         match token {
-            Token::Tag(name, value) => self.header(name).tags.set(name, value),
+            Token::Tag(name, value) => {
+                let whole = self.options.whole;
+                self.header(name).tags.set(name, value, whole);
+            }
             Token::Bracketed(line) if between_games && !line.contains('"') => {}
             Token::Bracketed(line) if line.contains('"') => {
                 self.header("").fail(format!("unreadable tag {}", quote(line)));
@@ -48,26 +79,34 @@ impl<'a> Reader<'a> {
                 self.current().fail(format!("unreadable text {}", quote(line)))
             }
             Token::Word(word) if between_games => self.stray_word(word),
+            Token::Word(word) if self.repeats_result(word) => self.current().word("*"),
             Token::Word(word) => {
                 if self.restarts_numbering(word) {
                     self.finish_game();
                 }
                 self.current().word(word);
             }
-            Token::Comment(_) | Token::UnclosedComment if between_games => {}
+            Token::Comment(text) if between_games => self.stray_comment(text),
+            Token::UnclosedComment if between_games => {}
             Token::Comment(text) => self.current().comment(text),
             Token::UnclosedComment => {
-                self.current().fail("a comment is never closed");
+                let draft = self.current();
+                draft.fail("a comment is never closed");
+                // No other piece letters can mend that.
+                draft.error = None;
                 self.finish_game();
             }
             Token::Open | Token::Close if between_games => self.scanner.skip_line(),
             Token::Open => self.current().open_variation(),
-            Token::Close => self.current().close_variation(),
+            Token::Close => {
+                let text = self.text;
+                self.current().close_variation(text);
+            }
         }
     }
 
     fn current(&mut self) -> &mut Draft<'a> {
-        let draft = self.draft.get_or_insert_default();
+        let draft = self.draft.get_or_insert_with(|| Draft::new(self.scanner.start, self.options));
         draft.at = self.scanner.start;
         draft
     }
@@ -83,14 +122,53 @@ impl<'a> Reader<'a> {
         }) {
             self.finish_game();
         }
+        self.loose_comments.clear();
         self.current()
+    }
+
+    /// Whether this is a game's last word and its Result tag over again, as "0-0" is when both lose.
+    fn repeats_result(&self, word: &str) -> bool {
+        let is_the_tag = |draft: &Draft| {
+            !draft.in_variation() && draft.tags.get("Result").is_some_and(|it| it.trim() == word)
+        };
+        if !word.starts_with(['0', '+', '-']) || tags::result(word).is_some() {
+            return false;
+        }
+        // After a move number, 0-0 is castling all the same.
+        if !self.draft.as_ref().is_some_and(is_the_tag)
+            || self.text[..self.scanner.start].trim_end().ends_with('.')
+        {
+            return false;
+        }
+        let mut ahead = self.scanner.clone();
+        match ahead.find(|token| !matches!(token, Token::Comment(_))) {
+            Some(Token::Word(next)) => {
+                let goes_on = is_move(next)
+                    || move_number(next).is_some_and(|number| number > 1)
+                    || tags::result(next).is_some();
+                ahead.line_breaks > 0 && !goes_on
+            }
+            Some(Token::Open) => false,
+            _ => true,
+        }
+    }
+
+    fn stray_comment(&mut self, text: &'a str) {
+        let start = self.scanner.start;
+        if self.draft.is_some() && self.scanner.line_breaks == 0 && self.loose_comments.is_empty() {
+            self.current().comment(text);
+        } else if self.text[start..].starts_with('{') {
+            self.loose_comments.push((start, text));
+        }
     }
 
     /// Whether a game with no result marker is followed by one with no tags.
     fn restarts_numbering(&self, word: &str) -> bool {
         self.scanner.line_breaks > 0
             && word == "1."
-            && self.draft.as_ref().is_some_and(|draft| draft.plies() > 2 && !draft.in_variation())
+            && self.draft.as_ref().is_some_and(|draft| {
+                (draft.plies() > 2 || draft.error.is_some()) && !draft.in_variation()
+            })
     }
 
     /// A word outside any game: prose, a game with no tags, or moves that lost their beginning.
@@ -120,7 +198,13 @@ impl<'a> Reader<'a> {
             draft.closed = false;
             return;
         }
+        let intro = std::mem::take(&mut self.loose_comments);
         self.finish_game();
+        for (at, text) in intro {
+            let draft = self.current();
+            draft.start = draft.start.min(at);
+            draft.comment(text);
+        }
         if number.is_some_and(|number| number != 1) {
             self.current().fail("these moves do not begin with move 1");
         }
@@ -138,17 +222,15 @@ impl<'a> Reader<'a> {
     }
 
     fn finish_game(&mut self) {
-        let Some(draft) = self.draft.take() else { return };
-        let reading = draft.finish().map_err(|(at, reason)| {
-            let (from, line) = self.counted;
-            self.counted =
-                (at, line + memchr::memchr_iter(b'\n', &self.text.as_bytes()[from..at]).count());
-            Fault { line: self.counted.1, reason }
-        });
-        self.games.push(reading);
+        let comments = std::mem::take(&mut self.loose_comments);
+        let Some(mut draft) = self.draft.take() else { return };
+        comments.iter().for_each(|(_, text)| draft.comment(text));
+        self.games.push(draft.finish(self.scanner.start));
     }
 }
 
 fn is_move(word: &str) -> bool {
-    notation::parse(&shakmaty::Chess::default(), word) != Err(MoveError::Unreadable)
+    let start = shakmaty::Chess::default();
+    languages::parse(&start, word, None) != Err(MoveError::Unreadable)
+        || LANGUAGES.iter().any(|language| languages::parse(&start, word, Some(language)).is_ok())
 }

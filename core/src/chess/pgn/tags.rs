@@ -1,12 +1,12 @@
-//! What PGN's tags, result markers and comment commands mean.
+//! What PGN's tags and result markers mean.
 
 use std::borrow::Cow;
 
 use crate::chess::CHESS960;
-use crate::game::{Colour, Setup};
-use crate::record::{MATE, Notes, headers, quote};
+use crate::game::Setup;
+use crate::record::{Notes, headers, quote};
 
-const KNOWN: [&str; 14] = [
+const KNOWN: [&str; 15] = [
     "Event",
     "Site",
     "Date",
@@ -21,6 +21,7 @@ const KNOWN: [&str; 14] = [
     "Termination",
     "Variant",
     "FEN",
+    "SetUp",
 ];
 
 /// Words of a `Termination` tag and the endings that they name. The first that occurs counts.
@@ -52,17 +53,22 @@ pub fn is_known(name: &str) -> bool {
 }
 
 #[derive(Default)]
-pub struct Tags<'a>([Option<Cow<'a, str>>; KNOWN.len()]);
+pub struct Tags<'a> {
+    known: [Option<Cow<'a, str>>; KNOWN.len()],
+    others: Vec<(&'a str, Cow<'a, str>)>,
+}
 
 impl<'a> Tags<'a> {
-    pub fn set(&mut self, name: &str, value: Cow<'a, str>) {
-        if let Some(slot) = slot(name) {
-            self.0[slot] = Some(value);
+    pub fn set(&mut self, name: &'a str, value: Cow<'a, str>, whole: bool) {
+        match slot(name) {
+            Some(slot) => self.known[slot] = Some(value),
+            None if whole => self.others.push((name, value)),
+            None => {}
         }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0[slot(name)?].as_deref()
+        self.known[slot(name)?].as_deref()
     }
 
     pub fn setup(&self) -> Result<Setup, String> {
@@ -83,10 +89,50 @@ impl<'a> Tags<'a> {
             ["BlackElo", "WhiteElo"].map(|name| self.get(name).and_then(headers::rating));
         notes.date =
             ["Date", "UTCDate"].into_iter().find_map(|name| headers::date(self.get(name)?));
-        notes.time_control = text("TimeControl");
+        notes.time_control = text("TimeControl").map(|text| in_minutes(&text).unwrap_or(text));
         notes.event = text("Event");
         notes.site = text("Site");
         notes.ending = self.get("Termination").and_then(ending).map(String::from);
+    }
+
+    /// `Record.tags`: all that says more than `describe` has put in `notes`.
+    pub fn rest(&self, notes: &Notes) -> Vec<(String, String)> {
+        let says_more = |name, value: &str| match name {
+            "Round" => !matches!(value, "" | "?"),
+            "UTCDate" => true,
+            "Date" => {
+                value.contains(char::is_alphanumeric)
+                    && headers::date(value).is_none_or(|date| date.is_ambiguous)
+            }
+            "Result" => headers::text(value).is_some() && result(value.trim()).is_none(),
+            "WhiteElo" | "BlackElo" => {
+                headers::text(value).is_some() && value.trim().parse::<u16>().is_err()
+            }
+            "Termination" => !notes.ending.as_deref().is_some_and(|it| value == termination(it)),
+            "Variant" => self.setup().is_ok_and(|setup| setup.rules.is_none()),
+            _ => false,
+        };
+        let known = KNOWN.iter().zip(&self.known).filter_map(|(&name, value)| {
+            Some((name, value.as_ref().filter(|value| says_more(name, value))?))
+        });
+        let others = self.others.iter().map(|(name, value)| (*name, value));
+        known.chain(others).map(|(name, value)| (name.into(), value.to_string())).collect()
+    }
+}
+
+/// chess.com used to write "5|3" for five minutes and an increment of three seconds.
+fn in_minutes(time_control: &str) -> Option<String> {
+    let (minutes, increment) = time_control.split_once('|')?;
+    Some(headers::time_control(60.0 * headers::number(minutes)?, headers::number(increment)?, 0.0))
+}
+
+/// As the writer spells an ending.
+fn termination(ending: &str) -> &str {
+    match ending {
+        "time" => "time forfeit",
+        "foul" => "rules infraction",
+        "interrupted" => "unterminated",
+        other => other,
     }
 }
 
@@ -111,55 +157,4 @@ pub fn result(word: &str) -> Option<Option<&'static str>> {
         ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") => Some(Some("draw")),
         _ => None,
     }
-}
-
-/// Takes clocks and evaluations out of the comment on the latest move, and keeps the rest as text.
-pub fn read_comment(comment: &str, plies: usize, mover: Colour, notes: &mut Notes) {
-    let mut rest = comment.trim_ascii();
-    // Most comments in most files are a clock and nothing more.
-    if let Some(clock) =
-        rest.strip_prefix("[%clk").and_then(|rest| headers::seconds(rest.strip_suffix(']')?))
-    {
-        return notes.clocks.set(plies, Some(clock));
-    }
-    let mut prose = String::new();
-    while let Some((before, command, after)) = split_command(rest) {
-        prose.push_str(before);
-        let (name, value) = command.split_at(command.find([' ', '\n']).unwrap_or(0));
-        match name {
-            "clk" => notes.clocks.set(plies, headers::seconds(value)),
-            "emt" => notes.times.set(plies, headers::seconds(value)),
-            "eval" => notes.evals.set(plies, centipawns(value)),
-            _ => prose.extend(["[%", command, "] "]),
-        }
-        rest = after.trim_start();
-    }
-    prose.push_str(rest);
-    // Match runners write "+0.35/12 0.5s", for the side that moved.
-    if let Some((score, depth)) = prose.split_once('/')
-        && score.starts_with(['+', '-', '0'])
-        && score.contains(['.', 'M'])
-        && depth.starts_with(|c: char| c.is_ascii_digit())
-    {
-        let sign = if mover == Colour::White { 1.0 } else { -1.0 };
-        notes.evals.set(plies, centipawns(score).map(|score| sign * score));
-    }
-    notes.comments.append(plies, prose.trim());
-}
-
-fn split_command(text: &str) -> Option<(&str, &str, &str)> {
-    let bytes = text.as_bytes();
-    let open = bytes.windows(2).position(|pair| pair == b"[%")?;
-    let close = open + bytes[open..].iter().position(|&byte| byte == b']')?;
-    Some((&text[..open], &text[open + 2..close], &text[close + 1..]))
-}
-
-/// Reads pawns ("0.17", "0.17,20" with a depth) or a mate ("#-3", "-M3").
-fn centipawns(score: &str) -> Option<f32> {
-    let score = score.split(',').next()?;
-    if !score.contains(['#', 'M']) {
-        return headers::number(score).map(|pawns| (100.0 * pawns).round());
-    }
-    let moves = headers::number(&score.replace(['#', 'M'], ""))?;
-    Some(MATE.copysign(moves) - moves)
 }

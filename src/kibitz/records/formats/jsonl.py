@@ -1,16 +1,18 @@
 """kibitz's own format: `Record.as_dict`, a game a line."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from kibitz._core import Board
+from kibitz._core import MAX_TREE_DEPTH, Board
 from kibitz.records.advice import Advice, packed
 from kibitz.records.formats.format import Text, TextFormat, play_moves
 from kibitz.records.formats.json_values import games, get, optional, required
 from kibitz.records.items import Assumptions, Draft, Item
 from kibitz.records.record import COLOURS, Record
+from kibitz.records.tree import NULL_MOVE, after_null_move
 
 # An object that has a list of moves in text among its own keys.
 _SIGNATURE = (
@@ -44,7 +46,10 @@ def _game(values: dict[str, Any], assumptions: Assumptions, *, whole: bool) -> D
     if whole:
         for name, value in (get(values, "tags", dict) or {}).items():
             draft.other_tags[required(name, str, "a tag")] = required(value, str, "each of 'tags'")
-        _read_variations(values, draft)
+        if values.get("variations"):
+            _read_line(
+                values, Draft(start.copy(), variations=draft.variations, losses=draft.losses)
+            )
     return draft
 
 
@@ -73,18 +78,35 @@ def _read_notes(values: dict[str, Any], draft: Draft) -> None:
     ]
 
 
-def _read_variations(values: dict[str, Any], draft: Draft) -> None:
+def _read_line(values: dict[str, Any], line: Draft) -> list[str]:
+    """Plays the line on its board, and gives it its variations. Returns its moves."""
+    branches = defaultdict(list)
     for entry in get(values, "variations", list) or ():
-        try:
-            entry = required(entry, dict, "a variation")
-            line = draft.branch(required(entry.get("ply"), int, "a variation's 'ply'"))
-            play_moves(line.board, _moves(entry))
-            _read_notes(entry, line)
-        except ValueError as cause:
-            draft.losses.append((None, f"a variation was left out: {cause}"))
-            continue
-        _read_variations(entry, line)
-        draft.attach(line)
+        entry = required(entry, dict, "a variation")
+        branches[required(entry.get("ply"), int, "a variation's 'ply'")].append(entry)
+    board, played = line.board, []
+    for ply, move in enumerate([*_moves(values), None], line.fork + 1):
+        for entry in branches.pop(ply, ()):
+            _read_variation(entry, line, board, ply)
+        if move == NULL_MOVE:
+            board = after_null_move(board)
+            played.append(NULL_MOVE)
+        elif move is not None:
+            played += board.play_all([board.parse(move)])
+    for ply in branches:
+        line.losses.append((None, f"a variation was left out: its line does not reach ply {ply}"))
+    return played
+
+
+def _read_variation(values: dict[str, Any], parent: Draft, board: Board, ply: int) -> None:
+    line = Draft(board.copy(), losses=parent.losses, fork=ply - 1, depth=parent.depth + 1)
+    try:
+        if line.depth > MAX_TREE_DEPTH:
+            raise ValueError(f"variations nest deeper than the limit of {MAX_TREE_DEPTH}")
+        _read_notes(values, line)
+        parent.add_variation(line, _read_line(values, line))
+    except ValueError as cause:
+        parent.losses.append((None, f"a variation at ply {ply} was left out: {cause}"))
 
 
 def _advice(value: Any) -> Advice | None:

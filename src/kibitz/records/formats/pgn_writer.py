@@ -1,0 +1,143 @@
+"""Writes PGN, with its variations, glyphs, comments and tags."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kibitz._core import MATE, Board
+from kibitz.records.formats.format import one_line
+from kibitz.records.record import Record, start_board
+from kibitz.records.tree import MOVE_MARKS
+from kibitz.records.walking import Line, Step, continuations, walk
+
+_RESULTS = {"white": "1-0", "black": "0-1", "draw": "1/2-1/2", None: "*"}
+_TERMINATIONS = {"time": "time forfeit", "foul": "rules infraction", "interrupted": "unterminated"}
+_GLYPHS = {mark: f"${code}" for code, mark in enumerate(MOVE_MARKS, 1)} | {
+    f"${code}": f"${code}" for code in range(256)
+}
+_TAG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+#=:-]*")
+_USUAL_VARIANT = re.compile(r"standard|chess|normal|classical|from ?position", re.IGNORECASE)
+#: A result that names no winner, such as 0-0 when both lose.
+_ODD_RESULT = re.compile(r"0-0|0-1/2|1/2-0|[-+][-/:][-+]")
+#: Other programs take such a line for a tag or an escape, even within a comment.
+_BEFORE_RISKY_LINE = re.compile(r"\n(?=%|\[(?!%))")
+
+
+def write(record: Record) -> str:
+    header = [f'[{name} "{_escaped(value)}"]' for name, value in _tags(record).items()]
+    lines = [""]
+    for word in [*_movetext(record, start_board(record)), _RESULTS[record.winner]]:
+        line = lines[-1].rpartition("\n")[2]
+        if len(line) + len(word.partition("\n")[0]) >= 80:
+            lines.append("")
+        lines[-1] += f" {word}" if lines[-1] else word
+    return "\n".join([*header, "", *filter(None, lines), ""])
+
+
+def _tags(record: Record) -> dict[str, str]:
+    """Where a tag says the same as a field but more fully, its own words are kept."""
+    said = record.tags
+    date = ".".join([*(record.date or "????").split("-"), "??", "??"][:3])
+    if "Date" in said and (record.date or "") in said["Date"]:
+        date = said["Date"]
+    odd_result = not record.winner and _ODD_RESULT.fullmatch(said.get("Result", ""))
+    variant = _USUAL_VARIANT.fullmatch(said.get("Variant", ""))
+    ending = record.ending and _TERMINATIONS.get(record.ending, record.ending)
+    own = {
+        "Event": record.event or "?",
+        "Site": record.site or "?",
+        "Date": date,
+        "Round": said.get("Round") or "?",
+        "White": record.players.get("white", "?"),
+        "Black": record.players.get("black", "?"),
+        "Result": odd_result[0] if odd_result else _RESULTS[record.winner],
+        "WhiteElo": _rating(record.ratings.get("white"), said.get("WhiteElo")),
+        "BlackElo": _rating(record.ratings.get("black"), said.get("BlackElo")),
+        "TimeControl": record.time_control,
+        "Termination": said.get("Termination", ending),
+        "Variant": "Chess960" if record.rules == "chess960" else variant and variant[0],
+        "SetUp": record.start and "1",
+        "FEN": record.start,
+    }
+    taken = {name.lower() for name in own}
+    return {name: value for name, value in own.items() if value} | {
+        name: value
+        for name, value in said.items()
+        if _TAG_NAME.fullmatch(name) and name.lower() not in taken
+    }
+
+
+def _rating(rating: int | None, said: str | None) -> str | None:
+    return said if not rating or (said and said.startswith(str(rating))) else str(rating)
+
+
+def _escaped(value: str) -> str:
+    return one_line(value).replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _movetext(line: Line, board: Board) -> list[str]:
+    """Leaves `board` as it found it."""
+    words, plies = _braced(line.intro or ""), board.ply
+    *_, first_number = board.position().split()
+    number, needs_number = int(first_number), True
+    for step in walk(_without_continuations(line), board):
+        is_white = step.board.turn == "white"
+        prefix = f"{number}. " if is_white else f"{number}... " * needs_number
+        words.append(prefix + ("--" if step.code is None else step.board.notation(step.code)))
+        words += [_GLYPHS[mark] for mark in step.marks if mark in _GLYPHS]
+        asides = _braced(" ".join([*_commands(step), step.comment or ""]))
+        for variation in step.variations:
+            if inner := _movetext(variation, step.board):
+                inner[0] = f"({inner[0]}"
+                asides += [*inner[:-1], f"{inner[-1]})"]
+        words += asides
+        number, needs_number = number + (not is_white), bool(asides)
+    for _ in range(board.ply - plies):
+        board.undo()
+    return words + _braced(line.outro or "", opening="[%outro] ")
+
+
+def _without_continuations(line: Line) -> Line:
+    """PGN can go on from a line's end only by giving its last move again."""
+    onward = continuations(line)
+    if not (onward and line.moves):
+        return line
+    repeated = [
+        replace(
+            each,
+            ply=each.ply - 1,
+            moves=[line.moves[-1], *each.moves],
+            clocks=[None, *each.clocks],
+            times=[None, *each.times],
+            evals=[None, *each.evals],
+            comments=[None, *each.comments],
+            marks=[[], *each.marks],
+        )
+        for each in onward
+    ]
+    return replace(line, variations=line.variations + repeated)
+
+
+def _commands(step: Step) -> Iterator[str]:
+    # A mate on the board needs no score.
+    if step.eval is not None and (mate_in := MATE - abs(step.eval)):
+        is_mate = 0 < mate_in < 1000
+        score = f"#{'-' * (step.eval < 0)}{mate_in:g}" if is_mate else f"{step.eval / 100:.2f}"
+        depths = (re.fullmatch(r"pgn:depth ([0-9]+)", mark) for mark in step.marks)
+        yield f"[%eval {score}{next((f',{each[1]}' for each in depths if each), '')}]"
+    for command, seconds in (("clk", step.clock), ("emt", step.time)):
+        if seconds is not None and seconds >= 0:
+            minutes, seconds = divmod(seconds, 60)
+            shown = f"{seconds:06.3f}".rstrip("0").rstrip(".")
+            yield f"[%{command} {minutes // 60:.0f}:{minutes % 60:02.0f}:{shown}]"
+
+
+def _braced(comment: str, opening: str = "") -> list[str]:
+    """Comments in a row are read as the lines of one."""
+    if not (comment := comment.strip()):
+        return []
+    # PGN has no way to escape a closing brace.
+    if "}" in comment:
+        comment = comment.replace("{", "(").replace("}", ")")
+    text = "\n".join(map(one_line, comment.splitlines()))
+    return [f"{{ {opening}{part} }}" for part in _BEFORE_RISKY_LINE.split(text)]
