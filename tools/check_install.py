@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -59,7 +60,10 @@ def check(source: str) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         wanted, environment = requirement(source, folder), folder / "environment"
-        subprocess.run(["uv", "venv", "-q", environment], cwd=folder, check=True)
+        # Outside the project, uv would take the newest Python of all.
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+        create = ["uv", "venv", "-q", "--python", project["requires-python"], environment]
+        subprocess.run(create, cwd=folder, check=True)
         install = ["uv", "pip", "install", "-q", "--python", environment, wanted]
         subprocess.run(install, cwd=folder, check=True)
         use(environment / ("Scripts" if os.name == "nt" else "bin") / "kibitz", folder)

@@ -1,4 +1,7 @@
 import os
+import subprocess
+import sys
+from typing import Any
 
 
 def usable_cores() -> int:
@@ -11,3 +14,17 @@ def rank() -> tuple[int, int]:
     if "TORCHELASTIC_RUN_ID" not in os.environ:
         return 0, 1
     return int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
+
+
+def local_rank() -> tuple[int, int]:
+    """As `rank`, among those on this machine."""
+    if rank()[1] == 1:
+        return 0, 1
+    return int(os.environ["LOCAL_RANK"]), int(os.environ["LOCAL_WORLD_SIZE"])
+
+
+def own_group() -> dict[str, Any]:
+    """Arguments of `Popen` that keep Ctrl-C from a child. Windows ignores `start_new_session`."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}

@@ -21,11 +21,7 @@ def workshop_at(address: str | None, workers: int | None) -> Iterator[Workshop]:
     if address is None:
         yield Threads(workers or usable_cores())
         return
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    try:
-        ray = import_module("ray")
-    except ImportError:
-        raise KibitzError("--ray needs Ray. Install kibitz with its extra: kibitz[ray].") from None
+    ray = _import_ray()
     if ray.is_initialized():
         yield _Cluster(ray, workers)
         return
@@ -39,6 +35,16 @@ def workshop_at(address: str | None, workers: int | None) -> Iterator[Workshop]:
         yield _Cluster(ray, workers)
     finally:
         ray.shutdown()
+
+
+def _import_ray() -> Any:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    # Or else, under `uv run`, Ray uploads the working folder and installs it anew for each worker.
+    os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
+    try:
+        return import_module("ray")
+    except ImportError:
+        raise KibitzError("--ray needs Ray. Install kibitz with its extra: kibitz[ray].") from None
 
 
 class _Cluster(Workshop):

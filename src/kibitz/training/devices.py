@@ -1,25 +1,74 @@
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 
 from kibitz.errors import KibitzError
-from kibitz.machine import usable_cores
+from kibitz.machine import local_rank, rank, usable_cores
+from kibitz.training.ranks import joined
 from kibitz.words import counted
+
+log = logging.getLogger(__name__)
+
+_CPU = torch.device("cpu")
 
 
 def choose_device(name: str) -> torch.device:
-    """`name` is auto, cpu, cuda, cuda:N or mps."""
-    available = ["cpu"]
-    if torch.backends.mps.is_available():
-        available.insert(0, "mps")
-    if torch.cuda.is_available():
-        available[:0] = ["cuda", *(f"cuda:{index}" for index in range(torch.cuda.device_count()))]
-    if name != "auto" and name not in available:
-        raise KibitzError(
-            f"The device {name!r} is not available. Choose from auto, {', '.join(available)}."
-        )
-    return torch.device(available[0] if name == "auto" else name)
+    """`name` is auto, cpu, cuda, cuda:N or mps. Under torchrun, all get the same kind."""
+    if name == "cpu":
+        return _CPU
+    present = _accelerators()
+    if name != "auto" and name not in present:
+        choices = ", ".join(["auto", *present, "cpu"])
+        raise KibitzError(f"The device {name!r} is not available. Choose from {choices}.")
+    wanted = present if name == "auto" else [name]
+    faults, found = [], None
+    for each in wanted:
+        if not (fault := _fault(device := _own(each), each)):
+            found = device
+            break
+        faults.append(fault)
+    ranks = joined(_CPU)
+    if ranks.totals(found is not None) == [ranks.count] and found:
+        if found.index is not None:
+            torch.cuda.set_device(found)
+        return found
+    reason = "another process has no GPU that works" if found else "".join(faults[:1])
+    if name != "auto":
+        raise KibitzError(f"Cannot train on {name}: {reason}. Try --device cpu.")
+    if reason:
+        log.warning(f"Training on the CPU: {reason}.")
+    return _CPU
+
+
+def _accelerators() -> list[str]:
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    gpus = ["cuda", *(f"cuda:{index}" for index in range(count))] if count else []
+    return gpus + ["mps"] * torch.backends.mps.is_available()
+
+
+def _own(name: str) -> torch.device:
+    is_shared_out = name == "cuda" and rank()[1] > 1
+    return torch.device(f"cuda:{local_rank()[0]}" if is_shared_out else name)
+
+
+def _fault(device: torch.device, name: str) -> str | None:
+    """Why this process cannot train there."""
+    processes = local_rank()[1]
+    if device.type == "mps" and rank()[1] > 1:
+        return "torchrun's processes cannot exchange gradients on mps"
+    if device.type == "cuda" and processes > (gpus := torch.cuda.device_count()):
+        return f"torchrun started {processes} processes for {counted(gpus, 'GPU')}"
+    if processes > 1 and name != "cuda":
+        return "torchrun's processes cannot share one GPU"
+    try:
+        # A GPU counts as available even if this PyTorch has no kernels for it.
+        torch.ones(1, device=device).add(1).item()
+    except RuntimeError as error:
+        said = str(error).partition("\n")[0].rstrip(".")
+        return f"this PyTorch cannot run on {device} ({said})"
+    return None
 
 
 def has_native_bf16(device: torch.device) -> bool:

@@ -1,7 +1,6 @@
 """The processes that `torchrun` starts for one run. Alone, a process is the first of one."""
 
 import atexit
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,6 +21,8 @@ _PATIENCE = timedelta(hours=6)
 @dataclass(frozen=True)
 class Ranks:
     share: Share
+    #: The one that gradients go through, if not the usual one.
+    group: "distributed.ProcessGroup | None" = None
 
     @property
     def count(self) -> int:
@@ -48,7 +49,8 @@ class Ranks:
         """In place, and in one exchange."""
         if self.count == 1:
             return
-        distributed.all_reduce(flat := torch.cat([each.flatten() for each in tensors]))
+        flat = torch.cat([each.flatten() for each in tensors])
+        distributed.all_reduce(flat, group=self.group)
         parts = torch.split(flat.div_(self.count), [each.numel() for each in tensors])
         for tensor, part in zip(tensors, parts, strict=True):
             tensor.copy_(part.view(tensor.shape))
@@ -58,12 +60,13 @@ ALONE = Ranks(Share())
 
 
 def joined(device: torch.device) -> Ranks:
+    """Gloo joins any machines, so that they can agree on a device before any is used."""
     number, count = rank()
     if count > 1 and not distributed.is_initialized():
-        if device.type == "cuda":
-            torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-        backend = "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo"
-        distributed.init_process_group(backend, timeout=_PATIENCE)
+        distributed.init_process_group("gloo", timeout=_PATIENCE)
         # Not sooner, since a script may train again.
         atexit.register(distributed.destroy_process_group)
+    # Windows has no NCCL, and there Gloo takes CUDA's tensors too.
+    if count > 1 and device.type == "cuda" and distributed.is_nccl_available():
+        return Ranks(Share(number, count), distributed.new_group(backend="nccl", timeout=_PATIENCE))
     return Ranks(Share(number, count))

@@ -7,6 +7,7 @@ early, and saves, when its input ends, as that does if the server dies.
 import _thread
 import json
 import logging
+import os
 import re
 import signal
 import subprocess
@@ -21,7 +22,7 @@ from typing import TYPE_CHECKING, Any
 import kibitz
 from kibitz.errors import KibitzError
 from kibitz.files import scratch_folder, writing
-from kibitz.machine import usable_cores
+from kibitz.machine import own_group, usable_cores
 
 if TYPE_CHECKING:
     from kibitz.model.model import Model
@@ -66,7 +67,7 @@ def _listen(task: dict[str, Any], heard: dict[str, list[Any]], job: "Job") -> in
     # In a group of its own, so that Ctrl-C at the server reaches it only as a stop.
     with subprocess.Popen(
         [sys.executable, "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
-        start_new_session=True,
+        **own_group(),
     ) as child:  # fmt: skip
         assert child.stdin and child.stdout
         tasks = child.stdin
@@ -99,10 +100,24 @@ class _Messages(logging.Handler):
         _say("messages", record.getMessage())
 
 
+def _stop_at_end_of_input() -> None:
+    """On Windows, loading NumPy or its like waits for any read of standard input (numpy issue
+    24290). So the pipe is moved away first, since training loads libraries as it goes."""
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        _thread.interrupt_main()
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
 def _train(task: dict[str, Any]) -> None:
     # It brings in PyTorch, which the server must do without.
     from kibitz.training.checkpoint import checkpoint_path
 
+    _stop_at_end_of_input()
     due = 0.0
 
     def tell(step: "kibitz.Progress") -> None:
@@ -129,13 +144,7 @@ def _main() -> None:
     logging.getLogger("kibitz").setLevel(logging.INFO)
     logging.getLogger("kibitz").addHandler(_Messages())
 
-    def stop_at_end_of_input() -> None:
-        # Unbuffered, since a buffer's lock would hold up the interpreter's exit.
-        open(0, "rb", buffering=0, closefd=False).read()  # noqa: SIM115
-        _thread.interrupt_main()
-
     try:
-        threading.Thread(target=stop_at_end_of_input, daemon=True).start()
         _train(task)
     except (KibitzError, OSError) as error:
         _say("errors", str(error))

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kibitz.errors import KibitzError
+from kibitz.machine import own_group
 
 #: Debian installs engines here, which is often not on PATH.
 _GAMES_FOLDER = "/usr/games"
@@ -27,7 +28,7 @@ class Process:
         # In a group of its own, so that Ctrl-C is no crash, and so that its children can be ended.
         self._child = subprocess.Popen(
             arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            **own_group(),
         )  # fmt: skip
         self._unread: queue.Queue[str | None] = queue.Queue(_MOST_UNREAD_LINES)
         self._is_closed = False
