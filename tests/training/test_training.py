@@ -57,7 +57,7 @@ def test_a_rating_changes_the_moves_but_does_not_decide_the_result(tmp_path, cap
     assert model.predict(rating=2000).win < 0.9
     assert model.predict(rating=3000) == model.predict(rating="online:2100")
     assert "from 1000 to 2100, so it imitates 2100" in caplog.text
-    assert model.predict(rating="fide:2000") == model.predict()
+    assert model.predict(rating="fide:1400") == model.predict(rating="online:1410")
     assert "no fide ratings" in caplog.text
 
 

@@ -118,7 +118,9 @@ def test_a_pasted_record_is_reviewed_saved_and_tried_again(page, tmp_path):
     saved.value.save_as(tmp_path / "a.html")
     page.reload()
     page.locator("td").get_by_role("button", name="3… Nf6??").click()
-    expect(page.locator(".verdict")).to_contain_text("of players at this level find")
+    expect(page.locator(".verdict")).to_contain_text(
+        "for the players that the model chess learnt from"
+    )
     press(page, "Try again from here")
     expect(page.locator(".status:visible")).to_have_text("Your move, after Qh5.")
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from kibitz._core import Board
 from kibitz.analysis import people
 from kibitz.analysis.critic import critic_of
-from kibitz.analysis.review import LABELS, Review, ReviewedMove, boards_of, judged
+from kibitz.analysis.review import LABELS, Review, ReviewedMove, boards_of, judged, level_of
 from kibitz.data.columns import plain_name
 from kibitz.data.filters import Filters
 from kibitz.data.games import read
@@ -115,7 +115,7 @@ def coach(
         raise KibitzError("Name the player whose games to review.")
     found = _on_one_board(list(islice(read(records, filters=filters), games)))
     model = given or as_model(found[0].game)
-    level, reviews, plies = model.rating(rating), [], count(1)
+    level, reviews, plies = level_of(model, rating), [], count(1)
     total = sum(len(each.moves) for each in found)
 
     def tick(_: ReviewedMove) -> None:

@@ -24,6 +24,12 @@ class Opinion(NamedTuple):
     score: float
     #: The best move and what follows. Empty if there is nothing to play.
     line: list[int]
+    #: Plies to the end, if the win or the loss is proven.
+    mate: int | None = None
+
+    def before(self, move: int) -> "Opinion":
+        """The other side's, if this is of the position after their `move`."""
+        return Opinion(1 - self.score, [move], None if self.mate is None else self.mate + 1)
 
 
 @dataclass
@@ -42,27 +48,30 @@ class Critic:
             thought = self.player.think(turn, np.random.default_rng(0))
         except ForfeitError as forfeit:
             if outcome := board.outcome():
-                return Opinion(score_of(outcome.winner, board), [])
+                return at_the_end(outcome.winner, board)
             if forfeit.ending == "resignation":
                 return Opinion(0, [])
             raise KibitzError(
                 f"The judge {self.player.name} {forfeit.reason} at ply {board.ply + 1}."
             ) from forfeit
+        after = board.after(thought.move)
         if not thought.has_values:
             # Engines often say nothing of a move that wins at once, or is the only one.
-            after = board.after(thought.move)
             if outcome := after.outcome():
-                return Opinion(score_of(outcome.winner, board), [thought.move])
+                return at_the_end(outcome.winner, after).before(thought.move)
             if len(board.legal_moves()) == 1:
-                return Opinion(1 - self.opinion(after).score, [thought.move])
+                return self.opinion(after).before(thought.move)
             raise KibitzError(f"{self.player.name} gives no scores, so it cannot judge a game.")
         best = thought.lines[0]
-        return Opinion(min(max((1 + float(best.value)) / 2, 0), 1), best.moves)
+        if best.mate:
+            return Opinion(float(best.mate > 0), best.moves, abs(best.mate))
+        score = min(max((1 + float(best.value)) / 2, 0), 1)
+        # Only a search counts the plies, but a value player too sees a win at once.
+        return Opinion(score, best.moves, 1 if score == 1 and after.outcome() else None)
 
 
-def score_of(winner: str, board: Board) -> float:
-    """For the side to move."""
-    return {board.turn: 1, "draw": 0.5}.get(winner, 0)
+def at_the_end(winner: str, board: Board) -> Opinion:
+    return Opinion(0.5, []) if winner == "draw" else Opinion(float(winner == board.turn), [], 0)
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """What people of a rating would play, and which rating plays most like someone."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -36,16 +38,41 @@ def probabilities(model: Model, board: Board, rating: Rating | None) -> dict[int
     )
 
 
-def ratings_in(record: Record, model: Model) -> dict[str, Rating | None]:
-    """By colour: the nearest that the model knows."""
+def ratings_in(record: Record) -> dict[str, Rating]:
+    """By colour."""
     names = ("game", "site", "time_control")
     row = {name: getattr(record, name) for name in names} | {"white": record.players.get("white")}
     table = pa.table({name: pa.array([value], pa.string()) for name, value in row.items()})
     scale = SCALES[rating_scales(table)[0]]
-    return {
-        colour: model.nearest_rating(Rating(number, scale))
-        for colour, number in record.ratings.items()
-    }
+    return {colour: Rating(number, scale) for colour, number in record.ratings.items()}
+
+
+def whose(model: Model, wanted: Rating | None) -> str:
+    """Whom the model's probabilities describe, when it is asked for the rating `wanted`.
+
+    It holds no full stop, so that its end can be found again in a comment.
+    """
+    if wanted and (known := model.nearest_rating(wanted)):
+        players = f"players rated {_spelt(known)}"
+        if known == wanted.converted():
+            return f"{players} (about {_spelt(wanted)})"
+        if known != wanted:
+            return f"{players} (the nearest to {_spelt(wanted)} that the model knows)"
+        return players
+    if person := model.file.manifest.person:
+        return f"the bot of {_plain(person['name'])}"
+    name = _plain(Path(model.name).stem)
+    if not model.imitates:
+        return f"the model {name} itself (it learnt by self-play)"
+    return f"the players that the model {name} learnt from"
+
+
+def _spelt(rating: Rating) -> str:
+    return f"{rating.number} {rating.scale.replace('fide', 'FIDE')}"
+
+
+def _plain(name: str) -> str:
+    return " ".join(re.findall(r"[\w'-]+", name[:80]))
 
 
 def rating_ladder(model: Model) -> list[Rating]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from kibitz._core import Board
 from kibitz.analysis import people
-from kibitz.analysis.critic import Critic, Opinion, critic_of, score_of
+from kibitz.analysis.critic import Critic, Opinion, at_the_end, critic_of
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES, forced_outcome
@@ -33,9 +33,9 @@ class ReviewedMove:
     #: As engines write it, and as people do.
     move: str
     notation: str
-    #: That a player of the mover's level would play it. None if the model predicts only results.
+    #: That those in `whose` would play it. None if the model predicts only results.
     probability: float | None
-    #: The judge's choice, and how likely that player was to find it.
+    #: The judge's choice, and how likely they were to find it.
     best: str
     best_notation: str
     best_probability: float | None
@@ -47,6 +47,12 @@ class ReviewedMove:
     credit: float
     #: None, "inaccuracy", "mistake" or "blunder".
     label: str | None
+    #: As a score sheet numbers it, counting on from the start's FEN or SFEN.
+    number: int = 0
+    #: Whom the two probabilities describe, such as "players rated 1500 online".
+    whose: str | None = None
+    #: Plies from the move to a proven end, for the side that the score after it favours.
+    mate: int | None = None
 
 
 @dataclass(frozen=True)
@@ -110,9 +116,15 @@ def review(
     record = game if isinstance(game, Record) else nth_game(game, index)
     model = as_model(record.game if model is None else model)
     model.require_game(record.game, "review")
-    level = model.rating(rating)
+    level = level_of(model, rating)
     with critic_of(judge, model, boards_of(record)[0], movetime, _USUAL_MOVETIME) as critic:
         return judged(record, model, level, critic, on_move)
+
+
+def level_of(model: Model, rating: int | str | None) -> Rating | None:
+    """The rating as given, with a warning if the model must take another."""
+    model.rating(rating)
+    return model.parsed_rating(rating)
 
 
 def judged(
@@ -124,48 +136,49 @@ def judged(
 ) -> Review:
     """From the end, so that what the players went on to find is known at each move."""
     *boards, end = boards_of(record)
-    ratings = dict.fromkeys(COLOURS, level) if level else people.ratings_in(record, model)
+    wanted = dict.fromkeys(COLOURS, level) if level else people.ratings_in(record)
+    ratings = {colour: model.nearest_rating(each) for colour, each in wanted.items()}
     outcome = end.outcome()
     is_over = outcome and (outcome.winner == record.winner or forced_outcome(end))
-    later = score_of(outcome.winner, end) if outcome and is_over else critic.opinion(end).score
+    later = at_the_end(outcome.winner, end) if outcome and is_over else critic.opinion(end)
     moves = []
     for board, played in reversed(list(zip(boards, end.history, strict=True))):
-        after = 1 - later
-        later, line = _before(critic, board, played, after)
+        actual = later.before(played)
+        later = _before(critic, board, actual)
         likely = people.probabilities(model, board, ratings.get(board.turn))
-        moves.append(_reviewed(board, played, line or [played], later, after - later, likely))
+        whose = people.whose(model, wanted.get(board.turn)) if likely else None
+        moves.append(_reviewed(board, later, actual, likely, whose))
         if on_move:
             on_move(moves[-1])
     return Review(record, moves[::-1])
 
 
-def _before(critic: Critic, board: Board, played: int, after: float) -> Opinion:
-    """`after` is what the move `played` turned out to be worth."""
+def _before(critic: Critic, board: Board, actual: Opinion) -> Opinion:
+    """`actual` is the move played, and what it turned out to be worth."""
     if outcome := forced_outcome(board):
-        return Opinion(score_of(outcome.winner, board), [])
-    opinion = critic.opinion(board)
+        return at_the_end(outcome.winner, board)
+    opinion, played = critic.opinion(board), actual.line
     if not critic.searches:
         return opinion
-    if opinion.line[:1] == [played] and opinion.score - after >= LABELS["inaccuracy"]:
+    if opinion.line[:1] == played and opinion.score - actual.score >= LABELS["inaccuracy"]:
         # The judge would have made the same mistake, if there was anything better.
-        others = [move for move in board.legal_moves() if move != played]
+        others = [move for move in board.legal_moves() if [move] != played]
         opinion = critic.opinion(board, others) if others else opinion
-        if opinion.line[:1] == [played]:
-            return Opinion(after, opinion.line)
-    if opinion.score > after:
+        if opinion.line[:1] == played:
+            return actual._replace(line=opinion.line)
+    if opinion.score > actual.score:
         return opinion
-    return Opinion(after, opinion.line if opinion.line[:1] == [played] else [played])
+    mates = [each.mate for each in (opinion, actual) if each.mate and each.score == actual.score]
+    # The winner takes the shortest way, and the loser the longest.
+    mate = (min if actual.score else max)(mates, default=None)
+    return Opinion(actual.score, opinion.line if opinion.line[:1] == played else played, mate)
 
 
 def _reviewed(
-    board: Board,
-    played: int,
-    line: list[int],
-    score: float,
-    credit: float,
-    likely: dict[int, float],
+    board: Board, best: Opinion, actual: Opinion, likely: dict[int, float], whose: str | None
 ) -> ReviewedMove:
-    line = line[:_LINE_PLIES]
+    played, credit = actual.line[0], actual.score - best.score
+    line = best.line[:_LINE_PLIES] or [played]
     steps = list(zip(accumulate(line, Board.after, initial=board), line, strict=False))
     return ReviewedMove(
         ply=board.ply + 1,
@@ -178,9 +191,12 @@ def _reviewed(
         best_probability=likely.get(line[0], 0) if likely else None,
         line=[each.text(move) for each, move in steps],
         line_notation=[each.notation(move) for each, move in steps],
-        score=score,
+        score=best.score,
         credit=credit,
         label=next((name for name, loss in LABELS.items() if -credit >= loss), None),
+        number=GAMES[board.game].move_number(board),
+        whose=whose,
+        mate=None if actual.mate is None else actual.mate - 1,
     )
 
 

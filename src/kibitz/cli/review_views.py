@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from kibitz.cli.terminal import aligned
+from kibitz.games import GAMES
 from kibitz.words import counted
 
 if TYPE_CHECKING:
@@ -16,6 +17,20 @@ def _share(probability: float | None) -> str:
     return "" if probability is None else f"{probability:.0%}"
 
 
+def _numbered(game: str, move: "ReviewedMove") -> str:
+    """Where the number is not simply the ply."""
+    if GAMES[game].pairs_moves:
+        return f"{move.number}{'.' if move.colour == GAMES[game].first else '...'} {move.notation}"
+    return move.notation if move.number == move.ply else f"{move.number}. {move.notation}"
+
+
+def _whose(reviewed: Sequence["ReviewedMove"]) -> str:
+    by_colour = {each.colour: each.whose for each in reviewed if each.whose}
+    if len(set(by_colour.values())) < 2:
+        return next(iter(by_colour.values()), "")
+    return ", and ".join(f"{whose} as {colour}" for colour, whose in by_colour.items())
+
+
 def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
     rows = [["Ply", "", "Move", "Likely", "Score", "Credit", "", ""]]
     for move in reviewed:
@@ -23,7 +38,7 @@ def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
             [
                 str(move.ply),
                 move.colour,
-                move.notation,
+                _numbered(record.game, move),
                 _share(move.probability),
                 _share(move.score + move.credit),
                 f"{100 * move.credit:+z.1f}",
@@ -33,22 +48,26 @@ def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
         )
     players = ", ".join(f"{colour}: {name}" for colour, name in record.players.items())
     key = "Score is the mover's expected score after the move, and credit the points that it added."
+    if whose := _whose(reviewed):
+        key += f"\nHow likely a move is, and who finds it, is for {whose}."
     return "\n".join(filter(None, [players, key, aligned(rows, right=[0, 3, 4, 5])]))
 
 
 def lessons(review: "Review") -> str:
-    turns = ", ".join(f"{each.notation} at ply {each.ply}" for each in review.turning_points)
+    game = review.record.game
+    turns = ", ".join(
+        f"{_numbered(game, each)} at ply {each.ply}" for each in review.turning_points
+    )
     found = [(each.colour, each) for each in review.lessons]
-    return (f"\n\nTurning points: {turns}." if turns else "") + _misses("", found)
+    return (f"\n\nTurning points: {turns}." if turns else "") + _misses(game, "", found)
 
 
-def _misses(heading: str, found: list[tuple[str, "ReviewedMove"]]) -> str:
+def _misses(game: str, heading: str, found: list[tuple[str, "ReviewedMove"]]) -> str:
     rows = [[heading, "Ply", "Move", "Credit", "Who finds it", "Better"]]
     for place, move in found[:_MOST_LESSONS]:
         credit, line = f"{100 * move.credit:+.1f}", " ".join(move.line_notation)
-        rows.append(
-            [place, str(move.ply), move.notation, credit, _share(move.best_probability), line]
-        )
+        findable = _share(move.best_probability)
+        rows.append([place, str(move.ply), _numbered(game, move), credit, findable, line])
     return f"\n\nWorth studying first:\n{aligned(rows, right=[1, 3, 4])}" if found else ""
 
 
@@ -62,5 +81,9 @@ def coaching(made: "Coaching") -> str:
             counts = map(str, (each.games, each.moves, each.mistakes))
             rows.append([each.name, *counts, f"{100 * each.loss:.1f}"])
         parts.append(aligned(rows, right=[1, 2, 3, 4]))
-    misses = [(", ".join(map(str, each.games)), each.move) for each in made.misses]
-    return "\n\n".join(parts) + _misses("Games", misses)
+    text = "\n\n".join(parts)
+    if misses := [(", ".join(map(str, each.games)), each.move) for each in made.misses]:
+        text += _misses(made.misses[0].puzzle.game, "Games", misses)
+    if whose := dict.fromkeys(move.whose for _, move in misses[:_MOST_LESSONS] if move.whose):
+        text += f"\nWho finds it is for {'; or '.join(whose)}."
+    return text

@@ -36,4 +36,5 @@ CHESS = Game(
         Level(2200, nodes=50, temperature=0.6, care=28, effort=30),
     ),
     has_fide_ratings=True,
+    pairs_moves=True,
 )

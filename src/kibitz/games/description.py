@@ -47,6 +47,8 @@ class Game:
     has_sizes: bool = False
     #: Whether games over the board carry ratings on another scale than online games.
     has_fide_ratings: bool = False
+    #: Whether a move of each side shares one number, and counts as one on the way to a mate.
+    pairs_moves: bool = False
     #: Where moves are single points: which pairs of codes are at most one point apart.
     are_neighbours: Callable[[Codes, Codes], NDArray[np.bool_]] | None = None
     #: Reads a move in any notation that a person might type.
@@ -80,6 +82,10 @@ class Game:
     @property
     def moves_are_points(self) -> bool:
         return self.are_neighbours is not None
+
+    def move_number(self, board: Board) -> int:
+        """Of the next move. A FEN or an SFEN ends in it."""
+        return board.ply + 1 if self.moves_are_points else int(board.position().split()[-1])
 
     def centipawns(self, value: float) -> int:
         """For a value from -1 for a loss to 1 for a win."""

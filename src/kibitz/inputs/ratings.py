@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from kibitz.errors import KibitzError
 
 SCALES = ("online", "fide")
+#: FIDE = 187 + 0.86 x online, as fitted to 3,000 Lichess profiles. See docs/imitating.md.
+_FIDE_AT_ZERO, _FIDE_A_POINT = 187, 0.86
 _TEXT = re.compile(r"([a-z]*)[\s:]*([0-9]{1,9})(?:\.[0-9]*)?[\s:]*([a-z]*)")
 
 
@@ -30,6 +32,14 @@ class Rating(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.scale}:{self.number}"
+
+    def converted(self) -> "Rating":
+        """The same strength at chess on the other scale, to the nearest ten."""
+        if self.scale == "fide":
+            number, scale = (self.number - _FIDE_AT_ZERO) / _FIDE_A_POINT, "online"
+        else:
+            number, scale = _FIDE_AT_ZERO + _FIDE_A_POINT * self.number, "fide"
+        return Rating(max(10 * round(number / 10), 10), scale)
 
     def row(self) -> NDArray[np.float32]:
         """As in `Inputs.ratings`."""

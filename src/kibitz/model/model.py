@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
@@ -132,8 +133,27 @@ class Model:
 
     def outputs(self, inputs: Inputs) -> Outputs:
         """The network's raw answer for the `inputs` of a batch."""
-        outputs, book = self._graph.outputs(inputs), self.file.book
+        outputs, book = self._graph.outputs(self._on_known_scales(inputs)), self.file.book
         return book.mixed_into(outputs, inputs) if book else outputs
+
+    def _on_known_scales(self, inputs: Inputs) -> Inputs:
+        """Records bring ratings on their own scale, which it may know only at other levels."""
+        ratings, (low, high) = inputs.ratings, self._rating_limits
+        outside = (ratings > 0) & ((ratings < low) | (ratings > high))
+        if not (self._ratings and outside.any()):
+            return inputs
+        ratings = ratings.copy()
+        for position, column in np.argwhere(outside):
+            given = Rating(int(ratings[position, column]), SCALES[column])
+            if (nearest := self.nearest_rating(given)) and nearest.scale != given.scale:
+                ratings[position] = nearest.row()
+        return replace(inputs, ratings=ratings)
+
+    @cached_property
+    def _rating_limits(self) -> NDArray[np.float32]:
+        """[2, scales]: the lowest and the highest that it learnt, or zeros."""
+        known = [self._ratings.get(scale, {}) for scale in SCALES]
+        return np.array([[k.get(end, 0) for k in known] for end in ("low", "high")], np.float32)
 
     @cached_property
     def on_one_thread(self) -> "Model":
@@ -151,11 +171,13 @@ class Model:
         if not (nearest := self.nearest_rating(wanted)):
             log.warning(f"{self.name} learnt no {wanted.scale} ratings, so it ignores this one.")
         elif nearest != wanted:
-            known = self._ratings[wanted.scale]
-            log.warning(
-                f"{self.name} learnt {wanted.scale} ratings from {known['low']} to "
-                f"{known['high']}, so it imitates {nearest.number}."
-            )
+            learnt, instead = f"no {wanted.scale} ratings", str(nearest.number)
+            if known := self._ratings.get(wanted.scale):
+                learnt = f"{wanted.scale} ratings from {known['low']} to {known['high']}"
+            if nearest.scale != wanted.scale:
+                instead = f"{nearest}, since {wanted} is about {wanted.converted()}"
+                instead = f"its equal, {nearest}" if nearest == wanted.converted() else instead
+            log.warning(f"{self.name} learnt {learnt}, so it imitates {instead}.")
         return nearest
 
     def parsed_rating(self, given: float | str | None) -> Rating | None:
@@ -164,9 +186,14 @@ class Model:
         return None if given is None else Rating.parse(given, SCALES[fide > 10 * online])
 
     def nearest_rating(self, wanted: Rating) -> Rating | None:
-        if not (known := self._ratings.get(wanted.scale)):
-            return None
-        return wanted._replace(number=min(max(wanted.number, known["low"]), known["high"]))
+        """On its own scale, unless the model's range on the other comes nearer to it."""
+        equals = [wanted, wanted.converted()] if GAMES[self.game].has_fide_ratings else [wanted]
+        gaps = {}
+        for each in equals:
+            if known := self._ratings.get(each.scale):
+                number = min(max(each.number, known["low"]), known["high"])
+                gaps[Rating(number, each.scale)] = abs(number - each.number)
+        return min(gaps, key=gaps.__getitem__, default=None)
 
     def known_ratings(self) -> list[Rating]:
         """At even steps, on each scale."""

@@ -41,6 +41,7 @@ def frame(board: Board, last: str | None) -> dict[str, Any]:
         "game": game.name,
         "size": board.size,
         "turn": board.turn,
+        "number": game.move_number(board),
         "pieces": pieces,
         "hands": shogi_board.hands(board) if game.layout.hand else {},
         "last": last,
@@ -60,9 +61,11 @@ def state(board: Board) -> dict[str, Any]:
     legal = [] if outcome else board.legal_moves()
     drawn = frame(board, moves[-1] if moves else None)
     playable = {board.text(move): board.notation(move) for move in legal}
+    start = Board(board.game, board.start, board.rules, game.size_of(board))
     empty = _squares(board).keys() - drawn["pieces"].keys()
     return drawn | {
         "moves": moves,
+        "opening": {"turn": start.turn, "number": game.move_number(start)},
         "notations": board.recent_notations(board.ply),
         "legal": playable,
         "forbidden": sorted(empty - playable.keys()) if game.moves_are_points and legal else [],

@@ -9,7 +9,7 @@ import numpy as np
 from fastapi import APIRouter, Response
 
 from kibitz._core import Board
-from kibitz.analysis.people import probabilities, rating_ladder
+from kibitz.analysis.people import probabilities, rating_ladder, whose
 from kibitz.data.filters import ENDINGS
 from kibitz.errors import KibitzError, check_choice
 from kibitz.files import scratch_folder
@@ -64,7 +64,8 @@ def routes(shelf: Shelf) -> APIRouter:
         size, rating = GAMES[asked.game].size_of(board), model.parsed_rating(asked.rating)
         known = rating and model.nearest_rating(rating)
         setup: Document = {"start": asked.start, "rules": asked.rules, "size": size}
-        return model.predict(asked.moves, rating=known and str(known), **setup).as_dict()
+        predicted = model.predict(asked.moves, rating=known and str(known), **setup)
+        return predicted.as_dict() | {"whose": whose(model, rating)}
 
     @router.post("/ratings")
     def ratings(asked: Question) -> Document:

@@ -15,7 +15,7 @@ const tallies = (title, heading, rows) =>
 function missCard({ games, move, frame, puzzle }, onretry) {
   const board = new Board();
   board.show(frame, move.colour);
-  const findable = move.best_probability === null ? "" : ` ${percent(move.best_probability)} find it.`;
+  const findable = move.best_probability === null ? "" : ` Chance of finding better: ${percent(move.best_probability)}, for ${move.whose}.`;
   const answer = h("details", { ontoggle: () => board.mark(answer.open ? [{ move: move.best, kind: "better" }] : []) },
     h("summary", {}, "Answer"), move.line_notation.join(" "));
   return h("section.panel", {}, board.element,

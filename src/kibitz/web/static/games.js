@@ -50,8 +50,9 @@ export function pieceName(game, piece) {
   return `${colourOf(game, piece)} ${piece[0] === "+" ? "promoted " : ""}${kind}`;
 }
 
-/** "12." or "12…" where moves are paired, and else the ply. `offset` is 1 if the second side opened. */
-export function moveNumber(game, ply, offset) {
-  if (!GAMES[game].pairsMoves) return `${ply}.`;
-  return `${Math.ceil((ply + offset) / 2)}${(ply + offset) % 2 ? "." : "…"}`;
+/** "12." or "12…" where moves are paired. `opening` has the `turn` and `number` of the first ply. */
+export function moveNumber(game, opening, ply) {
+  if (!GAMES[game].pairsMoves) return `${opening.number + ply - 1}.`;
+  const halves = ply - Number(opening.turn === GAMES[game].first);
+  return `${opening.number + Math.floor(halves / 2)}${halves % 2 ? "…" : "."}`;
 }

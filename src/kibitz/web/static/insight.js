@@ -19,8 +19,7 @@ export async function showInsight(place, board, state, question, card, isCurrent
   const bar = h("div", {}, predicted.win !== null && winBar(state.turn, predicted.win + predicted.draw / 2));
   fill(place, bar, likely, lines, ratings);
   if (moves.length) {
-    const heading = rating && card.ratings.length ? `What players of ${rating} do here` : "What people play here";
-    fill(likely, h("h3", {}, heading), h("div.shares", {}, moves.slice(0, SHOWN).map(({ move, probability }) => [
+    fill(likely, h("h3", {}, "Likely moves"), h("p.note", {}, `For ${predicted.whose}.`), h("div.shares", {}, moves.slice(0, SHOWN).map(({ move, probability }) => [
       h("b", {}, state.legal[move]),
       svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" }, svg("rect", { width: probability, height: 1 })),
       h("span", {}, percent(probability)),

@@ -21,17 +21,17 @@ export class MoveList {
     this.element.addEventListener("step", (event) => this.go(this.ply + event.detail));
   }
 
-  /** @param {string} opener The colour that moved first. @param {(ply: number) => any} labelOf */
-  show(game, opener, notations, ply, labelOf = () => null) {
+  /** @param opening The first ply's `turn` and `number`. @param {(ply: number) => any} labelOf */
+  show(game, opening, notations, ply, labelOf = () => null) {
     const hasMoved = ply !== this.ply || notations.length !== this.last;
     const hadFocus = this.list.contains(document.activeElement);
     Object.assign(this, { ply, last: notations.length });
-    const offset = Number(opener !== GAMES[game].first);
+    const offset = Number(opening.turn !== GAMES[game].first);
     const cells = notations.map((notation, index) => {
       const label = labelOf(index + 1);
       const isPaired = GAMES[game].pairsMoves && index && (index + offset) % 2;
       return [
-        !isPaired && h("span.number", {}, moveNumber(game, index + 1, offset).slice(0, -1)),
+        !isPaired && h("span.number", {}, moveNumber(game, opening, index + 1).slice(0, -1)),
         GAMES[game].pairsMoves && offset && !index ? h("span") : null,
         button(notation + (SIGNS[label] ?? ""), () => this.go(index + 1), {
           class: label, title: label, "aria-current": index + 1 === ply && "true",

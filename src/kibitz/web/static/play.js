@@ -164,8 +164,7 @@ export class Play {
     const state = isLatest ? this.state : await post("position", position);
     if (view !== this.view) return;
     this.board.show(state, near, isLatest && this.isMine ? Object.keys(state.legal) : []);
-    const opener = moves.length % 2 ? other(this.state.turn) : this.state.turn;
-    this.list.show(setup.game, opener, this.state.notations, ply);
+    this.list.show(setup.game, this.state.opening, this.state.notations, ply);
     this.showPlayers();
     this.showActions(isLatest);
     if (!this.thinks.checked || state.outcome) return void fill(this.insight);

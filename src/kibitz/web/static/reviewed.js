@@ -60,8 +60,7 @@ export class Reviewed {
 
   named(move) {
     const { record, frames } = this.review;
-    const offset = Number(frames[0].turn !== GAMES[record.game].first);
-    return `${moveNumber(record.game, move.ply, offset)} ${move.notation}${SIGNS[move.label] ?? ""}`;
+    return `${moveNumber(record.game, frames[0], move.ply)} ${move.notation}${SIGNS[move.label] ?? ""}`;
   }
 
   draw() {
@@ -70,18 +69,18 @@ export class Reviewed {
     const move = this.moveAt(ply);
     this.board.show(along === null ? frames[ply] : along ? lines[ply][along - 1] : frames[ply - 1], this.near);
     if (along === 0) this.board.mark([{ move: move.best, kind: "better" }, { move: move.move, kind: "worse", weight: 0.5 }]);
-    this.list.show(record.game, frames[0].turn, notations, ply, (at) => this.moveAt(at)?.label);
+    this.list.show(record.game, frames[0], notations, ply, (at) => this.moveAt(at)?.label);
     fill(this.graph, gameGraph(record.game, moves, notations.length, ply, (at) => this.go(at, this.hasBetter(at) ? 0 : null)));
     [other(this.near), this.near].forEach((colour, index) =>
       fill(this.bars[index], h(`span.dot.${colour}`), h("b", {}, record.players?.[colour] ?? titled(colour)),
         h("span.note", {}, record.ratings?.[colour]), record.winner === colour && h("span.note", {}, "won")),
     );
     const focused = [...this.verdict.querySelectorAll("button")].indexOf(document.activeElement);
-    const comment = record.comments?.[ply - 1];
+    const comments = [ply ? record.comments?.[ply - 1] : record.intro, ply === notations.length && record.outro];
     const about = [record.event, record.date].filter(Boolean).join(", ");
     fill(this.verdict,
       move ? this.explained(move) : h("p.note", {}, ply ? "Not judged yet." : [about && `${about}. `, "Pick a move, or a point on the graph."]),
-      comment && h("p.note.comment", {}, comment),
+      comments.map((comment) => comment && h("p.note.comment", {}, comment)),
     );
     this.verdict.querySelectorAll("button")[focused]?.focus();
   }
@@ -98,10 +97,10 @@ export class Reviewed {
     return [
       h("p.status", {}, h(`span${label ? `.${label}` : ""}`, {}, this.named(move), label && ` is ${label === "inaccuracy" ? "an" : "a"} ${label}`)),
       h("p", {}, `${titled(move.colour)}'s chances: ${percent(move.score)} → ${percent(move.score + move.credit)} (${points(move.credit)}).`,
-        probability !== null && ` Played by ${percent(probability)} at this level.`),
+        probability !== null && ` Chance of this move: ${percent(probability)}, for ${move.whose}.`),
       this.hasBetter(move.ply) && [
         h("p.better-line", {}, "Better: ", steps),
-        findable !== null && h("p", {}, h("b", {}, percent(findable)), ` of players at this level find ${move.best_notation}.`),
+        findable !== null && h("p", {}, `Their chance of finding ${move.best_notation}: `, h("b", {}, percent(findable)), "."),
       ],
     ];
   }
@@ -118,9 +117,11 @@ export class Reviewed {
       const findable = move.best_probability === null ? "" : percent(move.best_probability);
       return [[h(`span.dot.${move.colour}`, { title: titled(move.colour) }), link(ply)], points(move.credit), move.best_notation, findable];
     });
+    const whose = new Set(lessons.slice(0, 8).map((ply) => this.moveAt(ply).whose).filter(Boolean));
     fill(this.summary,
       h("h3", {}, "Worth studying first"),
       rows.length ? table(["Move", "Credit", "Better", "Who finds it"], rows) : h("p.note", {}, `No mistakes in ${counted(moves.length, "move")}.`),
+      whose.size > 0 && h("p.note", {}, `Who finds it is for ${[...whose].join("; or ")}.`),
       turns.length > 0 && [h("h3", {}, "Turning points"), h("p.links", {}, turns.map(link))],
       table(["", "Inaccuracies", "Mistakes", "Blunders"], counts),
     );
