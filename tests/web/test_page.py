@@ -166,3 +166,12 @@ def test_it_fits_a_phone(page, game):
     resume(page, game)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator(".board:visible").bounding_box()["width"] > 330
+
+
+def test_move_numbers_follow_the_fen_in_play_and_in_a_review(page):
+    resume(page, "chess", "h6 h3 Kh7", start="6k1/5ppp/8/8/8/8/R4PPP/6K1 b - - 0 31")
+    expect(page.locator(".number:visible")).to_have_text(["31", "32"])
+    press(page, "Review")
+    page.locator(".reviewed").get_by_role("button", name="Kh7").first.click()
+    expect(page.locator(".reviewed .status")).to_contain_text("32… Kh7")
+    expect(page.locator(".reviewed .number")).to_have_text(["31", "32"])

@@ -1,0 +1,79 @@
+"""Which rating reaches a model, and how a review says whom its figures describe."""
+
+from dataclasses import replace
+
+import pytest
+from helpers import random_record
+
+import kibitz
+from kibitz import Record
+from kibitz.analysis.notes import annotated
+from kibitz.analysis.people import whose
+from kibitz.cli.main import main
+from kibitz.inputs.ratings import Rating
+from kibitz.model.model import Model
+from kibitz.protocols.players import own_player
+
+CLUB = Record(
+    game="chess", moves=["e4", "c5", "Nf3"], site="Leeds", ratings={"white": 1400, "black": 1400}
+)
+ONLINE = replace(CLUB, site="lichess.org", ratings={"white": 1410, "black": 1410})
+
+
+@pytest.mark.parametrize(
+    ("wanted", "given", "said"),
+    [
+        ("online:1500", "online:1500", "1500 online"),
+        ("fide:2000", "fide:2000", "2000 FIDE"),
+        ("fide:1990", "online:2100", "2100 online (about 1990 FIDE)"),
+        ("fide:1400", "online:1410", "1410 online (about 1400 FIDE)"),
+        ("fide:500", "online:800", "800 online (the nearest to 500 FIDE that the model knows)"),
+        ("online:500", "online:800", "800 online (the nearest to 500 online that the model knows)"),
+    ],
+)
+def test_outside_one_scales_range_the_other_is_used(wanted, given, said):
+    model = kibitz.load("chess")
+    assert str(model.rating(wanted)) == given
+    assert model.predict("e4", rating=wanted) == model.predict("e4", rating=given)
+    assert str(own_player(f"chess,rating={wanted}", is_limited=True).rating) == given
+    assert whose(model, model.parsed_rating(wanted)) == f"players rated {said}"
+
+
+def test_a_club_game_is_reviewed_and_scored_at_its_own_level(tmp_path):
+    club, online = (kibitz.review(each, judge="chess,nodes=1").moves for each in (CLUB, ONLINE))
+    assert [each.probability for each in club] == [each.probability for each in online]
+    assert club[0].whose == "players rated 1410 online (about 1400 FIDE)"
+    kibitz.write([CLUB], tmp_path / "club.pgn")
+    kibitz.write([ONLINE], tmp_path / "online.pgn")
+    assert kibitz.evaluate("chess", tmp_path / "club.pgn") == kibitz.evaluate(
+        "chess", tmp_path / "online.pgn"
+    )
+
+
+def test_a_model_without_levels_answers_for_those_that_it_learnt_from(tmp_path, capsys):
+    record = random_record("shogi", 1, 16, ratings={"black": 1500, "white": 1500})
+    kibitz.write([record], path := tmp_path / "a.kif")
+    main(["review", str(path), "--judge", "shogi,nodes=10"])
+    comments = annotated(kibitz.review(record, judge="shogi,nodes=10", rating=1500)).comments
+    for text in (capsys.readouterr().out, " ".join(filter(None, comments))):
+        assert "for the players that the model shogi learnt from." in text
+        assert "level" not in text and "rated" not in text
+
+
+def test_bots_and_self_taught_models_speak_for_no_players():
+    file, rating = kibitz.load("gomoku").file, Rating(1500, "online")
+
+    def said(**changes):
+        model = Model(replace(file, manifest=replace(file.manifest, **changes)), "a/v1.2.kibitz")
+        return whose(model, rating)
+
+    assert said(person={"name": "Tal, M. {1}"}) == "the bot of Tal M 1"
+    assert said(play={"imitates": False}) == "the model v1 2 itself (it learnt by self-play)"
+
+
+def test_move_numbers_follow_the_fen(tmp_path, capsys):
+    start = "6k1/5ppp/8/8/8/8/R4PPP/6K1 b - - 0 31"
+    kibitz.write([Record(game="chess", start=start, moves=["h6", "h3"])], tmp_path / "a.pgn")
+    main(["review", str(tmp_path / "a.pgn"), "--judge", "chess,nodes=1"])
+    said = capsys.readouterr().out
+    assert "31... h6" in said and "32. h3" in said
