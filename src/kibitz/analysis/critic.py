@@ -41,9 +41,9 @@ class Critic:
     def searches(self) -> bool:
         return self.player.takes_time
 
-    def opinion(self, board: Board, only: Sequence[int] = ()) -> Opinion:
+    def opinion(self, board: Board, only: Sequence[int] = (), lines: int = 1) -> Opinion:
         """An outside engine may ignore `only`."""
-        turn = Turn(board, self.limits, only=list(only), on_thought=lambda _: None)
+        turn = Turn(board, self.limits, only=list(only), lines=lines, on_thought=lambda _: None)
         try:
             thought = self.player.think(turn, np.random.default_rng(0))
         except ForfeitError as forfeit:

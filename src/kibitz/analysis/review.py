@@ -157,7 +157,9 @@ def _before(critic: Critic, board: Board, actual: Opinion) -> Opinion:
     """`actual` is the move played, and what it turned out to be worth."""
     if outcome := forced_outcome(board):
         return at_the_end(outcome.winner, board)
-    opinion, played = critic.opinion(board), actual.line
+    # A search for one line stops at the last move that is not yet refuted, which may lose too.
+    is_mated = actual.mate and not actual.score
+    opinion, played = critic.opinion(board, lines=2 if is_mated else 1), actual.line
     if not critic.searches:
         return opinion
     if opinion.line[:1] == played and opinion.score - actual.score >= LABELS["inaccuracy"]:
