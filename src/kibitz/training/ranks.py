@@ -4,7 +4,7 @@ import atexit
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import torch
 from torch import Tensor, distributed
@@ -68,5 +68,6 @@ def joined(device: torch.device) -> Ranks:
         atexit.register(distributed.destroy_process_group)
     # Windows has no NCCL, and there Gloo takes CUDA's tensors too.
     if count > 1 and device.type == "cuda" and distributed.is_nccl_available():
-        return Ranks(Share(number, count), distributed.new_group(backend="nccl", timeout=_PATIENCE))
+        group = distributed.new_group(backend="nccl", timeout=_PATIENCE)
+        return Ranks(Share(number, count), cast(distributed.ProcessGroup, group))
     return Ranks(Share(number, count))
