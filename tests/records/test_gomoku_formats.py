@@ -14,9 +14,9 @@ OVERLINE = "e8 a1 f8 c1 g8 e1 i8 g1 j8 i1 h8"
         "h8,j7,i10",
         "1. h8 j7 2. i10",
         "1.h8 2.j7\n3.i10",
-        "# opening\nunknown: h8 j7 i10 -- a1",
+        "# opening\nunknown: h8 j7 i10",
         "(;GM[4]" + SGF_MOVES,
-        "(;FF[1]Size[15]\n;Black[hh] W[ji]\n(;B[if];W[])(;B[aa]))",
+        "(;FF[1]Size[15]\n;Black[hh] W[ji]\n(;B[if];)(;B[aa]))",
         "(;PB[[clan]name]PW[b]" + SGF_MOVES,
         "(;C[a \\] and (;B[aa\\])]" + SGF_MOVES,
         PSQ,
@@ -34,11 +34,11 @@ def test_ways_to_write_a_game(one, record):
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        ("h8 j7 h8", "occupied"),
+        ("h8 j7 h8 a1", "occupied"),
         ("h8 j7 t19", "--size"),
         ("h8 j7 i10 ?x k3", "unreadable"),
-        ("(;GM[4];B[hh];B[ii])", "wrong colour"),
-        ("(;GM[4]AB[aa]" + SGF_MOVES, "set up"),
+        ("(;GM[4];B[hh];B[ii];W[aa])", "wrong colour"),
+        ("(;GM[4]AB[az]" + SGF_MOVES, "off the 15x15 board"),
         ("(;SZ[19]KM[6.5]" + SGF_MOVES, "not gomoku"),
         ("(;SZ[15:20]" + SGF_MOVES, "square"),
         ("(;SZ[30]" + SGF_MOVES, "outside 9 to 22"),
@@ -80,7 +80,7 @@ def test_a_forbidden_last_move_is_a_loss_only_under_renju(one, refusal):
     assert one(OVERLINE, rules="freestyle").winner == "black"
     game = one(OVERLINE, rules="renju")
     assert (game.moves, game.winner, game.ending) == (OVERLINE.split(), "white", "foul")
-    assert "forbidden" in refusal(OVERLINE + " a5", rules="renju")
+    assert "forbidden" in refusal(OVERLINE + " a5 a7", rules="renju")
 
 
 def test_size_applies_only_to_records_that_name_none(one):
@@ -112,3 +112,73 @@ def test_rif_looks_up_players_rules_and_tournaments(one):
     )
     assert (game.players, game.rules, game.winner) == ({"black": "A&B Velt"}, "renju", "white")
     assert (game.event, game.date) == ("Cup", "2019-05-01")
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        ("white h8 j7 i10 h8", "occupied"),
+        ("white h8 j7 i10 --", "pass"),
+        ("white h8 j7 i10 -- a1 a2", "pass at ply 4: the moves from there on"),
+        ("(;RE[W+];B[hh];W[ji];B[if];W[ji])", "occupied"),
+        ("(;RE[W+];B[hh];W[ji];B[if];B[aa];)", "wrong colour"),
+        ("(;RE[W+];B[hh];W[ji];B[if];W[])", "pass"),
+        ("(;RE[W+];B[hh];W[ji];B[if];W[ss])", "off the 15x15"),
+        ("(;RE[W+];B[hh];W[ji];B[if];AE[if];B[aa])", "set up"),
+        (PSQ + "8,8,5\nA.zip\nB.zip\n-1\n", "occupied"),
+        (PSQ + "0,0,5\n", "off the 15x15"),
+        ("<database><game bresult='0'><move>h8 j7 i10 j7</move></game>", "occupied"),
+    ],
+)
+def test_a_fault_at_the_end_costs_no_game_and_is_reported(read, record, cause):
+    (game,), report = read(record, name="0_1_2_2.psq")
+    (problem,) = report.problems
+    assert (game.moves, game.winner, report.skipped) == (MOVES, "white", 0)
+    assert cause in problem.reason
+
+
+@pytest.mark.parametrize(("first", "black", "white"), [(0, "ONE", "TWO"), (1, "TWO", "ONE")])
+def test_a_psq_header_says_which_name_began(one, first, black, white):
+    game = one(PSQ.replace("11:11, 0", f"11:1, {first}") + "ONE\nTWO\n-1\n")
+    assert game.players == {"black": black, "white": white}
+
+
+PLAYOK = """[Event "?"]
+[Site "PlayOK"]
+[Date "2021.11.07"]
+[Round "-"]
+[Black "opener"]
+[White "chooser"]
+[Result "1-0"]
+[Time "07:55:59"]
+[TimeControl "600"]
+[GameType "61,15"]
+[BlackElo "1700"]
+[WhiteElo "1600"]
+
+1. h8 j7 2. i10 {} 1-0
+
+"""
+
+
+@pytest.mark.parametrize(
+    ("rest", "opener"),
+    [
+        ("white 3. -- a1 4. b1 c1", "black"),
+        ("black 3. a1 b1\n4. c1", "white"),
+        ("a1 3. b1 -- 4. black c1", "black"),
+        ("a1 3. b1 -- 4. white -- 5.\nc1", "white"),
+        ("a1 3. b1 c1", "black"),
+    ],
+)
+def test_playok_names_seats_and_not_colours(read, rest, opener):
+    games, report = read(PLAYOK.format(rest) * 2)
+    game = games[0]
+    assert (games, report.problems) == ([game] * 2, [])
+    assert (game.moves, game.rules) == ([*MOVES, "a1", "b1", "c1"], "standard")
+    assert (game.winner, game.players[opener], game.ratings[opener]) == (opener, "opener", 1700)
+    assert (game.date, game.time_control, game.tags["Time"]) == ("2021-11-07", "600+0", "07:55:59")
+
+
+def test_a_cut_playok_game_is_not_misread(refusal):
+    assert "cut short" in refusal(PLAYOK.format("black 3. a12").removesuffix("2 1-0\n\n"))

@@ -9,9 +9,11 @@ mod lookahead;
 mod prospect;
 mod renju;
 mod shapes;
+mod start;
 
 use grid::Grid;
 use shapes::Shape;
+use start::Start;
 
 use crate::features::Features;
 use crate::game::{Colour, Game, Move, MoveError, Outcome, Piece, Setup};
@@ -49,15 +51,16 @@ pub struct Gomoku {
     setup: Setup,
     rules: Rules,
     grid: Grid,
+    /// The stones that were there before the first move, and who makes that move.
+    set_up: Vec<(Colour, Point)>,
+    opener: Colour,
     history: Vec<Move>,
 }
 
 impl Gomoku {
     pub fn new(setup: &Setup) -> Result<Self, String> {
-        if setup.start.is_some() {
-            return Err("gomoku starts on an empty board: give the stones as moves".into());
-        }
-        let size = setup.size.unwrap_or(USUAL_SIZE);
+        let start = setup.start.as_deref().map(Start::parse).transpose()?;
+        let size = setup.size.or(start.as_ref().map(|start| start.size)).unwrap_or(USUAL_SIZE);
         if !SIZES.contains(&size) {
             return Err(format!(
                 "board size {size} is outside {} to {}",
@@ -72,8 +75,36 @@ impl Gomoku {
             Some("renju") => Rules::Renju,
             Some(other) => return Err(format!("unknown gomoku rules {other:?}")),
         };
-        let setup = Setup { size: Some(size), ..setup.clone() };
-        Ok(Self { setup, rules, grid: Grid::new(size.into()), history: Vec::with_capacity(64) })
+        let mut game = Self {
+            setup: Setup { size: Some(size), ..setup.clone() },
+            rules,
+            grid: Grid::new(size.into()),
+            set_up: Vec::new(),
+            opener: Colour::Black,
+            history: Vec::with_capacity(64),
+        };
+        if let Some(start) = start {
+            game.begin_from(start)?;
+        }
+        Ok(game)
+    }
+
+    fn begin_from(&mut self, start: Start) -> Result<(), String> {
+        if usize::from(start.size) != self.size() {
+            return Err(format!("the start has {} rows, not {}", start.size, self.size()));
+        }
+        start.stones.iter().for_each(|&(side, point)| self.grid.toggle(side, point));
+        self.setup.start = start.text();
+        (self.set_up, self.opener) = (start.stones, start.opener);
+        let has_five = |&(side, point): &_| self.shapes(side, point).contains(&Shape::Five);
+        if self.set_up.iter().any(has_five) || self.legal_moves().is_empty() {
+            return Err("the game is over before its first move".into());
+        }
+        Ok(())
+    }
+
+    fn stone_count(&self) -> usize {
+        self.set_up.len() + self.history.len()
     }
 
     /// Whether `side` needs exactly five. Most records that name no rules are renju.
@@ -147,7 +178,7 @@ impl Game for Gomoku {
     }
 
     fn turn(&self) -> Colour {
-        if self.history.len().is_multiple_of(2) { Colour::Black } else { Colour::White }
+        if self.history.len().is_multiple_of(2) { self.opener } else { !self.opener }
     }
 
     fn history(&self) -> &[Move] {
@@ -190,7 +221,7 @@ impl Game for Gomoku {
             Some(Outcome::win(mover, "five"))
         } else if self.ended_by_foul() {
             Some(Outcome::win(!mover, "foul"))
-        } else if self.history.len() == self.size().pow(2) {
+        } else if self.stone_count() == self.size().pow(2) {
             Some(Outcome::draw("full-board"))
         } else if self.rules == Rules::Renju && self.legal_moves().is_empty() {
             // Black would pass, and white cannot make it play a forbidden point.
@@ -237,6 +268,15 @@ impl Game for Gomoku {
 
     fn symmetries(&self) -> u8 {
         8
+    }
+
+    fn turned_setup(&self, symmetry: u8) -> Setup {
+        let turned = |&(side, point): &(Colour, Point)| {
+            (side, Point::of(self.turned_move(point.code(), symmetry)))
+        };
+        let stones = self.set_up.iter().map(turned).collect();
+        let start = Start { size: self.size() as u8, stones, opener: self.opener };
+        Setup { start: start.text(), ..self.setup.clone() }
     }
 
     fn turned_move(&self, mv: Move, symmetry: u8) -> Move {

@@ -23,6 +23,18 @@ def point_of(code: int) -> tuple[int, int]:
     return code % 32, code // 32
 
 
+def set_up_stones(start: str | None) -> tuple[list[str], list[str]]:
+    """Black's and White's points in a board's `start`."""
+    rows = reversed((start or "").partition(" ")[0].split("/"))
+    points = {
+        f"{chr(ord('a') + column)}{number}": stone
+        for number, row in enumerate(rows, 1)
+        for column, stone in enumerate(row)
+    }
+    black, white = ([at for at, stone in points.items() if stone == own] for own in "xo")
+    return black, white
+
+
 def _are_neighbours(first: Codes, second: Codes) -> NDArray[np.bool_]:
     gaps = np.subtract(np.divmod(first, 32), np.divmod(second, 32), dtype=np.int32)
     return np.asarray((abs(gaps) <= 1).all(axis=0))

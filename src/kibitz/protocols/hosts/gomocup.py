@@ -1,9 +1,11 @@
 """The manager's side of the Gomocup protocol."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
+from kibitz.games.gomoku import set_up_stones
 from kibitz.play.player import ForfeitError
 from kibitz.play.turn import Limits, Line, Turn
 from kibitz.protocols.dialects import (
@@ -39,8 +41,8 @@ class GomocupPlayer(OutsidePlayer):
         facts = {"rule": GOMOCUP_RULES[board.rules or "freestyle"], **_limits(limits)}
         facts |= {"max_depth": self.depth} if self.depth else {}
         stones = [
-            f"{to_gomocup(point, board.size)},{1 + (board.ply - ply) % 2}"
-            for ply, point in enumerate(moves_so_far(board))
+            f"{to_gomocup(point, board.size)},{1 if is_own else 2}"
+            for point, is_own in _stones(board)
         ]
         request = ["BOARD", *stones, "DONE"] if stones else ["BEGIN"]
         process.say(*(f"INFO {key} {value}" for key, value in facts.items()), *request)
@@ -51,6 +53,17 @@ class GomocupPlayer(OutsidePlayer):
 
     def lines(self, board: Board, heard: list[str], move: int) -> list[Line]:
         return gomocup_lines(board, heard, move)
+
+
+def _stones(board: Board) -> Iterator[tuple[str, bool]]:
+    """Each stone's point, and whether it is the mover's. Those set up come first, in turns."""
+    black, white = set_up_stones(board.start)
+    for pair in zip_longest(black, white):
+        for point, colour in zip(pair, ("black", "white"), strict=True):
+            if point:
+                yield point, colour == board.turn
+    for ply, point in enumerate(moves_so_far(board)):
+        yield point, (board.ply - ply) % 2 == 0
 
 
 def _limits(limits: Limits) -> dict[str, int]:

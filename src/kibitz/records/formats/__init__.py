@@ -14,6 +14,7 @@ from kibitz.records.formats import (
     packed,
     parquet,
     pgn,
+    playok,
     psq,
     rif,
     sgf,
@@ -26,7 +27,7 @@ from kibitz.records.text import blocks
 
 #: The signature that comes first in a file decides. On one line, the first of these does.
 TEXT_FORMATS: list[TextFormat] = [
-    each.FORMAT for each in (jkf, jsonl, rif, sgf, psq, csa, kif, usi, move_text, pgn)
+    each.FORMAT for each in (jkf, jsonl, rif, sgf, psq, csa, kif, usi, move_text, playok, pgn)
 ]
 WRITERS = {each.name: each for each in TEXT_FORMATS if each.write}
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from kibitz._core import Board
 from kibitz.records.formats import stones
 from kibitz.records.formats.format import Text, TextFormat
 from kibitz.records.items import Draft, Item, Skip
 from kibitz.records.text import LOST, lines
 
-_HEADER = re.compile(r"Piskvorky\s+(\d{1,3})\s*x\s*(\d{1,3})", re.IGNORECASE)
+# The last number says which of the two names began.
+_HEADER = re.compile(r"Piskvorky\s+(\d{1,3})\s*x\s*(\d{1,3})(,.*,\s*1$)?", re.IGNORECASE)
 _MOVE = re.compile(r"(\d{1,3})\s*,\s*(\d{1,3})(?:\s*,\s*(-?\d{1,12}))?")
 _LEAGUE = re.compile(r"-?\d+\s*,\s*([A-Za-z].*)")
 #: Gomocup's file names end in the result.
@@ -50,24 +52,24 @@ def _game(entries: list[tuple[int, str]], text: Text, *, named_by_file: bool) ->
         return Skip(entries[1 + count][0], f"unreadable move {footer[0][:40]!r}")
     moves = [move for move in found if move]
 
-    def points() -> Iterator[str]:
-        nonlocal line
-        for (line, _), move in zip(entries[1:], moves, strict=False):  # noqa: B007
-            yield stones.point(int(move[1]) - 1, size - int(move[2]))
-
     league = next(filter(None, map(_LEAGUE.fullmatch, footer)), None)
     try:
-        draft = stones.replay(
-            points(), league and stones.rules_named(league[1]), size, text.assumptions
-        )
+        rules = (league and stones.rules_named(league[1])) or text.assumptions.gomoku_rules
+        draft = Draft(Board("gomoku", None, rules, size))
+        for (line, _), move in zip(entries[1:], moves, strict=False):  # noqa: B007
+            # An engine that forfeits can leave any numbers, and z0 is off every board.
+            column, row = int(move[1]) - 1, size - int(move[2])
+            point = stones.point(column, row) if 0 <= column < 26 and row >= 0 else "z0"
+            stones.play(draft, point, is_last=move is moves[-1])
     except ValueError as cause:
         return Skip(line, str(cause))
+    draft.losses = [(line, reason) for _, reason in draft.losses]
     draft.times = [max(0, int(move[3])) / 1000 for move in moves if is_timed]
     if league:
         draft.tags["event"] = league[1]
     names = [name.removesuffix(".zip") for name in footer[:2] if not re.match(r"-?\d+(,|$)", name)]
     if len(names) == 2:
-        draft.tags["black"], draft.tags["white"] = names
+        draft.tags["black"], draft.tags["white"] = names[::-1] if header[3] else names
     outcome, by_name = draft.board.outcome(), _FILE_NAME.search(text.name)
     if named_by_file and by_name and not (outcome and outcome.automatic):
         draft.winner = ("draw", "black", "white")[int(by_name[1])]

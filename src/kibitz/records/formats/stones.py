@@ -1,10 +1,9 @@
 """What the gomoku formats have in common."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from kibitz._core import Board
-from kibitz.records.formats.format import play_moves
 from kibitz.records.items import Assumptions, Draft
 
 PASSES = ("--", "pass")
@@ -15,43 +14,69 @@ _RULE_WORDS = {
 }
 
 
-def rules_named(text: str) -> str | None:
+def rules_in(text: str) -> str | None:
     """From a league's name, a rule's name, or Gomocup's number for it."""
     text = text.strip().lower()
-    if re.search("caro|connect ?6|pente", text):
-        raise ValueError(f"the game {text[:40]!r} is not gomoku")
     return next((rules for rules, words in _RULE_WORDS.items() if re.search(words, text)), None)
 
 
+def rules_named(text: str) -> str | None:
+    """The same, but the name of a kindred game is a ValueError."""
+    if re.search("(?i)caro|connect ?6|pente", text):
+        raise ValueError(f"the game {text.strip().lower()[:40]!r} is not gomoku")
+    return rules_in(text)
+
+
 def point(column: int, row: int) -> str:
-    """Column 0, row 0 is a1. Nothing outside the largest board is a point."""
-    if not (0 <= column < 26 and row >= 0):
-        raise ValueError("a move is off the board")
+    """Column 0, row 0 is a1."""
     return f"{chr(ord('a') + column)}{row + 1}"
 
 
+def is_on_board(move: str, size: int) -> bool:
+    return ord(move[0].lower()) - ord("a") < size and 0 < int(move[1:]) <= size
+
+
 def replay(
-    moves: Iterable[str], rules: str | None, size: int | None, assumed: Assumptions
+    moves: Sequence[str], rules: str | None, size: int | None, assumed: Assumptions
 ) -> Draft:
-    """The game up to its first pass, after which the colours no longer alternate."""
-    board = Board("gomoku", None, rules or assumed.gomoku_rules, size or assumed.size)
-    for move in moves:
-        if move.lower() in PASSES:
+    draft = Draft(Board("gomoku", None, rules or assumed.gomoku_rules, size or assumed.size))
+    for ply, move in enumerate(moves, 1):
+        if not play(draft, move, is_last=ply == len(moves), sized=bool(size or assumed.size)):
             break
-        try:
-            play_moves(board, [move])
-        except ValueError as cause:
-            raise ValueError(f"{cause}{_why_illegal(board, move, sized=bool(size))}") from cause
-    return Draft(board)
+    return draft
 
 
-def _why_illegal(board: Board, move: str, *, sized: bool) -> str:
-    found = re.fullmatch(r"([a-z])([0-9]{1,2})", move.lower())
-    if not found:
-        return ""
-    column, row = ord(found[1]) - ord("a"), int(found[2])
-    if column >= board.size or not 0 < row <= board.size:
-        return f": off the {board.size}x{board.size} board" + " (--size sets another)" * (not sized)
-    if board.piece_at(column, board.size - row):
-        return ": the point is occupied"
-    return ": the move before it was forbidden in renju"
+def play(
+    draft: Draft, move: str, *, is_last: bool, in_turn: bool = True, sized: bool = True
+) -> bool:
+    """False if the line ends short of this move, which is then among the draft's losses.
+
+    An illegal move that is not the last, or an unreadable one, is a ValueError.
+    """
+    board = draft.board
+    if move.lower() in PASSES:
+        # The colours would no longer alternate.
+        lost = "the last move was" if is_last else "the moves from there on were"
+        draft.losses.append((None, f"a pass at ply {board.ply + 1}: {lost} left out"))
+        return False
+    try:
+        if not in_turn:
+            raise ValueError("the wrong colour moves")
+        board.play(board.parse(move))
+    except ValueError as cause:
+        fault = f"{cause} at ply {board.ply + 1}"
+        if not re.fullmatch(r"[a-zA-Z][0-9]{1,2}", move):
+            raise ValueError(fault) from cause
+        if not is_on_board(move, board.size):
+            fault += f": off the {board.size}x{board.size} board"
+            if not sized:
+                raise ValueError(f"{fault} (--size sets another)") from cause
+        elif board.piece_at(ord(move[0].lower()) - ord("a"), board.size - int(move[1:])):
+            fault += ": the point is occupied"
+        elif in_turn:
+            fault += ": the move before it was forbidden in renju"
+        if not (is_last and board.ply):
+            raise ValueError(fault) from cause
+        draft.losses.append((None, f"the last move was left out: {fault}"))
+        return False
+    return True

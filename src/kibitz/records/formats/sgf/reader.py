@@ -1,0 +1,132 @@
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from kibitz._core import Board
+from kibitz.records.formats import stones
+from kibitz.records.formats.format import Text, scan
+from kibitz.records.formats.sgf import header, syntax
+from kibitz.records.formats.sgf.other_games import if_gomoku
+from kibitz.records.formats.sgf.properties import FIGURES, GAME_INFO, MARKS, OWN_MARK, SET_UP
+from kibitz.records.formats.sgf.syntax import Line, Node, is_move, unescaped
+from kibitz.records.items import Draft, Item
+
+_NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]+)?")
+_NOT_MARKS = {"B", "W", "C", "PL", *SET_UP}
+_ON_MOVES = {*FIGURES, *(each[:2] for each in MARKS)}
+
+
+def read(text: Text) -> Iterator[Item]:
+    def parse(part: str, start: int) -> tuple[Callable[[], Draft], int]:
+        line, end = syntax.parse(part, start)
+        return partial(_game, line, text), end
+
+    return scan(text, syntax.ROOT, r"\(\s*+;", parse)
+
+
+def _game(line: Line, text: Text) -> Draft:
+    first = next((at for at, node in enumerate(line.nodes) if is_move(node)), len(line.nodes))
+    # A set-up may share the first move's node.
+    set_up = [dict(node) for node in line.nodes[: first + 1]]
+    root = _take_root(line.nodes, first)
+    info = {name: unescaped(values[0]) for name, values in root.items()}
+
+    def replay() -> Draft:
+        size, rules = header.size_in(info), stones.rules_named(info.get("RU", ""))
+        start = header.start_in(set_up, size)
+        draft = Draft(Board("gomoku", start, rules or text.assumptions.gomoku_rules, size))
+        _play(draft, line, text.whole)
+        return draft
+
+    draft = if_gomoku(info, text.assumptions, replay)
+    header.describe(draft, info)
+    if text.whole:
+        header.keep_tags(draft, root)
+    return draft
+
+
+def _take_root(nodes: list[Node], first_move: int) -> Node:
+    """Takes out of the main line's nodes all that is about the game and not about a move."""
+    root = Node()
+    for at, node in enumerate(nodes):
+        if at < first_move:
+            names = node.keys() - {"C"}
+        elif at == 0:
+            names = node.keys() - {"B", "W", "C", *_ON_MOVES}
+        elif len(node) == 1 and is_move(node):
+            continue
+        else:
+            names = node.keys() & (GAME_INFO | SET_UP if at == first_move else GAME_INFO)
+        for name in [each for each in node if each in names]:
+            root.setdefault(name, []).extend(node.pop(name))
+    return root
+
+
+def _play(draft: Draft, line: Line, whole: bool) -> None:
+    """Plays a game's main line, or a variation, with all that is written on it."""
+    nodes, board = line.nodes, draft.board
+    moves = [at for at, node in enumerate(nodes) if is_move(node)]
+    # Markup that comes before a variation's first move waits for it.
+    waiting: list[Node] = []
+    for at, node in enumerate(nodes):
+        left = len(moves) - (board.ply - draft.fork)
+        if not _played(draft, node, left):
+            # What was said of the moves that are lost is still kept.
+            for lost in nodes[at:]:
+                draft.comment_on_ending(_comment(lost))
+            nodes = nodes[:at]
+            break
+        if len(node) == is_move(node) and not waiting:
+            continue
+        (draft.comment if left or at == 0 else draft.comment_on_ending)(_comment(node))
+        waiting.append(node)
+        while waiting and board.ply > draft.fork:
+            _annotate(draft, waiting.pop(0), whole)
+
+    for fork, branch in sorted(line.branches, key=lambda each: each[0]) if whole else ():
+        try:
+            if fork > len(nodes):
+                raise ValueError("it follows a move that was left out")
+            variation = draft.branch(draft.fork + bisect_left(moves, fork) + 1)
+        except ValueError as cause:
+            draft.losses.append((None, f"a variation was left out: {cause}"))
+        else:
+            _play(variation, branch, whole)
+            draft.attach(variation)
+
+
+def _played(draft: Draft, node: Node, moves_left: int) -> bool:
+    """Plays the node's move, if it has one. False if the line cannot go on."""
+    board = draft.board
+    if not SET_UP.isdisjoint(node) and any("".join(node.get(each, "")) for each in SET_UP):
+        where = "a variation" if draft.depth else "the game"
+        draft.losses.append((None, f"{where} ends at ply {board.ply}, where stones are set up"))
+        return False
+    if not is_move(node):
+        return True
+    own, other = "BW" if board.turn == "black" else "WB"
+    try:
+        move = syntax.point_named((node.get(own) or node[other])[0], board.size)
+        return stones.play(draft, move, is_last=moves_left == 1, in_turn=own in node)
+    except ValueError as cause:
+        why = str(cause) if " at ply " in str(cause) else f"{cause} at ply {board.ply + 1}"
+        if not draft.depth:
+            raise ValueError(why) from cause
+        draft.losses.append((None, f"a variation was cut short: {why}"))
+        return False
+
+
+def _comment(node: Node) -> str:
+    return "\n".join(map(unescaped, node.get("C", ())))
+
+
+def _annotate(draft: Draft, node: Node, whole: bool) -> None:
+    for name, values in node.items():
+        if name in FIGURES and _NUMBER.fullmatch(values[0].strip()):
+            draft.note(getattr(draft, FIGURES[name]), float(values[0]))
+        elif whole and name not in _NOT_MARKS:
+            mark = syntax.spelled(name, values)
+            # Programs write TE[] for TE[1], and IT[1] for IT[].
+            other = f"{name}[{'' if values == ['1'] else '1'}]" if values in (["1"], [""]) else ""
+            draft.mark(MARKS.get(mark) or MARKS.get(other) or OWN_MARK + mark)
