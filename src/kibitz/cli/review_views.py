@@ -49,7 +49,7 @@ def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
     players = ", ".join(f"{colour}: {name}" for colour, name in record.players.items())
     key = "Score is the mover's expected score after the move, and credit the points that it added."
     if whose := _whose(reviewed):
-        key += f"\nHow likely a move is, and who finds it, is for {whose}."
+        key += f"\nLikely, and who finds a better move, are for {whose}."
     return "\n".join(filter(None, [players, key, aligned(rows, right=[0, 3, 4, 5])]))
 
 
@@ -85,5 +85,5 @@ def coaching(made: "Coaching") -> str:
     if misses := [(", ".join(map(str, each.games)), each.move) for each in made.misses]:
         text += _misses(made.misses[0].puzzle.game, "Games", misses)
     if whose := dict.fromkeys(move.whose for _, move in misses[:_MOST_LESSONS] if move.whose):
-        text += f"\nWho finds it is for {'; or '.join(whose)}."
+        text += f"\nThose shares are for {', or '.join(whose)}."
     return text

@@ -121,7 +121,7 @@ export class Reviewed {
     fill(this.summary,
       h("h3", {}, "Worth studying first"),
       rows.length ? table(["Move", "Credit", "Better", "Who finds it"], rows) : h("p.note", {}, `No mistakes in ${counted(moves.length, "move")}.`),
-      whose.size > 0 && h("p.note", {}, `Who finds it is for ${[...whose].join("; or ")}.`),
+      whose.size > 0 && h("p.note", {}, `Those shares are for ${[...whose].join(", or ")}.`),
       turns.length > 0 && [h("h3", {}, "Turning points"), h("p.links", {}, turns.map(link))],
       table(["", "Inaccuracies", "Mistakes", "Blunders"], counts),
     );
