@@ -2,6 +2,8 @@
 
 import errno
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,7 +15,8 @@ from helpers import read_all, write_games
 
 import kibitz
 from kibitz import KibitzError
-from kibitz.files import claimed, scratch_folder
+from kibitz.data.preparing import DATASET
+from kibitz.files import OLD_VERSIONS, open_output, scratch_folder
 from kibitz.model import file as model_file
 
 RUNS = {
@@ -65,16 +68,19 @@ def test_a_kill_leaves_the_old_dataset_or_the_new(games, tmp_path, call, new):
     old, found = write_games(tmp_path / "old.sgf", "gomoku", 2), []
     for rename in range(1, 20):
         kibitz.prepare(old, "out")
+        shutil.rmtree(OLD_VERSIONS, ignore_errors=True)
         Path("out/.mine").write_text("mine")
         is_dead = dies(rename, call)
         # Two renames swap the folders. A kill between them is put right by the next run.
-        with claimed(Path("out")):
+        with open_output("out", DATASET):
             found.append(len(read_all("out")[0]))
         assert Path("out/.mine").read_text() == "mine"
+        if found[-1] == new:
+            assert len(read_all(Path(OLD_VERSIONS, "out", "1"))[0]) == 2
         if not is_dead:
             break
     assert found == sorted(found) and set(found) == {2, new} and len(found) > 3
-    assert names() == ["out", games.name]
+    assert names() == [OLD_VERSIONS, "out", games.name]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +97,30 @@ def test_a_kill_leaves_the_old_model_and_the_same_command_finishes(games, call, 
     assert kibitz.load("out").game == "chess" and len(names()) > 2
     eval(call)
     assert kibitz.load("out").game == "gomoku"
-    assert names() == ["out", games.name]
+    assert names() == [OLD_VERSIONS, "out", games.name]
+
+
+def test_what_a_killed_convert_left_is_cleared_by_the_next(games):
+    for output in ("out.sgf", "each/"):
+        call = f"kibitz.convert('対局 1.sgf', {output!r})"
+        assert dies(1, call)
+        assert any(name.endswith(".partial") for name in names())
+        eval(call)
+    assert names() == ["each", "out.sgf", games.name]
+
+
+@pytest.mark.parametrize("run", ["train", "describe"])
+def test_a_full_temporary_folder_is_named(games, monkeypatch, run):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    for module in ("preparing", "overview"):
+        monkeypatch.setattr(f"kibitz.data.{module}.distinct_by_key", full)
+    named = f"temporary folder {re.escape(tempfile.gettempdir())}: No space.*TMPDIR"
+    with pytest.raises(KibitzError, match=named):
+        getattr(kibitz, run)(games)
+    with pytest.raises(KibitzError, match="Cannot write out: No space"):
+        kibitz.prepare(games, "out")
 
 
 def test_a_killed_runs_temporary_files_go_and_a_living_runs_stay(tmp_path, monkeypatch):
@@ -112,7 +141,7 @@ with scratch_folder() as folder:
 
 @pytest.mark.parametrize("run", RUNS)
 def test_two_runs_cannot_share_an_output(games, run):
-    with claimed(Path("out")), ThreadPoolExecutor(1) as other:
+    with open_output("out", DATASET), ThreadPoolExecutor(1) as other:
         refusal = other.submit(RUNS[run], games, "out").exception()
     assert isinstance(refusal, KibitzError) and "Another run is writing" in str(refusal)
     assert names() == [games.name]

@@ -2,7 +2,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,12 +13,12 @@ from kibitz.arena.elo import elo, score_interval
 from kibitz.arena.sprt import Sprt
 from kibitz.arena.table import Table, paired
 from kibitz.errors import check_seed
-from kibitz.files import StrPath, check_writable
+from kibitz.files import Output, StrPath
 from kibitz.machine import usable_cores
-from kibitz.protocols.players import PlayerLike, opened
+from kibitz.protocols.players import PlayerLike, files_of, opened
 from kibitz.records.record import Record
-from kibitz.records.sources import Paths
-from kibitz.records.writing import write, writer_for
+from kibitz.records.sources import Paths, expand
+from kibitz.records.writing import open_records, write, writer_for
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def match(
     Times are in seconds, and with any of them or `nodes` a model searches. Each pair of games
     begins with one of the `openings`, or a sampled one. `sprt` is two Elo differences, and ends the
     match once it is clear which is nearer. The games go to `output`, in the format that its suffix
-    names. Ctrl-C ends the match with the games so far.
+    names. Ctrl-C ends the match with the games so far, which go beside a finished `output`.
     """
     check_ranges(
         games=games, movetime=movetime, nodes=nodes, clock=clock, increment=increment,
@@ -93,9 +92,11 @@ def match(
     empty = empty_board((first, second), game, rules, size)
     if output is not None:
         writer_for(None, output, empty.game)
-        check_writable(Path(output))
+    openings = expand(openings) if openings else []
 
     with ExitStack() as stack:
+        reads = [*openings, *files_of(first), *files_of(second)]
+        saved = None if output is None else stack.enter_context(open_records(output, reads))
 
         def lane() -> Pair:
             is_limited = limits.is_timed or bool(nodes)
@@ -112,10 +113,15 @@ def match(
         lanes = [players, *(lane() for _ in range(min(parallel or _lanes(players), games) - 1))]
         finished = stack.enter_context(closing(played(tables, lanes, seed)))
         records = tally.records(finished, (players[0].name, players[1].name), on_progress)
-        if output is None:
-            deque(records, 0)
+
+        def so_far(saved: Output) -> Iterator[Record]:
+            yield from records
+            saved.is_finished = not tally.result().interrupted
+
+        if saved:
+            write(so_far(saved), saved)
         else:
-            write(records, output)
+            deque(records, 0)
     return tally.result()
 
 

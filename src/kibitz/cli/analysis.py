@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,9 +15,10 @@ from kibitz.cli import review_views, terminal
 from kibitz.cli.options import OUTPUT, Json, Records
 from kibitz.data.filters import Filters
 from kibitz.errors import KibitzError
-from kibitz.files import check_writable
+from kibitz.files import Output
+from kibitz.protocols.players import files_of
 from kibitz.records.report import Report
-from kibitz.records.sources import refuse_to_overwrite
+from kibitz.records.sources import expand
 from kibitz.records.writing import writer_for
 
 log = logging.getLogger(__name__)
@@ -44,7 +46,8 @@ def review(
     Args:
         model: Says how likely moves are, and by default judges. By default, the bundled one.
         index: Which game of the records, from 1. By default, the first.
-        rating: How likely each move is for a player of this rating. By default, the record's.
+        rating: How likely each move is for a player of this rating or shogi rank. By default, the
+            record's.
         judge: Any player, such as cmd:stockfish or chess,nodes=2000.
         movetime: Seconds for each position. By default 0.25, or with --player 0.05.
         plies: FIRST-LAST: show only this run of moves, and its credit as a whole.
@@ -55,16 +58,15 @@ def review(
     run = plies and re.fullmatch(r"\s*([0-9]{1,6})\s*[-–]\s*([0-9]{1,6})\s*", plies)
     if plies is not None and not run:
         raise KibitzError(f"--plies {plies}: give a range such as 21-26.")
-    if output:
-        refuse_to_overwrite(records, output, within_folders=True)
     judging: dict[str, Any] = {
         "model": model, "rating": rating, "judge": judge, "movetime": movetime,
     }  # fmt: skip
     if player and (plies or index):
         raise KibitzError("--player reviews many games, so it takes no --index or --plies.")
-    if player:
-        return _coach(records, player, games, judging, output, json)
-    reviewed = _reviewed(records, 1 if index is None else index, judging, output)
+    with _opened(output, records, model, judge) as opened:
+        if player:
+            return _coach(records, player, games, judging, opened, json)
+        reviewed = _reviewed(records, 1 if index is None else index, judging, opened)
     document, text = reviewed.as_dict(), review_views.moves(reviewed.record, reviewed.moves)
     if run:
         first, last = map(int, run.groups())
@@ -77,15 +79,26 @@ def review(
     return terminal.show_json(document) if json else terminal.show(text)
 
 
+def _opened(
+    output: Path | None, records: Sequence[str], *players: str | None
+) -> AbstractContextManager[Output | None]:
+    from kibitz.web.pages import open_review
+
+    if not output:
+        return nullcontext()
+    reads = [*expand(records), *(path for each in players for path in files_of(each))]
+    return open_review(output, reads)
+
+
 def _reviewed(
-    records: Sequence[str], index: int, judging: dict[str, Any], output: Path | None
+    records: Sequence[str], index: int, judging: dict[str, Any], output: Output | None
 ) -> "kibitz.Review":
     from kibitz.analysis.review import nth_game
-    from kibitz.web.pages import check_review_path
+    from kibitz.web.pages import is_page
 
     record = nth_game(records, index)
-    if output:
-        check_review_path(output, record.game)
+    if output and not is_page(output.path):
+        writer_for(None, output, record.game)
     with terminal.progress_bar() as update:
 
         def show(move: "kibitz.ReviewedMove") -> None:
@@ -100,13 +113,12 @@ def _reviewed(
 
 def _coach(
     records: Sequence[str], player: list[str], games: int, judging: dict[str, Any],
-    output: Path | None, json: bool,
+    output: Output | None, json: bool,
 ) -> None:  # fmt: skip
     from kibitz.web.pages import is_page
 
     if output:
-        check_writable(output)
-        if is_page(output):
+        if is_page(output.path):
             raise KibitzError("With --player, -o writes puzzles. Name a .pgn, .kif or .sgf file.")
         if "-" not in records:
             first = next(kibitz.read(records, filters=Filters(player=player), report=Report()))
@@ -118,6 +130,7 @@ def _coach(
         )  # fmt: skip
     terminal.show_json(made.as_dict()) if json else terminal.show(review_views.coaching(made))
     if output and made.puzzles:
+        output.is_finished = not made.interrupted
         kibitz.write(made.puzzles, output)
     elif output:
         log.warning(f"There are no misses to make puzzles of, so {output} is not written.")

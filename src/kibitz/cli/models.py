@@ -27,7 +27,8 @@ def predict(
         model: A .kibitz file, or a bundled model: chess, shogi or gomoku.
         moves: The moves so far, as UCI, USI or points, or in the game's usual notation.
         start: A FEN or SFEN that the moves start from.
-        rating: Predict a player of this rating: 1500, or fide:2400 for that scale.
+        rating: Predict a player of this rating: 1500, fide:2400 for that scale, or in shogi a rank
+            such as 3kyu.
         top: How many moves to show. JSON has them all.
     """
     loaded = kibitz.load(model)

@@ -8,14 +8,16 @@ from typing import Annotated
 import kibitz
 from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records
-from kibitz.files import check_writable, replacing
+from kibitz.files import Kind, beginning_with, open_output
 from kibitz.model.bundled import model_path
 from kibitz.model.file import is_model
 from kibitz.records.report import Problem, Report
-from kibitz.records.sources import refuse_to_overwrite
+from kibitz.records.sources import expand
+from kibitz.records.writing import open_records
 from kibitz.words import counted
 
 _PROBLEMS_SHOWN = 20
+_REPORT = Kind("a report of convert", beginning_with(rb'\W*"read":'))
 
 
 def info(*paths: Records, json: Json = False, filters: FilterFlags = None) -> None:
@@ -45,7 +47,7 @@ def prepare(
     Example: kibitz prepare lichess.pgn.zst -o club --ratings 1400-1699
 
     Args:
-        output: The folder to write. An earlier dataset there is replaced.
+        output: The folder to write. An earlier dataset there moves to .kibitz-old.
     """
     prepared = kibitz.prepare(records, output, filters=filters)
     if json:
@@ -71,14 +73,20 @@ def convert(
         output: A file, or a folder for a file a game. By default, standard output.
         report: Write what was read and skipped to this JSON file.
     """
-    found = Report()
-    if report:
-        check_writable(report)
-        refuse_to_overwrite(records, report)
-    try:
-        kibitz.convert(records, output, to=to, filters=filters, report=found)
-    finally:
-        # It is wanted most when nothing could be read.
-        if report:
-            with replacing(report) as file:
+    if not report:
+        kibitz.convert(records, output, to=to, filters=filters)
+        return
+    found, paths = Report(), expand(records)
+    with (
+        open_output(report, _REPORT, paths) as noted,
+        open_records("-" if output is None else output, paths) as games,
+    ):
+        try:
+            kibitz.convert(records, games, to=to, filters=filters, report=found)
+        except (KeyboardInterrupt, SystemExit, BrokenPipeError):
+            noted.is_finished = False
+            raise
+        finally:
+            # It is wanted most when nothing could be read.
+            with noted.file() as file:
                 file.write(json_module.dumps(found.as_dict(), indent=2).encode())

@@ -62,7 +62,7 @@ def generate(
     if json:
         terminal.show_json(made.as_dict())
     else:
-        terminal.show(f"Wrote {output}: {_amount(made)}.")
+        terminal.show(f"Wrote {made.output}: {_amount(made)}.")
     terminal.leave_if(made.interrupted)
 
 
@@ -96,7 +96,7 @@ def improve(
 
     Args:
         model: The model to start from.
-        output: The model file to write. It is always the last network accepted.
+        output: The model file to write. It gets the last network accepted.
         minutes: How long to go on.
         game: chess, shogi or gomoku, if there is no model.
         nodes: Nodes a move.
@@ -115,10 +115,16 @@ def improve(
         terminal.show_json(made.as_dict())
     elif any(each.accepted for each in made.rounds):
         games = counted(sum(each.games for each in made.rounds), "game")
-        terminal.show(
-            f"Saved {output}, after {games}: Elo {made.rounds[-1].elo:+.0f} by its own matches, "
-            "which flatter. `kibitz match` gives a fair figure."
-        )
+        terminal.show(f"Saved {made.output}, after {games}{_gain(made.rounds[-1])}.")
     else:
-        terminal.show(f"Every new network was turned down, so {output} is a copy of {model}.")
+        terminal.show(f"Every new network was turned down, so {made.output} is a copy of {model}.")
     terminal.leave_if(made.interrupted)
+
+
+def _gain(last: "kibitz.Round") -> str:
+    if not last.elo_games:
+        return ""
+    return (
+        f": Elo {last.elo:+.0f} over the first network ({last.elo_low:+.0f} to "
+        f"{last.elo_high:+.0f} with 95% confidence), in a fresh match of {last.elo_games} games"
+    )

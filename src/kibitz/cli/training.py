@@ -8,8 +8,9 @@ from cyclopts import Parameter
 import kibitz
 from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Seed
-from kibitz.files import check_writable
+from kibitz.files import check_output
 from kibitz.machine import rank
+from kibitz.model.file import MODEL
 from kibitz.records.sources import expand
 
 
@@ -76,8 +77,7 @@ def train(
         device: auto, cpu, cuda or mps.
     """
     # A slip in a path is reported before the seconds that importing PyTorch takes.
-    check_writable(output)
-    expand([*records, *(test or ())])
+    check_output(output, MODEL, expand([*records, *(test or ())]))
     with showing_progress() as on_progress:
         report = kibitz.train(
             records, output, minutes=minutes, samples=samples, epochs=epochs, test=test,
@@ -98,5 +98,5 @@ def train(
         if report.person:
             terminal.show("\n" + views.person(report.person.as_dict()))
         effort = f"{report.samples:,} samples in {report.seconds:.0f} s"
-        terminal.show(f"\nSaved {output}: {report.parameters:,} parameters, {effort}.")
+        terminal.show(f"\nSaved {report.output}: {report.parameters:,} parameters, {effort}.")
     terminal.leave_if(report.interrupted)

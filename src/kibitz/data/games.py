@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.files import StrPath
 from kibitz.records.record import Record, records_of
 from kibitz.records.report import Report
-from kibitz.records.sources import Paths, expand, refuse_to_overwrite
-from kibitz.records.writing import write, writer_for
+from kibitz.records.sources import Paths, expand
+from kibitz.records.writing import open_records, write, writer_for
 from kibitz.words import counted
 
 log = logging.getLogger(__name__)
@@ -41,13 +42,16 @@ def convert(
     """Writes the games as `write` does, leaving out those of a game that the format cannot hold."""
     filters, report = filters or Filters(), Report() if report is None else report
     records = expand(records)
-    if output is not None:
-        refuse_to_overwrite(records, output, within_folders=True)
     writer = writer_for(to, output, filters.game)
-    chosen = replace(filters, game=filters.game or writer.game)
-    written = write(read(records, filters=chosen, report=report), output, to=writer.name)
+    selection = Selection(replace(filters, game=filters.game or writer.game))
+    earlier = report.read
+    with open_records("-" if output is None else output, records) as opened:
+        tables = selection.read(records, report, whole=True)
+        written = write(chain.from_iterable(map(records_of, tables)), opened, to=writer.name)
     report.log(log)
-    if written < report.read:
-        kinds = f" ({writer.name} holds only {writer.game})" if chosen != filters else ""
-        log.warning(f"Left out {counted(report.read - written, 'game')}{kinds}.")
+    unfit = 0 if filters.game else selection.of_other_games()
+    if unfit:
+        log.warning(f"Left out {counted(unfit, 'game')} ({writer.name} holds only {writer.game}).")
+    if filtered := report.read - earlier - written - unfit:
+        log.info(f"The filters left out {counted(filtered, 'game')}.")
     return written

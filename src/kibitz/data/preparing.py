@@ -15,7 +15,7 @@ from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.data.sorting import distinct_by_key
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath, claimed, replacing_folder, scratch_folder
+from kibitz.files import Kind, StrPath, open_output, scratch_folder
 from kibitz.records import sources
 from kibitz.records import table as tables
 from kibitz.records.report import Report
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 #: A game and its board size: what a dataset has only one of.
 _Kind = tuple[str, int | None]
+DATASET = Kind("a dataset", is_dataset, is_folder=True, is_read=True)
 
 
 @dataclass
@@ -41,16 +42,9 @@ class Prepared(Report):
 
 def prepare(records: Paths, output: StrPath, *, filters: Filters | None = None) -> Prepared:
     """Writes the distinct games of `records` as a dataset, replacing an earlier one at `output`."""
-    with claimed(folder := Path(output)):
-        check_dataset_path(folder)
-        with replacing_folder(folder) as new:
-            return _write(records, new, filters or Filters())
-
-
-def check_dataset_path(folder: Path) -> None:
-    is_free = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
-    if not (is_free or is_dataset(folder)):
-        raise KibitzError(f"{folder} exists and is not a dataset. Name a new folder.")
+    # The records may include that dataset: all are read before it is replaced.
+    with open_output(output, DATASET) as opened, opened.folder() as new:
+        return _write(records, new, filters or Filters())
 
 
 @contextmanager

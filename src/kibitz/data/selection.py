@@ -143,6 +143,10 @@ class Selection:
             raise KibitzError(f"No games were found. {report.summary()}")
         self.check_something_is_left()
 
+    def of_other_games(self) -> int:
+        """How many were left out for being of another game than the filters name."""
+        return self._games.total() - self._games[self.filters.game] if self.filters.game else 0
+
     def check_something_is_left(self) -> None:
         if self.kept or not self._offered:
             return

@@ -1,15 +1,15 @@
 """Training curves, which every model file holds, as CSV or as a picture."""
 
-import csv
-import io
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath, check_writable, replacing
+from kibitz.files import Kind, Output, StrPath, open_output
 from kibitz.model.model import Model, ModelLike, as_model
+from kibitz.model.spreadsheets import csv_lines, table_kind
 
 #: What a point of a curve holds, and the title of its panel.
 MEASURES = {
@@ -22,6 +22,8 @@ _STYLES: dict[str, Any] = {"training": ":", "validation": "-", "test": "--"}
 _SUFFIXES = (".png", ".svg", ".pdf", ".csv")
 #: For runs with Japanese or Chinese names. Those that are installed stand behind the usual font.
 _WIDE_FONTS = {"Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Microsoft YaHei"}
+_COLUMNS = ["run", "games", "samples", "epochs", *MEASURES]
+_LARGEST_PLOT = 50 << 20
 _Point = dict[str, Any]
 
 
@@ -35,8 +37,6 @@ def write_curves(
 
     Runs are named by their files, or by the keys of a mapping.
     """
-    path = Path(output)
-    check_curves_path(path)
     if by not in ("samples", "epochs"):
         raise KibitzError("Curves are drawn by samples or by epochs.")
     if isinstance(models, Mapping):
@@ -46,17 +46,29 @@ def write_curves(
     points = [point for name, model in runs.items() for point in _points(name, model)]
     if not points:
         raise KibitzError("There are no curves: training stopped before its first check.")
-    with replacing(path) as file:
-        if path.suffix.lower() == ".csv":
-            _list(points, file)
+    with open_curves(output) as opened, opened.file() as file:
+        if (suffix := opened.path.suffix.lower()) == ".csv":
+            file.write(csv_lines([_COLUMNS, *([*map(each.get, _COLUMNS)] for each in points)]))
         else:
-            _draw(points, by, file, path.suffix.lower()[1:])
+            _draw(points, by, file, suffix[1:])
 
 
-def check_curves_path(path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise KibitzError(f"Cannot write curves to {path}. End its name in {', '.join(_SUFFIXES)}.")
-    check_writable(path)
+def open_curves(
+    output: StrPath, reads: Sequence[StrPath] = (), columns: Sequence[str] = _COLUMNS
+) -> AbstractContextManager[Output]:
+    """A picture, or a table of these `columns`."""
+    if (suffix := Path(output).suffix.lower()) not in _SUFFIXES:
+        raise KibitzError(
+            f"Cannot write curves to {output}. End its name in {', '.join(_SUFFIXES)}."
+        )
+    if suffix == ".csv":
+        return open_output(output, table_kind("a table of such curves", columns), reads)
+    return open_output(output, Kind("a picture of curves", _is_plot), reads)
+
+
+def _is_plot(path: Path) -> bool:
+    """Matplotlib signs a PNG or SVG file at its start, and a PDF file near its end."""
+    return path.stat().st_size < _LARGEST_PLOT and b"matplotlib.org" in path.read_bytes()
 
 
 def _named(models: list[Model]) -> dict[str, Model]:
@@ -76,18 +88,6 @@ def _points(run: str, model: Model) -> list[_Point]:
         {"run": run, "epochs": point["samples"] / manifest.data["positions"], **point}
         for point in manifest.training["curves"]
     ]
-
-
-def _list(points: list[_Point], file: BinaryIO) -> None:
-    text = io.StringIO()
-    columns = ["run", "games", "samples", "epochs", *MEASURES]
-    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    for point in points:
-        writer.writerow(
-            {key: f"{each:.6g}" if isinstance(each, float) else each for key, each in point.items()}
-        )
-    file.write(text.getvalue().encode(errors="backslashreplace"))
 
 
 def _draw(points: list[_Point], by: str, file: BinaryIO, kind: str) -> None:

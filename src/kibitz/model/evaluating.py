@@ -1,12 +1,9 @@
-import csv
-import io
 import logging
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -15,16 +12,18 @@ from kibitz._core import Board
 from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath, replacing
+from kibitz.files import StrPath, open_output
 from kibitz.model.measures import Scored
 from kibitz.model.model import ModelLike, as_model
 from kibitz.model.scores import Evaluation, score
+from kibitz.model.spreadsheets import csv_lines, table_kind
 from kibitz.records.report import Report
-from kibitz.records.sources import Paths, expand, refuse_to_overwrite
+from kibitz.records.sources import Paths, expand
 
 log = logging.getLogger(__name__)
 
-_CSV_HEADER = b"game,ply,move,best,rank,probability,result,win,draw,loss\n"
+_COLUMNS = ["game", "ply", "move", "best", "rank", "probability", "result", "win", "draw", "loss"]
+_TABLE = table_kind("a table of positions", _COLUMNS)
 _RESULTS = {0: "win", 1: "draw", 2: "loss"}
 
 
@@ -45,9 +44,10 @@ def evaluate(
     with ExitStack() as stack:
         on_batch = None
         if per_position is not None:
-            refuse_to_overwrite(records := expand(records), per_position)
-            file = stack.enter_context(replacing(Path(per_position)))
-            file.write(_CSV_HEADER)
+            reads: list[StrPath] = [model.name, *(records := expand(records))]
+            output = stack.enter_context(open_output(per_position, _TABLE, reads))
+            file = stack.enter_context(output.file())
+            file.write(csv_lines([_COLUMNS]))
             on_batch = partial(_write_rows, file)
         tables = Selection(replace(filters, game=model.game)).read(records, report)
         evaluation = score(model.outputs, model.encoding, tables, on_batch)
@@ -58,9 +58,7 @@ def evaluate(
 
 
 def _write_rows(file: BinaryIO, table: pa.Table, games_before: int, scored: Scored) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(_rows(table, games_before, scored))
-    file.write(text.getvalue().encode())
+    file.write(csv_lines(_rows(table, games_before, scored)))
 
 
 def _rows(table: pa.Table, games_before: int, scored: Scored) -> Iterator[list[object]]:

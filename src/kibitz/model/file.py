@@ -11,7 +11,7 @@ from typing import Any
 from safetensors import SafetensorError
 
 from kibitz.errors import KibitzError
-from kibitz.files import replacing
+from kibitz.files import Kind, StrPath, open_output
 from kibitz.games import GAMES
 from kibitz.inputs import ENCODINGS
 from kibitz.model.book import Book
@@ -78,7 +78,7 @@ class ModelFile:
     vocabulary: tuple[str, ...] = ()
     book: Book | None = None
 
-    def write(self, path: Path) -> None:
+    def write(self, path: StrPath) -> None:
         members = {
             _MANIFEST: json.dumps(asdict(self.manifest), indent=2).encode(),
             _WEIGHTS: self.weights,
@@ -86,7 +86,11 @@ class ModelFile:
             _VOCABULARY: json.dumps(self.vocabulary).encode(),
             **({_BOOK: self.book.to_bytes()} if self.book else {}),
         }
-        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        with (
+            open_output(path, MODEL) as output,
+            output.file() as file,
+            zipfile.ZipFile(file, "w") as archive,
+        ):
             for name, data in members.items():
                 # A bare ZipInfo has a fixed date, so the same model is always the same bytes.
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
@@ -128,11 +132,18 @@ def damaged(name: object) -> KibitzError:
 
 def is_model(path: Path) -> bool:
     """By name or by content, so that a damaged model is still called one."""
+    return _holds_model(path) or path.suffix == MODEL.suffix
+
+
+def _holds_model(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return {_MANIFEST, _GRAPH} <= set(archive.namelist())
     except (OSError, ValueError, RuntimeError, zipfile.BadZipFile):
-        return path.suffix == ".kibitz"
+        return False
+
+
+MODEL = Kind("a model", _holds_model, suffix=".kibitz")
 
 
 def _manifest(values: dict[str, Any], path: Path) -> Manifest:

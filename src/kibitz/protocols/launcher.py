@@ -9,11 +9,10 @@ import zipfile
 from importlib import resources
 from pathlib import Path
 
-from kibitz.errors import KibitzError
-from kibitz.files import StrPath, replacing
+from kibitz.files import Kind, StrPath, open_output
 from kibitz.model.bundled import FOLDER, model_path
 from kibitz.protocols.dialects import DIALECTS
-from kibitz.protocols.players import own_player, split_options
+from kibitz.protocols.players import files_of, own_player, split_options
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +33,8 @@ def write_launcher(player: StrPath, output: StrPath) -> Path:
     path, is_windows = Path(output), sys.platform == "win32"
     if is_windows and path.suffix.lower() != ".exe":
         path = path.with_name(f"{path.name}.exe")
-    if path.is_file() and path.stat().st_size and not _is_launcher(path):
-        raise KibitzError(f"{path} exists and is no launcher, so it was left alone.")
-    with replacing(path) as file:
+    kind = Kind("a launcher", _is_launcher)
+    with open_output(path, kind, files_of(player)) as opened, opened.file() as file:
         file.write((windows_program if is_windows else _shell_script)(source + options))
     if path.is_file():
         path.chmod(path.stat().st_mode | (path.stat().st_mode & 0o444) >> 2)

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath
+from kibitz.model.bundled import model_path
 from kibitz.model.model import Model, load
 from kibitz.play.player import Player
 from kibitz.play.random_player import RandomPlayer
@@ -36,6 +37,20 @@ def model_of(given: PlayerLike) -> Model | None:
         return given
     source = split_options(str(given))[0]
     return None if is_outside(given) or source == "random" else load(source)
+
+
+def files_of(given: PlayerLike | None) -> list[Path]:
+    """What a player may read: its model, or any file that an engine's command and options name."""
+    if given is None:
+        return []
+    if not is_outside(given):
+        return [
+            model_path(given.name if isinstance(given, Model) else split_options(str(given))[0])
+        ]
+    parts = _ENGINE_OPTION.split(str(given).removeprefix("cmd:"))[::2]
+    words = re.findall(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')|[^\s="']+""", parts[0])
+    paths = (model_path(each.strip(" =")) for each in (*parts, *words))
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (Path's can raise)
 
 
 @contextmanager

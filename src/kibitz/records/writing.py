@@ -1,16 +1,43 @@
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath, replacing, replacing_folder
-from kibitz.records.formats import WRITERS
+from kibitz.files import Kind, Output, StrPath, check_standard_output, open_output
+from kibitz.records import archives, formats
+from kibitz.records.formats import WRITERS, packed, parquet
 from kibitz.records.formats.format import TextFormat
+from kibitz.records.items import Assumptions
 from kibitz.records.record import Record
+from kibitz.records.stream import Stream
 
 _SUFFIXES = {f".{name}": name for name in WRITERS} | {".kifu": "kif"}
+
+
+def _is_records(path: Path) -> bool:
+    """By content or by name, so that damaged records count. Archives and datasets do not."""
+    with path.open("rb") as file:
+        stream = Stream(path.name, file.read)
+        if archives.members(stream) or parquet.recognises(stream) or packed.recognise(stream):
+            return False
+        is_named_so = path.suffix.lower() in _SUFFIXES and b"\0" not in stream.peek(1024)
+        return is_named_so or formats.read(stream, Assumptions()) is not None
+
+
+_RECORDS = Kind("a plain file of game records", _is_records, is_read=True)
+_FOLDER = Kind("empty", lambda _: False, is_folder=True, is_read=True)
+
+
+def open_records(output: StrPath, reads: Sequence[StrPath] = ()) -> AbstractContextManager[Output]:
+    """Whatever `write` takes: a file, a folder, or "-" for standard output."""
+    if str(output) == "-":
+        check_standard_output(reads)
+        return nullcontext(Output(Path(output), _RECORDS))
+    is_folder = os.path.isdir(output) or str(output).endswith(("/", os.sep))  # noqa: PTH112
+    return open_output(output, _FOLDER if is_folder else _RECORDS, reads)
 
 
 def writer_for(name: str | None, output: StrPath | None, game: str | None = None) -> TextFormat:
@@ -32,20 +59,17 @@ def write(records: Iterable[Record], output: StrPath | None, *, to: str | None =
     """
     if output is None or str(output) == "-":
         return _write_to(sys.stdout.buffer, records, writer_for(to, None), shift_jis=False)
-    path = Path(output)
-    if path.is_dir() or str(output).endswith(("/", os.sep)):
-        return _write_each(records, path, writer_for(to, None))
-    with replacing(path) as file:
-        return _write_to(
-            file, records, writer_for(to, path), shift_jis=path.suffix.lower() == ".kif"
-        )
+    with open_records(output) as opened:
+        if opened.kind.is_folder:
+            return _write_each(records, opened, writer_for(to, None))
+        with opened.file() as file:
+            shift_jis = opened.path.suffix.lower() == ".kif"
+            return _write_to(file, records, writer_for(to, opened), shift_jis=shift_jis)
 
 
-def _write_each(records: Iterable[Record], folder: Path, writer: TextFormat) -> int:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise KibitzError(f"{folder} is not empty. Name a new folder, or a file.")
+def _write_each(records: Iterable[Record], output: Output, writer: TextFormat) -> int:
     count = 0
-    with replacing_folder(folder) as new:
+    with output.folder() as new:
         for count, record in enumerate(records, 1):
             with (new / f"{count:06}.{writer.name}").open("wb") as file:
                 _write_to(file, [record], writer, shift_jis=True)

@@ -1,8 +1,9 @@
-"""One round of `improve`: self-play, training, and a match that the new network has to pass."""
+"""One round of `improve`: self-play, training, a match to pass, and a match that measures."""
 
 import logging
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ import numpy as np
 from kibitz._core import Board
 from kibitz.arena import openings
 from kibitz.arena.arena import played
-from kibitz.arena.elo import elo
+from kibitz.arena.match import MatchResult
 from kibitz.arena.table import paired
 from kibitz.data.preparing import prepare
 from kibitz.machine import usable_cores
@@ -89,24 +90,38 @@ class Cycle:
         journal.fill(self.workshop, plan, jobs, self._playing, seed, self._tick)
         new, games = self._trained(number, journal, seed), len(journal.numbers)
 
-        score, count, accepted, gained = None, 0, True, 0.0
+        score, count, accepted, fresh = None, 0, True, None
         if best:
             here = games * min(usable_cores() / self.workshop.size, 1)
             count = 2 * int(
                 np.clip(_MATCH_SHARE * here, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES) / 2
             )
-            score = self._score(new, best, count, random)
+            score = self._match(new, best, count, random).score
             # It has learnt from more games, so it gets the benefit of one standard error.
             accepted = score > 0.5 - 0.5 / math.sqrt(count)
-            gained = elo(score, count) if accepted else 0
-        total = gained + (rounds.done[-1].elo if rounds.done else 0)
+            if accepted:
+                first = rounds.network(rounds.first)
+                assert first
+                fresh = self._match(new, first, count, random)
         seconds = time.monotonic() - self._began
-        rounds.add(Round(seconds, games, journal.positions, score, count, accepted, total))
+        rounds.add(
+            Round(seconds, games, journal.positions, score, count, accepted, *self._elo(fresh))
+        )
         match = "" if score is None else f"; it scored {score:.0%} in {count} games"
-        fate = f"and is accepted, at Elo {total:+.0f}" if accepted else "and is turned down"
+        fate = "and is accepted" if accepted else "and is turned down"
+        if fresh:
+            fate += f". A fresh match puts it at Elo {fresh.elo:+.0f} over the first network"
         log.info(
             f"Round {number}: a network learnt from {counted(games, 'new game')}{match}, {fate}."
         )
+
+    def _elo(self, fresh: MatchResult | None) -> tuple[float, float, float, int]:
+        """Without a match, the best network is the one it was before."""
+        if fresh:
+            return fresh.elo, fresh.elo_low, fresh.elo_high, fresh.games
+        for last in self.rounds.done[-1:]:
+            return last.elo, last.elo_low, last.elo_high, last.elo_games
+        return 0, 0, 0, 0
 
     def _starts(self, model: Model | None, random: np.random.Generator) -> Iterator[Board]:
         if not model:
@@ -139,14 +154,16 @@ class Cycle:
         # at a steady rate, a round would wipe out as much of the earlier ones as it adds.
         return 1 / caution(positions) / math.sqrt(count)
 
-    def _score(self, new: Model, best: Model, games: int, random: np.random.Generator) -> float:
-        one, other = (GumbelPlayer("", each.on_one_thread, self.nodes) for each in (new, best))
-        tables = paired(self._starts(best, random), games, Limits(), margin=0)
-        points = 0.0
+    def _match(
+        self, new: Model, old: Model, games: int, random: np.random.Generator
+    ) -> MatchResult:
+        one, other = (GumbelPlayer("", each.on_one_thread, self.nodes) for each in (new, old))
+        tables = paired(self._starts(old, random), games, Limits(), margin=0)
+        points: Counter[float] = Counter()
         for table in played(tables, [(one, other)] * usable_cores(), seed=0, boards=_MATCH_BOARDS):
-            points += table.points
+            points[table.points] += 1
             self._tick()
-        return points / games
+        return MatchResult.of(points[1], points[0.5], points[0])
 
     def _tick(self) -> None:
         if self.on_progress:
@@ -156,7 +173,7 @@ class Cycle:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Training would say the same things every round."""
-    loggers = [logging.getLogger(f"kibitz.{name}") for name in ("data", "training")]
+    loggers = [logging.getLogger(f"kibitz.{name}") for name in ("data", "files", "training")]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
         logger.setLevel(logging.ERROR)

@@ -17,17 +17,17 @@ from kibitz.arena import openings as opening_boards
 from kibitz.arena.conditions import check_ranges, empty_board
 from kibitz.data.dataset import Dataset
 from kibitz.data.filters import Filters
-from kibitz.data.preparing import as_dataset, check_dataset_path, prepare
+from kibitz.data.preparing import DATASET, as_dataset, prepare
 from kibitz.errors import KibitzError, check_seed
-from kibitz.files import StrPath, check_writable, claimed
+from kibitz.files import StrPath, open_output
 from kibitz.model.model import Model
 from kibitz.play.turn import Limits
-from kibitz.protocols.players import PlayerLike, model_of, split_options
+from kibitz.protocols.players import PlayerLike, files_of, model_of, split_options
 from kibitz.records.advice import SELF_PLAY
 from kibitz.records.record import COLOURS, Record, record_of, records_of
-from kibitz.records.sources import Paths, expand, refuse_to_overwrite
+from kibitz.records.sources import Paths, expand
 from kibitz.selfplay.cluster import workshop_at
-from kibitz.selfplay.journal import Journal
+from kibitz.selfplay.journal import JOURNAL, Journal
 from kibitz.selfplay.teacher import PlayerPlan
 from kibitz.selfplay.worker import Job
 from kibitz.words import counted
@@ -47,6 +47,8 @@ class Generated:
     spent: float
     #: Whether Ctrl-C ended it.
     interrupted: bool = False
+    #: Where the dataset was written. An interrupted run writes beside a finished one.
+    output: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -77,8 +79,8 @@ def generate(
     With `label` it goes through those records instead, in a random order. It stops at so many
     `games` or `minutes`, and by default at 100 games, or the end of the records. An outside engine
     is asked for so many `lines`, and with 0 only scores are kept. `ray` is the address of a cluster
-    to work on. Ctrl-C writes the games so far, and a run that was stopped or killed resumes when it
-    is started again.
+    to work on. Ctrl-C writes the games so far, beside `output` if a finished dataset is there. A
+    run that was stopped or killed resumes when it is started again.
     """
     check_ranges(
         games=games, minutes=minutes, movetime=movetime, nodes=nodes, lines=lines,
@@ -88,15 +90,16 @@ def generate(
     if label and (openings or opening_plies is not None):
         raise KibitzError("--label follows the records' own moves, so it takes no openings.")
     folder = Path(output).absolute()
-    check_dataset_path(folder)
-    check_writable(journal_path := folder.with_name(f"{folder.name}.unfinished"))
+    journal_path = folder.parent / f"{folder.name}.unfinished"
+    paths = expand(given) if (given := label or openings) else []
     model, most = model_of(player), games or (None if minutes or label else _USUAL_GAMES)
     name = Path(model.name).stem if model else str(player).removeprefix("cmd:")
 
     with ExitStack() as stack:
-        stack.enter_context(claimed(folder))
+        reads = [*paths, *files_of(player)]
+        saved = stack.enter_context(open_output(output, DATASET, reads))
+        stack.enter_context(open_output(journal_path, JOURNAL, reads))
         if label:
-            refuse_to_overwrite(paths := expand(label), output, within_folders=True)
             filters = Filters(game=game or (model.game if model else None), rules=rules, size=size)
             dataset = stack.enter_context(as_dataset(paths, filters))
             first, most = next(_games_of(dataset)), min(most or dataset.games, dataset.games)
@@ -107,7 +110,7 @@ def generate(
             source: object = (dataset.games, first.moves)
         else:
             empty, source = empty_board([player], game, rules, size), (str(openings), opening_plies)
-            jobs = own_games(name, _starts(model, empty, openings, opening_plies, seed))
+            jobs = own_games(name, _starts(model, empty, paths, opening_plies, seed))
         text = split_options(str(player))[1] if model else str(player)
         limits = Limits(nodes, movetime, overhead=0)
         plan = PlayerPlan(
@@ -134,12 +137,14 @@ def generate(
             if not journal.numbers:
                 raise
             is_interrupted = True
-        prepared = prepare(journal.path, folder)
+        saved.is_finished = not is_interrupted
+        prepared = prepare(journal.path, saved)
         if not is_interrupted:
             journal.path.unlink()
     return replace(
-        so_far(), games=prepared.games, positions=prepared.positions, interrupted=is_interrupted
-    )
+        so_far(), games=prepared.games, positions=prepared.positions, interrupted=is_interrupted,
+        output=str(saved.saved),
+    )  # fmt: skip
 
 
 def own_games(name: str, starts: Iterator[Board]) -> Iterator[Job]:

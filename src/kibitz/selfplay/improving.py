@@ -2,19 +2,22 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from kibitz.arena.conditions import check_ranges, empty_board
 from kibitz.errors import KibitzError, check_seed
-from kibitz.files import StrPath, claimed
+from kibitz.files import Output, StrPath, open_output
 from kibitz.games import game_named
-from kibitz.model.curves import check_curves_path
+from kibitz.model.bundled import model_path
+from kibitz.model.curves import open_curves
+from kibitz.model.file import MODEL
 from kibitz.model.model import ModelLike, as_model
 from kibitz.selfplay.cluster import workshop_at
 from kibitz.selfplay.cycle import Cycle
-from kibitz.selfplay.rounds import Round, Rounds, write_elo
+from kibitz.selfplay.rounds import COLUMNS, Round, Rounds, write_elo
 from kibitz.training import preflight
 from kibitz.training.devices import choose_device
 
@@ -26,6 +29,8 @@ class Improved:
     rounds: list[Round]
     #: Whether Ctrl-C ended it.
     interrupted: bool
+    #: Where the model was saved. An interrupted run saves beside a finished model.
+    output: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -49,7 +54,8 @@ def improve(
 ) -> Improved:
     """Makes `model` stronger by playing it against itself. With None it learns `game` from nothing.
 
-    `output` is always the last network accepted, and `curves` a picture or CSV file of its Elo.
+    `output` gets the last network accepted, and `curves` a picture or CSV file of its Elo. Both are
+    saved after every round, and until the last one beside any finished result that is there.
     `ray` is the address of a cluster to play on. A run that was stopped or killed resumes when it
     is started again. `on_progress` gets the share of the time that is spent.
     """
@@ -67,12 +73,13 @@ def improve(
     if not (start or rules):
         rules = game_named(game or "").rules[0]
     empty = empty_board([start or "random"], game, rules, size)
-    preflight.checked_output(path)
     choose_device(device)
-    if curves:
-        check_curves_path(Path(curves))
 
-    with claimed(path), workshop_at(ray, parallel) as workshop:
+    with ExitStack() as stack:
+        reads = [model_path(start.name)] if start else []
+        saved = stack.enter_context(open_output(path, MODEL, reads))
+        drawn = stack.enter_context(open_curves(curves, reads, COLUMNS)) if curves else None
+        workshop = stack.enter_context(workshop_at(ray, parallel))
         board = f"{empty.game} {empty.rules} {empty.size}"
         rounds = Rounds(path, start.name if start else None, {"board": board, "seed": seed})
         if start and not rounds.network(rounds.best):
@@ -82,20 +89,23 @@ def improve(
         try:
             while cycle.has_time:
                 cycle.play_round()
-                _publish(rounds, path, curves)
+                if cycle.has_time:
+                    _publish(rounds, saved, drawn, is_finished=False)
         except KeyboardInterrupt:
             if not rounds.done:
                 raise
             is_interrupted = True
-        _publish(rounds, path, curves)
+        _publish(rounds, saved, drawn, is_finished=not is_interrupted)
         if not is_interrupted:
             shutil.rmtree(rounds.folder)
-    return Improved(rounds.done, is_interrupted)
+    return Improved(rounds.done, is_interrupted, str(saved.saved))
 
 
-def _publish(rounds: Rounds, path: Path, curves: StrPath | None) -> None:
+def _publish(rounds: Rounds, model: Output, curves: Output | None, *, is_finished: bool) -> None:
     best = rounds.network(rounds.best)
     assert best
-    best.save(path)
+    model.is_finished = is_finished
+    best.file.write(model)
     if curves:
-        write_elo(rounds.done, Path(curves))
+        curves.is_finished = is_finished
+        write_elo(rounds.done, curves)

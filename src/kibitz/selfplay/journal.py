@@ -8,10 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 from kibitz.errors import KibitzError
-from kibitz.files import append
+from kibitz.files import Kind, append
 from kibitz.selfplay.teacher import TeacherPlan
 from kibitz.selfplay.worker import Job
 from kibitz.selfplay.workshop import Workshop
+
+#: It is only added to, and `Journal` itself refuses what another run has written.
+JOURNAL = Kind("a run's finished games", Path.is_file, is_read=True)
 
 
 class Journal:

@@ -1,15 +1,14 @@
 """The rounds of an `improve` run: their record, the folder that keeps it, and their picture."""
 
-import csv
-import io
 import json
 import shutil
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, astuple, dataclass, fields
 from pathlib import Path
 
 from kibitz.errors import KibitzError
-from kibitz.files import replacing, writing
+from kibitz.files import Output, replacing, writing
 from kibitz.model.model import Model, load
+from kibitz.model.spreadsheets import csv_lines
 
 _MOST_REPLAYED = 12
 
@@ -24,8 +23,15 @@ class Round:
     score: float | None
     match_games: int
     accepted: bool
-    #: Of the best network, over the first: the sum of the accepted matches.
+    #: Of the best network over the first, with its 95% interval. They come from a fresh match of so
+    #: many games, since the match that chose a network flatters it.
     elo: float
+    elo_low: float
+    elo_high: float
+    elo_games: int
+
+
+COLUMNS = [each.name for each in fields(Round)]
 
 
 class Rounds:
@@ -62,6 +68,10 @@ class Rounds:
         return self.done[-1].seconds if self.done else 0
 
     @property
+    def first(self) -> int:
+        return int(self.is_from_nothing)
+
+    @property
     def best(self) -> int:
         return max((number for number, each in enumerate(self.done, 1) if each.accepted), default=0)
 
@@ -81,7 +91,8 @@ class Rounds:
         self.done.append(ended)
         self._save()
         last = len(self.done)
-        needed = {*self.replayed(last), *(self.path(each, "kibitz") for each in (last, self.best))}
+        networks = (self.path(each, "kibitz") for each in (self.first, self.best, last))
+        needed = {*self.replayed(last), *networks}
         for path in set(self.folder.glob("[0-9]*")) - needed:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
@@ -91,17 +102,11 @@ class Rounds:
             file.write(json.dumps(state).encode())
 
 
-def write_elo(rounds: list[Round], path: Path) -> None:
-    """As a picture, or a table if `path` ends in .csv."""
-    with replacing(path) as file:
-        if path.suffix.lower() == ".csv":
-            text = io.StringIO()
-            writer = csv.DictWriter(
-                text, [each.name for each in fields(Round)], lineterminator="\n"
-            )
-            writer.writeheader()
-            writer.writerows(map(asdict, rounds))
-            file.write(text.getvalue().encode())
+def write_elo(rounds: list[Round], output: Output) -> None:
+    """As a picture, or a table if its name ends in .csv."""
+    with output.file() as file:
+        if (suffix := output.path.suffix.lower()) == ".csv":
+            file.write(csv_lines([COLUMNS, *map(astuple, rounds)]))
             return
         # Matplotlib is slow to import, and only pictures need it.
         from matplotlib.figure import Figure
@@ -109,12 +114,15 @@ def write_elo(rounds: list[Round], path: Path) -> None:
         figure = Figure((7, 4), dpi=100, layout="constrained")
         axes, minutes = figure.subplots(), [each.seconds / 60 for each in rounds]
         axes.step([0, *minutes], [0, *(each.elo for each in rounds)], where="post")
+        if matched := [each for each in rounds if each.accepted and each.elo_games]:
+            bars = [(each.seconds / 60, each.elo_low, each.elo_high) for each in matched]
+            axes.vlines(*zip(*bars, strict=True), alpha=0.35, linewidth=3, label="95% interval")
         for accepted, style, label in ((True, "oC0", "accepted"), (False, "xC3", "turned down")):
             if own := [each for each in rounds if each.accepted == accepted]:
                 places = [each.seconds / 60 for each in own], [each.elo for each in own]
                 axes.plot(*places, style, label=f"New network {label}")
-        axes.set(title="Elo over the first network", xlabel="minutes", xlim=0)
+        axes.set(title="Elo over the first network, in fresh matches", xlabel="minutes", xlim=0)
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
-        figure.legend(loc="outside lower center", ncols=2, frameon=False)
-        figure.savefig(file, format=path.suffix.lower()[1:])
+        figure.legend(loc="outside lower center", ncols=3, frameon=False)
+        figure.savefig(file, format=suffix[1:])

@@ -11,7 +11,8 @@ import safetensors.torch
 from torch import Tensor
 
 from kibitz.data.draw import Cursor
-from kibitz.files import replacing
+from kibitz.files import Kind, Output
+from kibitz.model.file import is_model
 
 log = logging.getLogger(__name__)
 
@@ -44,14 +45,18 @@ class Snapshot:
     tensors: dict[str, dict[str, Tensor]]
 
 
+#: A damaged one must not stop the run, and is kept like any old version.
+CHECKPOINT = Kind("a checkpoint", lambda path: not is_model(path), is_read=True)
+
+
 def checkpoint_path(output: Path) -> Path:
     return output.with_name(f"{output.name}.checkpoint")
 
 
 class Checkpoint:
-    def __init__(self, output: Path, settings: dict[str, Any]) -> None:
+    def __init__(self, output: Output, settings: dict[str, Any]) -> None:
         """A run resumes only from a checkpoint with the same `settings`."""
-        self.path = checkpoint_path(output)
+        self._output, self.path = output, output.path
         self._settings = json.dumps(settings, sort_keys=True)
 
     def save(self, snapshot: Snapshot) -> None:
@@ -61,7 +66,7 @@ class Checkpoint:
             for name, each in named.items()
         }
         metadata = {"settings": self._settings, "state": json.dumps(asdict(snapshot.state))}
-        with replacing(self.path) as file:
+        with self._output.file() as file:
             file.write(safetensors.torch.save(tensors, metadata))
 
     def load(self) -> Snapshot | None:
@@ -81,6 +86,7 @@ class Checkpoint:
         except (safetensors.SafetensorError, OSError, LookupError, TypeError, ValueError):
             log.warning(f"{self.path} is damaged. Starting afresh.")
             return None
+        self._output.adopt()
         return Snapshot(state, tensors)
 
     def discard(self) -> None:

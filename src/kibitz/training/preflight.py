@@ -9,9 +9,7 @@ from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath, check_writable
 from kibitz.model.bundled import bundled_names
-from kibitz.model.file import is_model
 from kibitz.model.model import Model
 from kibitz.nets import ARCHITECTURES
 from kibitz.records.report import Report
@@ -31,18 +29,6 @@ def architecture_of(base: Model) -> str:
             "it, call `kibitz.register` first, in Python."
         )
     return name
-
-
-def checked_output(output: StrPath | None) -> Path | None:
-    if output is None:
-        return None
-    path = Path(output)
-    check_writable(path)
-    if path.is_file() and path.stat().st_size and not is_model(path):
-        raise KibitzError(
-            f"{path} exists and is not a model, so it was left alone. Name another file."
-        )
-    return path
 
 
 def read_test_games(paths: list[Path], game: str, filters: Filters) -> list[pa.Table]:

@@ -49,6 +49,8 @@ class TrainingReport:
     interrupted: bool
     #: For a bot of one person.
     person: Personal | None
+    #: Where the model was saved. An interrupted run saves beside a finished model.
+    output: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

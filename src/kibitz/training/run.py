@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -15,9 +15,10 @@ from kibitz.data.dataset import Dataset
 from kibitz.data.filters import Filters
 from kibitz.data.preparing import as_dataset
 from kibitz.data.training_set import TrainingSet
-from kibitz.files import StrPath, claimed
-from kibitz.model.curves import check_curves_path, write_curves
-from kibitz.model.file import ModelFile
+from kibitz.files import Output, StrPath, open_output
+from kibitz.model.bundled import model_path
+from kibitz.model.curves import open_curves, write_curves
+from kibitz.model.file import MODEL, ModelFile
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.nets import architecture_named
 from kibitz.records import sources
@@ -25,7 +26,7 @@ from kibitz.records.sources import Paths
 from kibitz.records.table import numbers
 from kibitz.training import preflight, transfer
 from kibitz.training.bot.person import Person, check_bot_options
-from kibitz.training.checkpoint import Checkpoint, checkpoint_path
+from kibitz.training.checkpoint import CHECKPOINT, Checkpoint, checkpoint_path
 from kibitz.training.devices import choose_device, seeded, using_threads
 from kibitz.training.loop import Loop, Progress, deferred_interrupt
 from kibitz.training.options import Options
@@ -70,7 +71,8 @@ def train(
     `arch` and its sizes default to those of `from_model`, `recipe` to the architecture's, and
     `batch_size` to the recipe's, whose rates `learning_rate` multiplies. `curves` names pictures
     or CSV files, with a point for each of the `checks`. Ctrl-C ends training early with a usable
-    model, and a run with an `output` resumes when it is started again.
+    model, saved beside `output` if a finished one is there, and a run with an `output` resumes when
+    it is started again.
 
     `balance` thins out crowded ratings, prolific players and bullet games. An engine's score counts
     `score_weight` times as much as a result. A `from_model` together with `Filters(player=...)`
@@ -86,16 +88,23 @@ def train(
         score_weight=score_weight, augment=augment, balance=balance, split=split, checks=checks,
         seed=seed, threads=threads,
     )  # fmt: skip
-    path, filters = preflight.checked_output(output), filters or Filters()
+    filters = filters or Filters()
     curves = [curves] if isinstance(curves, str | PathLike) else curves or []
-    for each in curves:
-        check_curves_path(Path(each))
     is_bot = base is not None and bool(filters.player) and "policy" in base.heads
     if base and is_bot:
         check_bot_options(base, options)
-    return _Run(options, filters, base, is_bot, path, list(curves)).run(
-        records, test, choose_device(device), on_progress
-    )
+    records, test = sources.expand(records), sources.expand(test) if test else []
+    chosen = choose_device(device)
+    run = _Run(options, filters, base, is_bot, joined(chosen))
+    with ExitStack() as stack:
+        if run.ranks.is_first:
+            reads = [*records, *test, *([model_path(base.name)] if base else [])]
+            if output is not None:
+                run.output = stack.enter_context(open_output(output, MODEL, reads))
+                kept = checkpoint_path(Path(output))
+                run.checkpoint = stack.enter_context(open_output(kept, CHECKPOINT, reads))
+            run.curves = [stack.enter_context(open_curves(each, reads)) for each in curves]
+        return run.run(records, test, chosen, on_progress)
 
 
 @dataclass
@@ -104,38 +113,39 @@ class _Run:
     filters: Filters
     base: Model | None
     is_bot: bool
-    path: Path | None
-    curves: list[StrPath]
+    ranks: Ranks
+    #: Only the first rank has outputs.
+    output: Output | None = None
+    checkpoint: Output | None = None
+    curves: list[Output] = field(default_factory=list)
 
     def run(
         self,
-        records: Paths,
-        test: Paths | None,
+        records: list[Path],
+        test: list[Path],
         device: torch.device,
         on_progress: Callable[[Progress], None] | None,
     ) -> TrainedModel:
-        options, filters, path, ranks = self.options, self.filters, self.path, joined(device)
-        test_paths = sources.expand(test) if test else []
-        with ExitStack() as stack:
-            if path and ranks.is_first:
-                stack.enter_context(claimed(path, checkpoint_path(path)))
-            with as_dataset(records, filters) as dataset, using_threads(options.threads):
-                test_games = preflight.read_test_games(test_paths, dataset.game, filters)
-                plan = self._plan(dataset, test_games, device, ranks)
-                settings = asdict(replace(options, threads=None)) | {
-                    "data": plan.data.fingerprint,
-                    "base": self.base and transfer.fingerprint(self.base),
-                }
-                loop = plan.loop(Checkpoint(path, settings) if path else None)
-                with deferred_interrupt() as interrupt, seeded(options.seed):
-                    loop.run(interrupt, on_progress, test_games if self.curves else [])
-                    saved = _saved(loop, plan, filters, path) if ranks.is_first else None
-            file, report = ranks.from_first(lambda: self._scored(saved, loop, plan, test_games))
-        return TrainedModel(file, self._name, report)
+        options, filters, ranks = self.options, self.filters, self.ranks
+        with as_dataset(records, filters) as dataset, using_threads(options.threads):
+            test_games = preflight.read_test_games(test, dataset.game, filters)
+            plan = self._plan(dataset, test_games, device, ranks)
+            settings = asdict(replace(options, threads=None)) | {
+                "data": plan.data.fingerprint,
+                "base": self.base and transfer.fingerprint(self.base),
+            }
+            loop = plan.loop(Checkpoint(self.checkpoint, settings) if self.checkpoint else None)
+            with deferred_interrupt() as interrupt, seeded(options.seed):
+                loop.run(interrupt, on_progress, test_games if self.curves else [])
+                for each in filter(None, (self.output, *self.curves)):
+                    each.is_finished = loop.spent == 1
+                saved = _saved(loop, plan, filters, self.output) if ranks.is_first else None
+        file, report = ranks.from_first(lambda: self._scored(saved, loop, plan, test_games))
+        return TrainedModel(file, report.output or self._name, report)
 
     @property
     def _name(self) -> str:
-        return str(self.path or "unsaved")
+        return str(self.output.saved if self.output else "unsaved")
 
     def _plan(
         self, dataset: Dataset, test_games: list[pa.Table], device: torch.device, ranks: Ranks
@@ -164,8 +174,9 @@ class _Run:
         assert saved
         model = Model(saved, self._name, self.options.threads)
         file, report = with_scores(model, loop, plan.person, test_games)
-        if self.path:
-            file.write(self.path)
+        if self.output:
+            file.write(self.output)
+            report = replace(report, output=self._name)
         if not report.interrupted and loop.checkpoint:
             loop.checkpoint.discard()
         for each in self.curves if loop.state.curves else ():
@@ -173,11 +184,11 @@ class _Run:
         return file, report
 
 
-def _saved(loop: Loop, plan: Plan, filters: Filters, path: Path | None) -> ModelFile:
+def _saved(loop: Loop, plan: Plan, filters: Filters, output: Output | None) -> ModelFile:
     """Before it is scored, which can take long."""
-    log.info("Saving the model ..." if path else "Exporting the model ...")
+    log.info("Saving the model ..." if output else "Exporting the model ...")
     book = plan.person.finish(loop) if plan.person else None
     file = replace(model_file(loop, filters, plan.base), book=book)
-    if path:
-        file.write(path)
+    if output:
+        file.write(output)
     return file

@@ -3,15 +3,16 @@
 import base64
 import json
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from kibitz.analysis.notes import annotated
 from kibitz.analysis.review import Review, ReviewedMove, boards_of
-from kibitz.files import StrPath, check_writable, replacing
+from kibitz.files import Kind, Output, StrPath, beginning_with, open_output
 from kibitz.records.record import Record
-from kibitz.records.writing import write, writer_for
+from kibitz.records.writing import open_records, write
 from kibitz.web import boards
 
 STATIC = Path(__file__).parent / "static"
@@ -29,6 +30,7 @@ _PAGE = """<!doctype html>
 <main></main>
 </html>
 """  # noqa: E501
+_REVIEW = Kind("a page of a review", beginning_with(rb".*<title>kibitz review</title>"))
 
 
 def review_document(record: Record, moves: Sequence[ReviewedMove]) -> dict[str, Any]:
@@ -50,17 +52,17 @@ def is_page(path: Path) -> bool:
     return path.suffix.lower() in (".html", ".htm")
 
 
-def check_review_path(path: Path, game: str) -> None:
-    check_writable(path)
-    if not is_page(path):
-        writer_for(None, path, game)
+def open_review(output: StrPath, reads: Sequence[StrPath]) -> AbstractContextManager[Output]:
+    """For `write_review`."""
+    if is_page(Path(output)):
+        return open_output(output, _REVIEW, reads)
+    return open_records(output, reads)
 
 
 def write_review(review: Review, output: StrPath) -> None:
     """As a page that needs no other file if `output` ends in .html, or else an annotated record."""
-    path = Path(output)
-    if not is_page(path):
-        write([annotated(review)], path)
+    if not is_page(Path(output)):
+        write([annotated(review)], output)
         return
     document = review_document(review.record, review.moves) | {"pieces": boards.chess_pieces()}
     page = _PAGE.format(
@@ -69,7 +71,7 @@ def write_review(review: Review, output: StrPath) -> None:
         # No name or comment can then end the script that holds it.
         review=json.dumps(document).replace("<", "\\u003c"),
     )
-    with replacing(path) as file:
+    with open_output(output, _REVIEW) as opened, opened.file() as file:
         file.write(page.encode())
 
 

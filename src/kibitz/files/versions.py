@@ -1,0 +1,101 @@
+"""The old versions of an output, in a hidden folder beside it: `.kibitz-old/games.pgn/1.pgn`."""
+
+import filecmp
+import json
+import logging
+import os
+import shutil
+from pathlib import Path
+
+from kibitz.files.disk import contents, replacing, stamp
+
+log = logging.getLogger(__name__)
+
+OLD_VERSIONS = ".kibitz-old"
+#: Of one output's reruns. The latest stays whatever its size.
+_MOST_RERUNS, _MOST_BYTES = 10, 10**9
+
+
+class Versions:
+    """A rerun is a version that kibitz wrote over another, and that nobody has changed since.
+
+    Only reruns are ever deleted. Any other version may be the only copy of the user's own work.
+    """
+
+    def __init__(self, target: Path) -> None:
+        self._target = target
+        self._folder = target.parent / OLD_VERSIONS / target.name
+        self._ledger = self._folder / ".reruns.json"
+
+    def keep(self, old: Path) -> Path:
+        """`old` is what the output held. A file stays where it is too, and a folder is moved."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        if not (ignore := self._folder.with_name(".gitignore")).exists():
+            ignore.write_text("*\n")
+        numbers = {
+            int(number): each
+            for each in contents(self._folder)
+            if (number := each.name.partition(".")[0]).isdecimal()
+        }
+        last = max(numbers, default=0)
+        if last and _are_alike(numbers[last], old):
+            if old.is_dir():
+                shutil.rmtree(old)
+            return numbers[last]
+        kept = self._folder / f"{last + 1}{self._target.suffix}"
+        if old.is_dir():
+            old.rename(kept)
+            return kept
+        try:
+            os.link(old, kept)
+        except OSError:
+            # Memory sticks and some network disks have no links.
+            shutil.copy2(old, kept)
+        return kept
+
+    def replaced(self, kept: Path) -> None:
+        """Once the new version is in place: says where the old one is, and makes room."""
+        message = f"The old {_shown(self._target)} is kept as {_shown(kept)}."
+        if dropped := self._surplus(kept):
+            message += f" To make room, deleted {', '.join(map(_shown, dropped))}."
+        log.warning(message)
+        for each in dropped:
+            shutil.rmtree(each) if each.is_dir() else each.unlink()
+        self.rewritten()
+
+    def rewritten(self) -> None:
+        """Notes that what is in place now is a rerun."""
+        if self._folder.exists():
+            present = {stamp(each) for each in contents(self._folder)}
+            reruns = [each for each in self._reruns() if each in present]
+            with replacing(self._ledger) as file:
+                file.write(json.dumps([*reruns, stamp(self._target)]).encode())
+
+    def _reruns(self) -> list[str]:
+        """Their stamps, the oldest first."""
+        try:
+            return list(json.loads(self._ledger.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return []
+
+    def _surplus(self, latest: Path) -> list[Path]:
+        stamped = {stamp(each): each for each in contents(self._folder)}
+        reruns = [stamped[each] for each in dict.fromkeys(self._reruns()) if each in stamped]
+        surplus, size = [], 0
+        for count, version in enumerate(reversed(reruns), 1):
+            size += sum(each.stat().st_size for each in contents(version))
+            if version != latest and (count > _MOST_RERUNS or size > _MOST_BYTES):
+                surplus.append(version)
+        return surplus
+
+
+def _are_alike(one: Path, other: Path) -> bool:
+    ones, others = contents(one), contents(other)
+    filecmp.clear_cache()
+    return len(ones) == len(others) and all(
+        filecmp.cmp(*pair, shallow=False) for pair in zip(ones, others, strict=True)
+    )
+
+
+def _shown(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
