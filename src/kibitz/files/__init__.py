@@ -1,14 +1,8 @@
 """Writing files. A user's output is opened by `open_output`, and by nothing else."""
 
-from kibitz.files.disk import StrPath, append, replacing, writing
-from kibitz.files.output import (
-    Kind,
-    Output,
-    beginning_with,
-    check_output,
-    check_standard_output,
-    open_output,
-)
+from kibitz.files.disk import StrPath, append, is_working_file, replacing, writing
+from kibitz.files.output import Output, open_output
+from kibitz.files.refusals import Kind, beginning_with, check_output, check_standard_output
 from kibitz.files.temporary import in_temporary_folder, scratch_folder
 from kibitz.files.versions import OLD_VERSIONS
 
@@ -22,6 +16,7 @@ __all__ = [
     "check_output",
     "check_standard_output",
     "in_temporary_folder",
+    "is_working_file",
     "open_output",
     "replacing",
     "scratch_folder",

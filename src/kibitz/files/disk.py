@@ -3,6 +3,7 @@
 import errno
 import glob
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -45,6 +46,11 @@ def hidden_beside(path: Path, ending: str) -> Path:
     return path.with_name(f".{path.name[:40]}-{zlib.crc32(os.fsencode(path.name)):08x}.{ending}")
 
 
+def is_working_file(name: str) -> bool:
+    """Whether `hidden_beside` made the name."""
+    return bool(re.fullmatch(r"\..*-[0-9a-f]{8}\.(lock|unfinished|\w+\.partial)", name))
+
+
 def draft_beside(path: Path) -> Path:
     """An unused hidden name on the same disk as `path`, so that a rename can replace it."""
     return hidden_beside(path, f"{secrets.token_hex(4)}.partial")
@@ -74,7 +80,7 @@ def locked(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        # POSIX must remove the file while it is held, and Windows can only afterwards.
+        # Windows refuses, but there the library removes it.
         with suppress(OSError):
             marker.unlink()
         lock.release()
@@ -124,6 +130,11 @@ def contents(path: Path) -> list[Path]:
     if path.is_dir():
         return sorted(each for each in path.iterdir() if not each.name.startswith("."))
     return [path] if path.exists() else []
+
+
+def is_device(path: Path) -> bool:
+    """A pipe or /dev/null is written to, never replaced."""
+    return path.exists() and not (path.is_file() or path.is_dir())
 
 
 def is_free(path: Path) -> bool:

@@ -1,15 +1,12 @@
-"""What may be replaced, and how a new version takes its place."""
+"""Opening an output, and putting a new version in its place."""
 
 import logging
 import os
-import re
 import shutil
-import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,36 +14,13 @@ from kibitz.errors import KibitzError
 from kibitz.files import disk
 from kibitz.files.disk import StrPath, writing
 from kibitz.files.identity import is_among
+from kibitz.files.refusals import Kind, check_output
 from kibitz.files.versions import Versions
 
 log = logging.getLogger(__name__)
 
-_HEAD = 4096
 #: The outputs that are open, each with its thread.
 _open: set[tuple[Path, int]] = set()
-
-
-@dataclass(frozen=True)
-class Kind:
-    """An output replaces only what is of its own kind."""
-
-    #: Completes "FILE exists and is not ...".
-    noun: str
-    recognises: Callable[[Path], bool]
-    is_folder: bool = False
-    #: If so, it may not be among the inputs. The readers pass over any other kind, such as a
-    #: picture in a folder of games, and a model is read whole before its place is taken.
-    is_read: bool = False
-    #: A file with this suffix, unless it is an input, is taken for a damaged one of the kind.
-    suffix: str | None = None
-
-
-def beginning_with(pattern: bytes) -> Callable[[Path], bool]:
-    def recognises(path: Path) -> bool:
-        with path.open("rb") as file:
-            return bool(re.match(pattern, file.read(_HEAD), re.DOTALL))
-
-    return recognises
 
 
 @contextmanager
@@ -60,7 +34,7 @@ def open_output(given: StrPath, kind: Kind, reads: Sequence[StrPath] = ()) -> It
         yield given
         return
     check_output(path := Path(given), kind, reads)
-    if _is_device(path):
+    if disk.is_device(path):
         yield Output(path, kind)
         return
     target = path.resolve()
@@ -75,40 +49,6 @@ def open_output(given: StrPath, kind: Kind, reads: Sequence[StrPath] = ()) -> It
             yield Output(path, kind, reads)
         finally:
             _open.remove(claim)
-
-
-def check_output(path: Path, kind: Kind, reads: Sequence[StrPath] = ()) -> None:
-    """The refusals of `open_output` that need no claim."""
-    with writing(path):
-        if _is_device(path) and not kind.is_folder:
-            return
-        if path.is_symlink():
-            # A loop of links is an error that `resolve` hides, or raises as another kind.
-            with suppress(FileNotFoundError):
-                path.stat()
-        (target := path.resolve()).parent.stat()
-        if not path.exists():
-            return
-        if path.is_dir() and not kind.is_folder:
-            raise KibitzError(f"Cannot write {path}: it is a folder. Name a file.")
-        fits = path.is_dir() == kind.is_folder and (disk.is_free(path) or kind.recognises(target))
-        if (kind.is_read or not fits) and is_among(path, reads):
-            raise KibitzError(
-                f"{path} is among the files being read, so it was left alone. Name another output."
-            )
-        if not (fits or target.suffix == kind.suffix):
-            raise KibitzError(
-                f"{path} exists and is not {kind.noun}, so it was left alone. Name another output."
-            )
-        if not os.access(path, os.W_OK):
-            raise KibitzError(f"Cannot write {path}: it is read-only.")
-
-
-def check_standard_output(reads: Sequence[StrPath]) -> None:
-    """A run that read back what it wrote would repeat games, and might never end."""
-    with suppress(OSError, ValueError):  # It may be no file.
-        if is_among(sys.stdout.fileno(), reads):
-            raise KibitzError("Standard output goes to one of the inputs. Send it elsewhere.")
 
 
 class Output(os.PathLike[str]):
@@ -131,7 +71,7 @@ class Output(os.PathLike[str]):
     @contextmanager
     def file(self) -> Iterator[BinaryIO]:
         """It takes its place if the block ends without an error."""
-        if _is_device(self.path):
+        if disk.is_device(self.path):
             with self.path.open("wb") as device:
                 yield device
             return
@@ -186,19 +126,25 @@ class Output(os.PathLike[str]):
         return not (disk.is_free(target) or self._is_own(target))
 
     def _place(self) -> Path:
-        endings = (f".partial{f'-{number}' * (number > 1)}" for number in count(1))
-        place = self.path
-        while not (self.is_finished or self._takes_unfinished(place)):
-            place = self.path.with_name(f"{self.path.stem}{next(endings)}{self.path.suffix}")
+        places = chain([self.path], self._places_beside())
+        place = next(each for each in places if self.is_finished or self._takes_unfinished(each))
         if place not in (self.path, self.saved):
             log.warning(f"The run has not finished, so {self.path} stays. Saving to {place}.")
         self.saved = place
         return place
 
+    def _places_beside(self) -> Iterator[Path]:
+        # A link may lead to another disk, which the draft could not leave by a rename.
+        is_indirect = self.path.is_symlink() or self.path.name in ("", "..")
+        path = self.path.resolve() if is_indirect else self.path
+        stem, suffix = (path.name, "") if self.kind.is_folder else (path.stem, path.suffix)
+        for number in count(1):
+            place = path.with_name(f"{stem}.partial{f'-{number}' * (number > 1)}{suffix}")
+            if not place.is_symlink() and all(place.resolve() != each for each, _ in _open.copy()):
+                yield place
+
     def _takes_unfinished(self, place: Path) -> bool:
         target = place.resolve()
-        if place != self.path and any(target == each for each, _ in _open.copy()):
-            return False
         if not target.exists():
             return True
         if target.is_dir() != self.kind.is_folder:
@@ -219,7 +165,7 @@ class Output(os.PathLike[str]):
         else:
             _unfinished_mark(target).write_bytes(self._own[target].encode())
         if kept:
-            Versions(target).replaced(kept)
+            Versions(target).replaced(kept, self._reads)
         elif is_again:
             Versions(target).rewritten()
 
@@ -227,11 +173,6 @@ class Output(os.PathLike[str]):
 def _unfinished_mark(target: Path) -> Path:
     """It holds the stamp of what an interrupted run saved."""
     return disk.hidden_beside(target, "unfinished")
-
-
-def _is_device(path: Path) -> bool:
-    """A pipe or /dev/null is written to, never replaced."""
-    return path.exists() and not (path.is_file() or path.is_dir())
 
 
 def _move_in(draft: Path, target: Path) -> None:
@@ -249,7 +190,7 @@ def _clear_up(draft: Path, target: Path) -> None:
     if (old := draft / "old").exists():
         if not target.exists():
             _move_in(draft, target)
-        if not disk.is_free(old):
+        if any(old.iterdir()):
             versions = Versions(target)
             versions.replaced(versions.keep(old))
     shutil.rmtree(draft)

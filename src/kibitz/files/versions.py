@@ -5,9 +5,11 @@ import json
 import logging
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
-from kibitz.files.disk import contents, replacing, stamp
+from kibitz.files.disk import StrPath, contents, replacing, stamp
+from kibitz.files.identity import is_among
 
 log = logging.getLogger(__name__)
 
@@ -53,10 +55,10 @@ class Versions:
             shutil.copy2(old, kept)
         return kept
 
-    def replaced(self, kept: Path) -> None:
+    def replaced(self, kept: Path, reads: Sequence[StrPath] = ()) -> None:
         """Once the new version is in place: says where the old one is, and makes room."""
         message = f"The old {_shown(self._target)} is kept as {_shown(kept)}."
-        if dropped := self._surplus(kept):
+        if dropped := [each for each in self._surplus(kept) if not is_among(each, reads)]:
             message += f" To make room, deleted {', '.join(map(_shown, dropped))}."
         log.warning(message)
         for each in dropped:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kibitz.analysis.notes import annotated
+from kibitz.analysis.notes import annotated, unreviewed
 from kibitz.analysis.review import Review, ReviewedMove, boards_of
 from kibitz.files import Kind, Output, StrPath, beginning_with, open_output
 from kibitz.records.record import Record
@@ -37,7 +37,7 @@ def review_document(record: Record, moves: Sequence[ReviewedMove]) -> dict[str, 
     """The `moves` are those judged so far, in order of play."""
     positions = boards_of(record)
     return Review(record, list(moves)).as_dict() | {
-        "record": replace(record, advice=[]).as_dict(),
+        "record": replace(unreviewed(record), advice=[]).as_dict(),
         "notations": positions[-1].recent_notations(len(record.moves)),
         "frames": list(map(boards.frame, positions, [None, *record.moves])),
         "lines": {
