@@ -100,3 +100,9 @@ def test_a_fault_is_named_in_the_games_own_language(refusal):
 
 def test_old_chess_com_time_controls(one):
     assert one('[TimeControl "15|10"]\n1. e4 *', speed="rapid").time_control == "900+10"
+
+
+def test_a_mate_on_the_board_keeps_its_score(one, tmp_path):
+    game = one("1. f3 e5 2. g4 {[%eval #-1]} Qh4# {[%eval #0]} 0-1")
+    kibitz.write([game], tmp_path / "a.pgn")
+    assert one((tmp_path / "a.pgn").read_text()).evals == [None, None, -99_999, -100_000]

@@ -1,5 +1,6 @@
 """What a format's reader yields."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -39,6 +40,8 @@ class Draft:
     #: In a variation, the plies before its first move, and how many lines it lies within.
     fork: int = 0
     depth: int = 0
+    #: Comments' lines, by the plies played before them, or None for the ending.
+    _remarks: dict[int | None, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def note(self, values: list[T | None], value: T) -> None:
         """Sets the latest move's entry in a list such as `clocks`."""
@@ -46,23 +49,29 @@ class Draft:
             values += [None] * (plies - len(values))
             values[plies - 1] = value
 
-    def _latest(self, values: list[T | None]) -> T | None:
-        plies = self.board.ply - self.fork
-        return values[plies - 1] if 0 < plies <= len(values) else None
-
     def comment(self, text: str) -> None:
         """Adds to the comment on the latest move, or to the one before the first."""
-        if self.board.ply == self.fork:
-            self.intro = _joined(self.intro, text)
-        elif text.strip():
-            self.note(self.comments, _joined(self._latest(self.comments), text))
+        self._remarks[self.board.ply - self.fork].append(text)
 
     def comment_on_ending(self, text: str) -> None:
-        self.outro = _joined(self.outro, text)
+        self._remarks[None].append(text)
+
+    def join_comments(self) -> None:
+        """Moves what `comment` has gathered into the fields, once the line is read."""
+        for plies, lines in self._remarks.items():
+            if plies is None:
+                self.outro = _joined(self.outro, lines)
+            elif plies == 0:
+                self.intro = _joined(self.intro, lines)
+            else:
+                self.comments += [None] * (plies - len(self.comments))
+                self.comments[plies - 1] = _joined(self.comments[plies - 1], lines)
+        self._remarks.clear()
 
     def mark(self, mark: str) -> None:
         """Adds to the marks on the latest move."""
-        if marks := self._latest(self.marks):
+        plies = self.board.ply - self.fork
+        if 0 < plies <= len(self.marks) and (marks := self.marks[plies - 1]):
             marks.append(mark)
         else:
             self.note(self.marks, [mark])
@@ -87,6 +96,8 @@ class Draft:
         self.add_variation(line, line.board.play_all(codes))
 
     def add_variation(self, line: "Draft", moves: list[str]) -> None:
+        """As `attach`, for a reader that has the moves as text and keeps its own boards."""
+        line.join_comments()
         ply, plies = line.fork + 1, len(moves)
         variation = Variation(
             ply=ply,
@@ -118,8 +129,8 @@ class Draft:
         return {name: value for name, value in values.items() if value}
 
 
-def _joined(earlier: str | None, text: str) -> str | None:
-    return "\n".join(filter(None, [earlier, text.strip()])) or None
+def _joined(earlier: str | None, lines: list[str]) -> str | None:
+    return "\n".join(filter(None, [earlier, *map(str.strip, lines)])) or None
 
 
 def _fitted(values: list[T | None], plies: int) -> list[T | None]:

@@ -95,6 +95,7 @@ def _run(job: _Job, *, whole: bool) -> _Done:
             )
         for file, item in entries:
             if isinstance(item, Draft):
+                item.join_comments()
                 if item.advice:
                     advised[len(sheet)] = item.advice
                 if whole:

@@ -44,9 +44,13 @@ class Variation:
 
 def variation_of(values: dict[str, Any]) -> Variation:
     """Undoes `as_dict`, for values that a reader has checked."""
-    figures = {name: [x and rounded(float(x)) for x in values.get(name, ())] for name in FIGURES}
+    figures = {name: list(map(_figure, values.get(name, ()))) for name in FIGURES}
     variations = list(map(variation_of, values.get("variations", ())))
     return Variation(**values | figures | {"variations": variations})
+
+
+def _figure(value: float | None) -> float | None:
+    return None if value is None else rounded(float(value))
 
 
 def after_null_move(board: Board) -> Board:

@@ -119,10 +119,14 @@ def _without_continuations(line: Line) -> Line:
 
 
 def _commands(step: Step) -> Iterator[str]:
-    # A mate on the board needs no score.
-    if step.eval is not None and (mate_in := MATE - abs(step.eval)):
-        is_mate = 0 < mate_in < 1000
-        score = f"#{'-' * (step.eval < 0)}{mate_in:g}" if is_mate else f"{step.eval / 100:.2f}"
+    if step.eval is not None:
+        mate_in = MATE - abs(step.eval)
+        is_mate = 0 <= mate_in < 1000
+        score = (
+            f"#{'-' * (step.eval < 0 < mate_in)}{mate_in:g}"
+            if is_mate
+            else f"{step.eval / 100:.2f}"
+        )
         depths = (re.fullmatch(r"pgn:depth ([0-9]+)", mark) for mark in step.marks)
         yield f"[%eval {score}{next((f',{each[1]}' for each in depths if each), '')}]"
     for command, seconds in (("clk", step.clock), ("emt", step.time)):
