@@ -24,7 +24,10 @@ __all__ = [
     "add_rows",
     "features",
     "last_packed_game",
+    "parse_rank",
+    "rating_in_name",
     "raw",
+    "shogi_remark",
     "shogi_verdict",
     "shortest_win",
 ]
@@ -193,5 +196,16 @@ class Sheet:
 def last_packed_game(format: str, data: bytes) -> int:
     """The offset of the last game in hcpe or packed-sfen data."""
 
-def shogi_verdict(word: str, board: Board) -> tuple[str | None, str | None]:
-    """The winner and the ending that a CSA ending word gives."""
+def shogi_verdict(
+    word: str, board: Board, is_left_out: bool = False
+) -> tuple[str | None, str | None]:
+    """The winner and the ending that a CSA ending word gives, perhaps after a move left out."""
+
+def shogi_remark(line: str) -> tuple[float | None, str | None] | None:
+    """The score and the mark in a line of a comment, or None for prose."""
+
+def parse_rank(text: str) -> tuple[str, int, int, int] | None:
+    """The fields of `kibitz.games.ranks.Rank`."""
+
+def rating_in_name(name: str) -> int | None:
+    """The number that a reader would take for a rating."""

@@ -76,8 +76,11 @@ def test_closing_lines(one, words, winner, ending):
 
 
 @pytest.mark.parametrize(("record", "more"), FOULS)
-def test_an_illegal_move_loses_if_last_and_breaks_the_record_if_not(one, refusal, record, more):
-    game = one(record)
+def test_an_illegal_move_loses_if_last_and_breaks_the_record_if_not(read, refusal, record, more):
+    (game,), report = read(record)
+    assert [(each.kept, "illegal move" in each.reason) for each in report.problems] == [
+        (True, True)
+    ]
     assert (game.moves, game.winner, game.ending) == (OPENING, "white", "foul")
     assert "illegal move" in refusal(record + more)
 
@@ -85,17 +88,17 @@ def test_an_illegal_move_loses_if_last_and_breaks_the_record_if_not(one, refusal
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        (KIF + "3 ２六金(27)\n", "impossible"),
+        (KIF + "3 ２六金(27)\n4 ８四歩(83)\n", "impossible"),
         (KIF + "5 ２六歩(27)\n", "missing"),
         (KIF + "3 ２六\n", "unreadable"),
-        (KIF + "3 ２二角\n", "impossible"),
+        (KIF + "3 ２二角\n4 ８四歩(83)\n", "impossible"),
         (KIF + "3 投了\n4 ２六歩(27)\n", "after the ending"),
         (KIF.replace("平手", "５五将棋"), "unknown"),
         ("手合割：平手\n先手：a\n", "stops before its moves"),
         ("▲７六歩 △３四歩 ▲５八金", "ambiguous"),
         ("▲７六歩 ▲２六歩", "out-of-turn"),
         ("▲７六歩 △３四歩\nまで4手で後手の勝ち", "counts 4 moves"),
-        (CSA + "+2726KI\n", "impossible"),
+        (CSA + "+2726KI\n-8384FU\n", "impossible"),
         (CSA + "-8384FU\n", "out-of-turn"),
         (CSA + "2726FU\n-8384FU\n", "unreadable"),
         (CSA + "%MATTA\n", "taken back"),
@@ -124,8 +127,8 @@ def test_a_kif_header_times_and_analysis(one):
     )
     assert (game.date, game.time_control) == ("2024-04-01", "900+0 byoyomi 60")
     assert (game.players, game.ratings) == (
-        {"black": "aoba", "white": "白波 花子 五段"},
-        {"black": 1520},
+        {"black": "aoba", "white": "白波 花子"},
+        {"black": 1520, "white": 2400},
     )
     assert (game.times, game.evals, game.comments) == ([65, 3], [-42, None], ["よい手\nです", None])
 

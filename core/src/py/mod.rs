@@ -23,7 +23,9 @@ mod _core {
     #[pymodule_export]
     use super::board::{Board, PyOutcome};
     #[pymodule_export]
-    use super::records::{Sheet, last_packed_game, shogi_verdict};
+    use super::records::{
+        Sheet, last_packed_game, parse_rank, rating_in_name, shogi_remark, shogi_verdict,
+    };
     #[pymodule_export]
     use super::search::{Leaves, PyProver, PySearch, shortest_win};
     #[pymodule_export]

@@ -32,6 +32,7 @@ struct Draft<'py> {
     evals: Vec<Option<f32>>,
     comments: Vec<Option<String>>,
     other_tags: Bound<'py, PyDict>,
+    has_exact_names: bool,
 }
 
 impl Sheet {
@@ -92,7 +93,7 @@ impl Sheet {
     fn add(&mut self, draft: Draft) -> PyResult<()> {
         let text = |name: &str| draft.tags.get(name).and_then(|value| headers::text(value));
         let rating = |name: &str| draft.tags.get(name).and_then(|value| headers::rating(value));
-        let notes = Notes {
+        let mut notes = Notes {
             winner: draft.winner,
             ending: draft.ending,
             players: ["black", "white"].map(text),
@@ -108,6 +109,11 @@ impl Sheet {
             tags: draft.other_tags.items().extract()?,
             ..Notes::default()
         };
+        if !draft.has_exact_names {
+            let tag = |name: &str| draft.tags.get(name).map(String::as_str);
+            let ratings = ["black_rating", "white_rating"].map(tag);
+            notes.set_players(draft.board.game.name(), ["black", "white"].map(tag), ratings);
+        }
         self.records.push((draft.board.game.name(), Record::new(draft.board.game.as_ref(), notes)));
         Ok(())
     }
@@ -122,7 +128,7 @@ impl Sheet {
             let text = || std::str::from_utf8(chunk).map_err(|cause| cause.to_string());
             Ok(match format {
                 "pgn" => self.extend("chess", chess::pgn::read(text()?, self.whole)),
-                "csa" => self.extend("shogi", shogi::csa::read(text()?)),
+                "csa" => self.extend("shogi", shogi::csa::read(text()?, self.whole)),
                 _ => self.extend("shogi", packed::read(chunk, Packing::named(format)?)),
             })
         };
@@ -208,9 +214,28 @@ pub fn last_packed_game(format: &str, data: &[u8]) -> PyResult<usize> {
 }
 
 #[pyfunction]
+#[pyo3(signature = (word, board, is_left_out=false))]
 pub fn shogi_verdict(
     word: &str,
     board: PyRef<Board>,
+    is_left_out: bool,
 ) -> (Option<&'static str>, Option<&'static str>) {
-    shogi::csa::verdict(word, board.game.as_ref())
+    shogi::csa::verdict(word, board.game.as_ref(), is_left_out)
+}
+
+#[pyfunction]
+pub fn shogi_remark(line: &str) -> Option<(Option<f32>, Option<String>)> {
+    shogi::csa::remark(line).map(|remark| (remark.score, remark.mark))
+}
+
+#[pyfunction]
+pub fn parse_rank(text: &str) -> Option<(String, u16, u16, u16)> {
+    let rank = headers::Rank::parse(text)?;
+    let (low, high) = rank.ratings().into_inner();
+    Some((rank.to_string(), rank.rating(), low, high))
+}
+
+#[pyfunction]
+pub fn rating_in_name(name: &str) -> Option<u16> {
+    headers::player("", Some(name), None, None).rating
 }

@@ -1,5 +1,11 @@
 //! Header values, from the many ways that files spell them to one. Unknown is `None`.
 
+mod player;
+mod rank;
+
+pub use player::player;
+pub use rank::Rank;
+
 pub fn text(value: &str) -> Option<String> {
     let value = value.trim();
     (!matches!(value, "" | "?" | "-")).then(|| value.into())

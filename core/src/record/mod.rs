@@ -42,6 +42,22 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// From the headers' own words. Ranks are among the `tags`, so those must be set first.
+    pub fn set_players(
+        &mut self,
+        game: &str,
+        names: [Option<&str>; 2],
+        ratings: [Option<&str>; 2],
+    ) {
+        for (side, tag) in ["BlackRank", "WhiteRank"].into_iter().enumerate() {
+            let at = self.tags.iter().position(|(name, _)| name == tag);
+            let rank = at.map(|at| self.tags.remove(at).1);
+            let player = headers::player(game, names[side], ratings[side], rank.as_deref());
+            (self.players[side], self.ratings[side]) = (player.name, player.rating);
+            self.tags.extend(player.rank.map(|rank| (tag.into(), rank)));
+        }
+    }
+
     /// Adds to the comment on the latest of `plies` moves, or to the one before the first.
     pub fn comment(&mut self, plies: usize, text: &str) {
         if !text.is_empty() {

@@ -5,6 +5,7 @@ from typing import Literal, NoReturn
 
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES, game_named
+from kibitz.games.ranks import Rank, check_rank
 from kibitz.records.items import Assumptions
 from kibitz.records.time_control import SPEEDS
 from kibitz.words import flag
@@ -27,7 +28,7 @@ class Filters:
     size: int | None = None
     """The gomoku board's size. Move text, which names none, is taken for this."""
     ratings: str | tuple[int, int] | None = None
-    """LO-HI: games with both players in the range. Either end may be left out."""
+    """LO-HI: games with both players in the range. An end may be left out, or be a shogi rank."""
     player: Sequence[str] = ()
     """Only this player's moves, whatever the case. Repeat it for other spellings."""
     side: Literal["first", "second"] | None = None
@@ -79,10 +80,16 @@ class Filters:
     def rating_range(self) -> tuple[int, int] | None:
         if not isinstance(self.ratings, str):
             return self.ratings
-        found = re.fullmatch(r"\s*([0-9]{0,5})\s*[-–]\s*([0-9]{0,5})\s*", self.ratings)
-        low, high = (int(found[1] or 0), int(found[2] or 99_999)) if found else (1, 0)
+        # One rank is a range already. The dash in "3-dan" is the rank's own.
+        ends = re.split(r"(?i)[-–~〜～](?!dan|kyu)", self.ratings)
+        ends *= 2 if Rank.parse(self.ratings) else 1
+        for end in ends:
+            check_rank(end, self.game)
+        low, high = (_band(ends[0])[0], _band(ends[1])[1]) if len(ends) == 2 else (1, 0)
         if low > high:
-            _refuse("ratings", self.ratings, "give a range such as 1400-1699")
+            _refuse(
+                "ratings", self.ratings, "give a range such as 1400-1699, or 3kyu-1dan in shogi"
+            )
         return low, high
 
     def assumptions(self) -> Assumptions:
@@ -92,6 +99,15 @@ class Filters:
         """The conditions that differ from their defaults."""
         values = ((each, getattr(self, each.name)) for each in fields(self))
         return {each.name: value for each, value in values if value != each.default}
+
+
+def _band(end: str) -> tuple[int, int]:
+    """The ratings that one end of a range stands for: none, if it cannot be read."""
+    if rank := Rank.parse(end):
+        return rank.low, rank.high
+    if re.fullmatch(r"\s*[0-9]{1,5}\s*", end):
+        return int(end), int(end)
+    return (100_000, -1) if end.strip() else (0, 99_999)
 
 
 def _refuse(name: str, value: object, advice: str) -> NoReturn:

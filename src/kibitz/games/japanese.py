@@ -7,6 +7,7 @@ from kibitz._core import Board, MoveError
 from kibitz.games.shogi_board import (
     DROPS,
     FoulError,
+    IllegalMoveError,
     Move,
     Square,
     checked,
@@ -62,36 +63,41 @@ def parse(board: Board, text: str) -> int:
     return resolve(board, found)
 
 
+def destination(found: re.Match[str]) -> Square | None:
+    """None for 同."""
+    return (digit(found["file"]), digit(found["rank"])) if found["file"] else None
+
+
 def resolve(board: Board, found: re.Match[str], *, names_origins: bool = False) -> int:
     """The move that a match of MOVE means. If the record `names_origins`, none means a drop."""
     text, kind, manner = found[0].strip(), PIECES[found["piece"]], found["manner"]
     if found["side"] and (found["side"] in BLACK_MARKS) != (board.turn == "black"):
         raise MoveError(f"out-of-turn move {text!r}")
-    if found["file"]:
-        to = digit(found["file"]), digit(found["rank"])
-    elif board.ply:
+    if not (to := destination(found)):
+        if not board.ply:
+            raise MoveError(f"impossible move {text!r}")
         to = Move.of(board.history[-1]).destination
-    else:
-        raise MoveError(f"impossible move {text!r}")
     promotes = manner in ("成", "成り")
 
     if found["origin"] and "0" not in found["origin"]:
         origin = int(found["origin"][0]), int(found["origin"][1])
         if movers_piece(board, origin) != kind or manner in ("打", "合"):
-            raise MoveError(f"impossible move {text!r}")
+            raise IllegalMoveError(f"impossible move {text!r}")
         return checked(board, Move(origin, to, promotes), text)
 
     is_drop = manner in ("打", "合") or found["origin"] or names_origins
     arrivals = [] if is_drop else _arrivals(board, kind, to)
     if not arrivals and (is_drop or (not manner and mover_holds(board, kind))):
         if kind not in DROPS or promotes:
-            raise MoveError(f"impossible move {text!r}")
+            raise IllegalMoveError(f"impossible move {text!r}")
         return checked(board, Move(kind, to), text)
     origins = _narrow(board, arrivals, to, kind, found["hints"])
     if len(origins) > 1:
         raise MoveError(f"ambiguous move {text!r}")
+    if not arrivals:
+        raise FoulError(board, text, kind, to)
     if not origins:
-        raise (MoveError if arrivals else FoulError)(f"illegal move {text!r}")
+        raise IllegalMoveError(f"illegal move {text!r}")
     return checked(board, Move(origins[0], to, promotes), text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, NoReturn, TypeAlias
 
 from kibitz._core import Board, MoveError
 
@@ -20,8 +20,20 @@ FILES = range(9, 0, -1)
 RANKS = range(1, 10)
 
 
-class FoulError(MoveError):
+class IllegalMoveError(MoveError):
+    """A move that can be read, but not played."""
+
+
+class FoulError(IllegalMoveError):
     """A move that could be made on a real board, but loses the game."""
+
+    def __init__(self, board: Board, text: str, kind: str, destination: Square) -> None:
+        super().__init__(f"illegal move {text!r}")
+        self.destination = destination
+        squares = ((file, rank) for file in FILES for rank in RANKS)
+        kings = (at for at in squares if movers_piece(board, at) == "K")
+        #: Where the mover's king stands afterwards.
+        self.king = destination if kind == "K" else next(kings, None)
 
 
 class Move(NamedTuple):
@@ -77,9 +89,14 @@ def checked(board: Board, move: Move, text: str) -> int:
     if board.allows(move.code):
         return move.code
     origin = move.origin
-    if mover_holds(board, origin) if isinstance(origin, str) else movers_piece(board, origin):
-        raise FoulError(f"illegal move {text!r}")
-    raise MoveError(f"impossible move {text!r}")
+    kind = origin if isinstance(origin, str) else movers_piece(board, origin)
+    if kind and (not isinstance(origin, str) or mover_holds(board, kind)):
+        raise FoulError(board, text, kind, move.destination)
+    raise IllegalMoveError(f"impossible move {text!r}")
+
+
+def refuse_pass(_: Board) -> NoReturn:
+    raise IllegalMoveError("null move")
 
 
 def sfen(pieces: Mapping[Square, str], held: Mapping[str, int], turn: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.errors import KibitzError
+from kibitz.games.ranks import Rank
 
 SCALES = ("online", "fide")
 #: FIDE = 187 + 0.86 x online, as fitted to 3,000 Lichess profiles. See docs/imitating.md.
@@ -20,13 +21,15 @@ class Rating(NamedTuple):
 
     @classmethod
     def parse(cls, given: float | str, usual_scale: str) -> "Rating":
-        """From 1500, "fide:2400" or "2400 FIDE"."""
+        """From 1500, "fide:2400", "2400 FIDE" or a shogi rank."""
+        if rank := Rank.parse(str(given)):
+            return cls(rank.rating, "online")
         found = _TEXT.fullmatch(str(given).strip().lower())
         scale = found and (found[1] + found[3] or usual_scale)
         if not found or scale not in SCALES or not 0 < int(found[2]) < 10_000:
             raise KibitzError(
                 f"A rating of {given} cannot be read. Give a number from 1 to 9999, with its scale "
-                "if you like: 1500, online:1500 or fide:2400."
+                "if you like: 1500, online:1500 or fide:2400. In shogi a rank will do: 3kyu."
             )
         return cls(int(found[2]), scale)
 

@@ -12,6 +12,7 @@ from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, forced_outcome, opponent
+from kibitz.games.ranks import check_rank
 from kibitz.games.searching import Tuning
 from kibitz.inputs import ENCODINGS, Inputs
 from kibitz.inputs.encoding import TEACHER
@@ -182,6 +183,7 @@ class Model:
 
     def parsed_rating(self, given: float | str | None) -> Rating | None:
         """A bare number is an online rating, unless nearly all that the model saw were FIDE's."""
+        check_rank(given, self.game)
         online, fide = (self._ratings.get(scale, {}).get("moves", 0) for scale in SCALES)
         return None if given is None else Rating.parse(given, SCALES[fide > 10 * online])
 

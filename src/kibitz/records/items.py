@@ -35,6 +35,8 @@ class Draft:
     variations: list[Variation] = field(default_factory=list)
     #: `Record.tags`.
     other_tags: dict[str, str] = field(default_factory=dict)
+    #: If not, a rating or rank may stand beside a name.
+    has_exact_names: bool = False
     #: What was left out of a game that is kept: the line, if it is known, and the reason.
     losses: list[tuple[int | None, str]] = field(default_factory=list)
     #: In a variation, the plies before its first move, and how many lines it lies within.

@@ -11,7 +11,8 @@ from kibitz.protocols.dialects import MAX_LEVEL
 
 MOST_SECONDS = 5
 Name = Annotated[str, Field(max_length=200)]
-Rating = Annotated[int, Field(ge=1, le=9999)]
+#: A number or a shogi rank. It goes into PLAYER text, so it has no commas.
+Rating = Annotated[int, Field(ge=1, le=9999)] | Annotated[str, Field(pattern=r"^[\w :-]{1,20}$")]
 Seconds = Annotated[float, Field(ge=0.01, le=MOST_SECONDS)]
 
 

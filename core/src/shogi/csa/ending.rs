@@ -2,9 +2,15 @@
 
 use crate::game::{Colour, Game};
 
-/// The winner and the ending, when `word` (without its `%`) follows the last move of `game`.
-pub fn verdict(word: &str, game: &dyn Game) -> (Option<&'static str>, Option<&'static str>) {
-    let (to_move, moved) = (Some(game.turn().name()), Some((!game.turn()).name()));
+/// The winner and the ending, when `word` (without its `%`) follows the last move of `game`, or
+/// one more move that `is_left_out`.
+pub fn verdict(
+    word: &str,
+    game: &dyn Game,
+    is_left_out: bool,
+) -> (Option<&'static str>, Option<&'static str>) {
+    let turn = if is_left_out { !game.turn() } else { game.turn() };
+    let (to_move, moved) = (Some(turn.name()), Some((!turn).name()));
     // Programs differ in the word they give to a perpetual check, but the board shows who made it.
     if matches!(word, "SENNICHITE" | "OUTE_SENNICHITE" | "ILLEGAL_MOVE")
         && let Some(outcome) = game.outcome().filter(|outcome| outcome.ending == "perpetual-check")

@@ -1,12 +1,16 @@
 //! Reads CSA records, versions 1 to 3, and floodgate's comments in them.
 
 mod ending;
+mod header;
+mod remark;
 mod start;
 
 pub use ending::verdict;
+use header::Players;
 use memchr::memchr_iter;
+pub use remark::remark;
 use rsshogi::board::PositionState;
-use rsshogi::types::{self, Color, PieceType};
+use rsshogi::types::{self, Color, Piece, PieceType, Square};
 use start::{Start, piece_type, side, square};
 
 use super::sketch::Sketch;
@@ -14,9 +18,11 @@ use super::{Shogi, pack};
 use crate::game::{Game, Move, Setup};
 use crate::record::{Fault, MAX_PLIES, Notes, Reading, Record, headers, quote, too_long};
 
-pub fn read(text: &str) -> Vec<Reading> {
+/// Only `whole` games keep their marks.
+pub fn read(text: &str, whole: bool) -> Vec<Reading> {
     let mut games = Vec::new();
-    let mut draft = Draft::default();
+    let new_draft = || Draft { whole, ..Draft::default() };
+    let mut draft = new_draft();
     let mut start = 0;
     for (number, end) in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).enumerate() {
         let line = text[start..end].trim_ascii();
@@ -24,7 +30,7 @@ pub fn read(text: &str) -> Vec<Reading> {
         let line = if line.is_ascii() { line } else { line.trim() };
         // Files that were joined have no "/" between them.
         if line == "/" || draft.past_header && opens_header(line) {
-            games.extend(std::mem::take(&mut draft).finish());
+            games.extend(std::mem::replace(&mut draft, new_draft()).finish());
         }
         if line != "/" && !line.is_empty() {
             draft.read_line(number, line);
@@ -42,7 +48,8 @@ fn opens_header(line: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Draft {
+struct Draft<'a> {
+    whole: bool,
     /// The latest line that was part of the record.
     line: Option<usize>,
     past_header: bool,
@@ -50,14 +57,25 @@ struct Draft {
     /// The game waits at its start, while the sketch follows the moves.
     game: Option<(Shogi, Sketch)>,
     notes: Notes,
+    players: Players<'a>,
+    /// The lines of the comment that is being read.
+    prose: Vec<&'a str>,
     ended: bool,
-    /// An illegal move: a loss if it is the last, and a broken record if it is not.
-    foul: Option<Fault>,
+    illegal: Option<IllegalMove>,
     fault: Option<Fault>,
 }
 
-impl Draft {
-    fn read_line(&mut self, number: usize, line: &str) {
+/// It is left out if it is the last, and breaks the record if it is not.
+struct IllegalMove {
+    fault: Fault,
+    /// Whether it could be made on a real board, and so loses the game.
+    is_foul: bool,
+    /// Where the fouler's king stands. Some servers play on until it is taken.
+    king: Option<Square>,
+}
+
+impl<'a> Draft<'a> {
+    fn read_line(&mut self, number: usize, line: &'a str) {
         let read = match line.as_bytes() {
             [b'\'', ..] => return self.comment(&line[1..]),
             // Nearly every line is one bare move, which needs no splitting.
@@ -67,11 +85,11 @@ impl Draft {
             }
             [b'V', b'0'..=b'9', ..] => Ok(()),
             [b'N', sign @ (b'+' | b'-'), ..] => {
-                self.notes.players[usize::from(*sign == b'-')] = headers::text(&line[2..]);
+                self.players.names[usize::from(*sign == b'-')] = Some(&line[2..]);
                 Ok(())
             }
             [b'$', ..] => {
-                self.header(&line[1..]);
+                header::read(&line[1..], &mut self.notes);
                 Ok(())
             }
             [b'+' | b'-']
@@ -83,11 +101,12 @@ impl Draft {
         };
         self.line = Some(number);
         if let (Err(reason), None) = (read, &self.fault) {
-            self.fault = Some(self.foul.take().unwrap_or(Fault { line: number, reason }));
+            let earlier = self.illegal.take().map(|illegal| illegal.fault);
+            self.fault = earlier.or(Some(Fault { line: number, reason }));
         }
     }
 
-    fn statements(&mut self, number: usize, line: &str) -> Result<(), String> {
+    fn statements(&mut self, number: usize, line: &'a str) -> Result<(), String> {
         self.past_header |= line.starts_with(['+', '-', '%']);
         self.ended |= self.fault.is_some() && line.starts_with('%');
         if self.fault.is_some() {
@@ -135,27 +154,42 @@ impl Draft {
         game
     }
 
+    fn is_running(&self) -> bool {
+        !self.ended && self.illegal.is_none()
+    }
+
     /// The move that a time or comment now belongs to; 0 if none.
     fn annotated_ply(&self) -> usize {
-        let game = self.game.as_ref().filter(|_| !self.ended && self.foul.is_none());
+        let game = self.game.as_ref().filter(|_| self.is_running());
         game.map_or(0, |(_, sketch)| sketch.moves.len())
     }
 
     fn play(&mut self, line: usize, text: &str) -> Result<(), String> {
-        if self.ended || self.foul.is_some() {
-            return Err("the moves go on after the ending".into());
+        if !self.is_running() {
+            let king = self.illegal.as_mut().and_then(|illegal| illegal.king.take());
+            let takes_king = !self.ended && king.is_some() && king == destination(text);
+            return takes_king.then_some(()).ok_or("the moves go on after the ending".into());
         }
+        self.close_comment();
         let (_, sketch) = self.game(side(text.as_bytes()[0]))?;
         let ply = sketch.moves.len() + 1;
         let reason = |kind| format!("{kind} move {} at ply {ply}", quote(text));
-        let mv = parse_move(&sketch.state, text).map_err(reason)?;
-        if ply > MAX_PLIES {
-            return Err(too_long());
-        } else if sketch.is_legal(mv) {
-            sketch.play(mv);
-        } else {
-            self.foul = Some(Fault { line, reason: reason("illegal") });
-        }
+        let (kind, king) = match parse_move(&sketch.state, text) {
+            _ if ply > MAX_PLIES => return Err(too_long()),
+            Ok(mv) if sketch.is_legal(mv) => {
+                sketch.play(mv);
+                return Ok(());
+            }
+            Ok(_) if text.ends_with("OU") => ("illegal", destination(text)),
+            Ok(_) => {
+                let king = Piece::from_parts(sketch.state.side_to_move, PieceType::KING);
+                ("illegal", Square::iter().find(|&at| sketch.state.board.get(at) == king))
+            }
+            Err("impossible") if ply > 1 => ("impossible", None),
+            Err(kind) => return Err(reason(kind)),
+        };
+        let fault = Fault { line, reason: reason(kind) };
+        self.illegal = Some(IllegalMove { fault, is_foul: kind == "illegal", king });
         Ok(())
     }
 
@@ -163,91 +197,77 @@ impl Draft {
         if word == "MATTA" {
             return Err("a move is taken back (%MATTA)".into());
         }
-        let (winner, ending) = verdict(word, Self::caught_up(self.game(None)?));
+        self.close_comment();
+        let is_move_left_out = self.illegal.is_some();
+        let (winner, ending) = verdict(word, Self::caught_up(self.game(None)?), is_move_left_out);
         (self.notes.winner, self.notes.ending) =
             (winner.map(String::from), ending.map(String::from));
         self.ended = true;
         Ok(())
     }
 
-    fn header(&mut self, line: &str) {
-        let (name, value) = line.split_once(':').unwrap_or_default();
-        let numbers = |text: &str, by: &[char]| {
-            text.split(by).map(headers::number).collect::<Option<Vec<_>>>()
-        };
-        let notes = &mut self.notes;
-        match (name, numbers(value, &[':', '+']).as_deref()) {
-            ("SITE", _) => notes.site = headers::text(value),
-            ("START_TIME", _) => notes.date = headers::date(value),
-            ("TIME_LIMIT", Some(&[hours, minutes, byoyomi])) => {
-                notes.time_control =
-                    Some(headers::time_control(3600.0 * hours + 60.0 * minutes, 0.0, byoyomi));
-            }
-            ("TIME" | "TIME+", Some(&[base, byoyomi, increment])) => {
-                notes.time_control = Some(headers::time_control(base, increment, byoyomi));
-            }
-            ("EVENT", _) => {
-                notes.event = headers::text(value);
-                notes.time_control =
-                    notes.time_control.take().or_else(|| floodgate_time_control(value));
-            }
-            _ => {}
-        }
-    }
-
-    fn comment(&mut self, text: &str) {
+    /// Reads what follows a `'`.
+    fn comment(&mut self, text: &'a str) {
         let ply = self.annotated_ply();
-        if let Some(analysis) = text.strip_prefix("**") {
-            self.notes.evals.set(ply, analysis.split_whitespace().next().and_then(headers::number));
-        } else if let Some(comment) = text.strip_prefix('*') {
-            self.notes.comments.append(ply, comment.trim());
+        if let Some(line) = text.strip_prefix('*') {
+            let Some(remark) = remark(line).filter(|_| ply > 0) else {
+                return self.prose.push(line.strip_prefix(' ').unwrap_or(line));
+            };
+            if let Some(score) = remark.score {
+                self.notes.evals.latest(ply).get_or_insert(score);
+            }
+            if let Some(mark) = remark.mark.filter(|_| self.whole) {
+                self.notes.marks.latest(ply).get_or_insert_default().push(mark);
+            }
+        } else if text.starts_with('&') && ply > 0 {
+            self.notes.marks.latest(ply).get_or_insert_default().push(format!("kif:{text}"));
         } else if let Some((name, value)) = text.split_once(':') {
-            let rating = || value.rsplit(':').next().and_then(headers::rating);
             match name {
-                "black_rate" => self.notes.ratings[0] = rating(),
-                "white_rate" => self.notes.ratings[1] = rating(),
-                "summary" => self.summary(value),
+                "black_rate" => self.players.rate(0, value),
+                "white_rate" => self.players.rate(1, value),
+                "summary" => header::summary(value, &mut self.notes),
                 _ => {}
             }
         }
     }
 
-    /// floodgate's "cause:Black win:White lose", often the only record of a loss on time.
-    fn summary(&mut self, summary: &str) {
-        let [cause, black, _] = summary.split(':').collect::<Vec<_>>()[..] else { return };
-        let winner = match black.rsplit(' ').next() {
-            Some("win") => "black",
-            Some("lose") => "white",
-            Some("draw") => "draw",
-            _ => return,
-        };
-        let ending = match cause {
-            "time up" | "time_up" => Some("time"),
-            "abnormal" => Some("abandoned"),
-            "illegal move" | "illegal kachi" | "uchifuzume" | "oute_kaihimore" => Some("foul"),
-            "oute_sennichite" => Some("perpetual-check"),
-            "max_moves" => Some("move-limit"),
-            _ => None,
-        };
-        self.notes.winner = Some(winner.into());
-        self.notes.ending = ending.map(String::from).or(self.notes.ending.take());
+    fn close_comment(&mut self) {
+        if !self.prose.is_empty() {
+            let text = std::mem::take(&mut self.prose).join("\n");
+            if self.is_running() {
+                self.notes.comment(self.annotated_ply(), text.trim());
+            } else {
+                self.notes.comment_on_ending(text.trim());
+            }
+        }
     }
 
     fn finish(mut self) -> Option<Reading> {
         let line = self.line?;
+        self.close_comment();
         Some(match (self.fault, self.game) {
             (Some(fault), _) => Err(fault),
             (None, None) => Err(Fault { line, reason: "the record stops before its moves".into() }),
             (None, Some(mut game)) => {
                 let game = Self::caught_up(&mut game);
-                if self.foul.is_some() {
-                    self.notes.winner = Some((!game.turn()).name().into());
-                    self.notes.ending = Some("foul".into());
+                if let Some(IllegalMove { fault, is_foul, .. }) = self.illegal {
+                    if is_foul {
+                        self.notes.winner = Some((!game.turn()).name().into());
+                        self.notes.ending = Some("foul".into());
+                    }
+                    let reason = format!("the last move was left out: {}", fault.reason);
+                    self.notes.losses.push(Fault { reason, ..fault });
                 }
+                self.players.describe(&mut self.notes);
                 Ok(Record::new(game, self.notes))
             }
         })
     }
+}
+
+fn destination(text: &str) -> Option<Square> {
+    let [_, _, _, file, rank, _, _] = *text.as_bytes() else { return None };
+    square(file, rank)
 }
 
 /// A move that the player could have made on a real board, legal or not.
@@ -272,14 +292,4 @@ fn parse_move(state: &PositionState, text: &str) -> Result<Move, &'static str> {
         }
         _ => Err("impossible"),
     }
-}
-
-/// From an event such as "wdoor+floodgate-300-10F+...", where F makes the 10 an increment.
-fn floodgate_time_control(event: &str) -> Option<String> {
-    let (base, extra) = event.split_once("floodgate-")?.1.split('+').next()?.split_once('-')?;
-    let base = headers::number(base)?;
-    Some(match extra.strip_suffix('F') {
-        Some(increment) => headers::time_control(base, headers::number(increment)?, 0.0),
-        None => headers::time_control(base, 0.0, headers::number(extra)?),
-    })
 }

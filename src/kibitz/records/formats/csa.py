@@ -1,23 +1,26 @@
 """CSA. The core reads it; this module cuts it between games, and writes it."""
 
+import re
 from collections.abc import Iterator
 
 from kibitz._core import Board
 from kibitz.games import shogi_board
 from kibitz.games.shogi_board import CSA_NAMES, FILES, RANKS, Move
-from kibitz.records.formats.format import (
-    Text,
-    TextFormat,
-    after_last,
-    at_ply,
-    chunks,
-    comment_lines,
-    one_line,
+from kibitz.records.formats.format import Text, TextFormat, after_last, chunks, one_line
+from kibitz.records.formats.shogi_endings import ending_word, says_it_all
+from kibitz.records.formats.shogi_notes import (
+    bookmarks,
+    kept_remarks,
+    mate_line,
+    moment,
+    new_score,
+    prose_lines,
 )
-from kibitz.records.formats.shogi_endings import ending_word
 from kibitz.records.items import Item
-from kibitz.records.record import Record, start_board
+from kibitz.records.players import UNRATED, rating_header
+from kibitz.records.record import COLOURS, Record, start_board
 from kibitz.records.time_control import TimeControl
+from kibitz.records.walking import Step, walk
 
 _SIGNATURE = (
     r"V[23](?:\.\d)?[^\S\n]*+\n\s*+[N$P']|N[-+]\S|PI(?:\d\d[A-Z]{2})*\s*$|P1[-+ ]|[-+]\d{4}[A-Z]{2}"
@@ -25,6 +28,16 @@ _SIGNATURE = (
 # Before a separator or a version, or before a header that directly follows an ending.
 _last_cut = after_last(r"\n(?=/[^\S\n]*\n|V\d)|[\n,]%[-+\w]+\s*\n(?=N\+|PI|P1)")
 _SIGNS = {"black": "+", "white": "-"}
+_KEYS = {"Opening": "OPENING", "Note": "NOTE"}
+#: What can be a key, but for those that a record's own fields are written under.
+_FREE_KEY = re.compile(r"(?!(?:EVENT|SITE|START_TIME|END_TIME|TIME|TIME_LIMIT)$)[-+\w]+")
+#: floodgate's words for the causes of an ending.
+_CAUSES = {
+    "resignation": "toryo", "time": "time up", "abandoned": "abnormal", "foul": "illegal move",
+    "perpetual-check": "oute_sennichite", "move-limit": "max_moves", "adjudication": "adjudication",
+}  # fmt: skip
+#: What ShogiHome gives a mate where only a number will do.
+_MATE_SCORE = 30_000
 
 
 def _read(text: Text) -> Iterator[Item]:
@@ -34,33 +47,84 @@ def _read(text: Text) -> Iterator[Item]:
 def _write(record: Record) -> str:
     board = start_board(record)
     lines = [*_header(record), *(_diagram(board) if record.start else ["PI"]), _SIGNS[board.turn]]
-    lines += [f"'{colour}_rate:{rating}" for colour, rating in record.ratings.items()]
-    for ply, text in enumerate(record.moves):
-        code, sign = board.parse(text), _SIGNS[board.turn]
-        board.play(code)
-        origin, to, _ = Move.of(code)
-        file, rank = (0, 0) if isinstance(origin, str) else origin
-        piece = CSA_NAMES[(shogi_board.piece_at(board, to) or "").upper()]
-        lines.append(f"{sign}{file}{rank}{to[0]}{to[1]}{piece}")
-        if (seconds := at_ply(record.times, ply)) is not None and seconds >= 0:
-            lines.append(f"T{seconds:.0f}")
-        if (score := at_ply(record.evals, ply)) is not None:
-            lines.append(f"'** {score:.0f}")
-        lines += [f"'* {line}" for line in comment_lines(record, ply)]
-    if word := ending_word(record, board):
-        lines.append(f"%{word}")
+    lines += [*_ratings(record), *_comment(record.intro)]
+    for step in walk(record, board):
+        lines += [_move(step), *_notes(step)]
+    # A comment on the ending needs an ending to follow.
+    if word := ending_word(record, board) or (record.outro and "CHUDAN"):
+        lines += [f"%{word}", *_comment(record.outro)]
+        if record.winner and not says_it_all(word, record, board):
+            lines.append(_summary(record))
     return "\n".join([*lines, ""])
 
 
 def _header(record: Record) -> Iterator[str]:
-    yield "V2.2"
-    for colour, name in record.players.items():
-        yield f"N{_SIGNS[colour]}{one_line(name)}"
-    start_time = record.date and record.date.replace("-", "/")
-    values = {"EVENT": record.event, "SITE": record.site, "START_TIME": start_time}
+    yield from ("'CSA encoding=UTF-8", "V3.0")
+    for colour in COLOURS:
+        if name := record.players.get(colour):
+            yield f"N{_SIGNS[colour]}{one_line(name)}"
+    tags = {_KEYS.get(name, name): value for name, value in record.tags.items()}
+    values = {
+        "EVENT": record.event,
+        "SITE": record.site,
+        "START_TIME": record.date and moment(record.date, tags.pop("Time", None)),
+        "END_TIME": "EndDate" in tags and moment(tags.pop("EndDate"), tags.pop("EndTime", None)),
+    }
+    # Where the sides' times differ, TIME+ and TIME- are among the tags.
+    if (control := TimeControl.parse(record.time_control)) and "TIME+" not in tags:
+        values["TIME"] = f"{control.base:g}+{control.byoyomi:g}+{control.increment:g}"
+    if "NOTE" in tags:
+        tags["NOTE"] = tags["NOTE"].replace("\\", "\\\\").replace("\n", "\\n")
+    values |= {name: value for name, value in tags.items() if _FREE_KEY.fullmatch(name)}
     yield from (f"${name}:{one_line(value)}" for name, value in values.items() if value)
-    if control := TimeControl.parse(record.time_control):
-        yield f"$TIME:{control.base:g}+{control.byoyomi:g}+{control.increment:g}"
+
+
+def _ratings(record: Record) -> Iterator[str]:
+    for colour in COLOURS:
+        if rating := rating_header(record, colour):
+            yield f"'{colour}_rate:{_field(record, colour)}:{0 if rating == UNRATED else rating}"
+
+
+def _field(record: Record, colour: str) -> str:
+    """A name for floodgate's comments, whose fields colons part."""
+    return one_line(record.players.get(colour, colour)).replace(":", "_")
+
+
+def _move(step: Step) -> str:
+    assert step.code is not None
+    origin, to, promotes = Move.of(step.code)
+    if isinstance(origin, str):
+        piece, (file, rank) = origin, (0, 0)
+    else:
+        piece, (file, rank) = shogi_board.movers_piece(step.board, origin) or "", origin
+    return f"{_SIGNS[step.board.turn]}{file}{rank}{to[0]}{to[1]}{CSA_NAMES['+' * promotes + piece]}"
+
+
+def _notes(step: Step) -> Iterator[str]:
+    if step.time is not None and step.time >= 0:
+        yield "T" + f"{step.time:.3f}".rstrip("0").rstrip(".")
+    if (score := new_score(step)) is not None:
+        if mate := mate_line(score):
+            yield f"'*{mate}"
+            score = _MATE_SCORE if score > 0 else -_MATE_SCORE
+        yield f"'** {score:.0f}"
+    yield from (f"'*{line}" for line in kept_remarks(step))
+    yield from _comment(step.comment)
+    yield from (f"'{line}" for line in bookmarks(step))
+
+
+def _comment(text: str | None) -> Iterator[str]:
+    return (f"'* {line}".rstrip() for line in prose_lines(text))
+
+
+def _summary(record: Record) -> str:
+    """floodgate's line, since CSA's words can blame the side not to move only for a foul."""
+    results = {colour: "win" if colour == record.winner else "lose" for colour in COLOURS}
+    sides = (
+        f"{_field(record, colour)} {'draw' if record.winner == 'draw' else result}"
+        for colour, result in results.items()
+    )
+    return f"'summary:{_CAUSES.get(record.ending or '', 'unknown')}:{':'.join(sides)}"
 
 
 def _diagram(board: Board) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""JSON Kifu Format. Forks are left out."""
+"""JSON Kifu Format."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -13,6 +13,9 @@ from kibitz.records.formats.kif.header import Header
 from kibitz.records.formats.shogi_replay import Replay
 from kibitz.records.items import Draft, Item
 
+#: A ply, and what the file gives as the other lines from there.
+_Fork = tuple[int, Any]
+
 _KEYS = r'"(?:header|initial)"\s*:|"moves"\s*:\s*\[\s*\{'
 _OPENING = rf"\{{\s*(?:{_KEYS})"
 _PIECES = {name: letters for letters, name in CSA_NAMES.items()}
@@ -21,34 +24,63 @@ _HINTS = str.maketrans("LCRUMDH", "左直右上寄引打")
 
 
 def _read(text: Text) -> Iterator[Item]:
-    return games(text, _OPENING, _game)
+    return games(text, _OPENING, partial(_game, whole=text.whole))
 
 
-def _game(values: dict[str, Any]) -> Draft:
-    replay = Replay(_start(get(values, "initial", dict) or {}))
+def _game(values: dict[str, Any], *, whole: bool) -> Draft:
+    replay = Replay.from_start(_start(get(values, "initial", dict) or {}))
+    forks: list[_Fork] = []
+    _play(replay, required(values.get("moves"), list, "'moves'"), forks)
+    draft, header = replay.finish(), Header()
+    for key, value in (get(values, "header", dict) or {}).items():
+        header.values[required(key, str, "a key")] = required(str(value or ""), str, key)
+    header.describe(draft, whole=whole)
+    if whole:
+        _attach(draft, forks)
+    return draft
+
+
+def _play(replay: Replay, entries: list[Any], forks: list[_Fork]) -> None:
     draft = replay.draft
     # In a record that names origins, a move without one is a drop. Others may name none, as KI2.
     names_origins = False
-    for entry in required(values.get("moves"), list, "'moves'"):
-        entry = required(entry, dict, "each of 'moves'")
+    for given in entries:
+        entry = required(given, dict, "each of 'moves'")
+        if "forks" in entry:
+            forks.append((draft.board.ply + 1 + replay.left_out, entry["forks"]))
         if (move := get(entry, "move", dict)) is not None:
-            replay.play(partial(_move, move=move, names_origins=names_origins))
+            to = get(move, "to", dict)
+            if not (replay.illegal and replay.takes_king(_square(to) if to else None)):
+                replay.play(partial(_move, move=move, names_origins=names_origins))
             names_origins |= "from" in move
         elif special := get(entry, "special", str):
             replay.end(special)
-        elif draft.board.ply and replay.is_running:
+        elif replay.is_at_a_move:
             raise ValueError(f"the entry after ply {draft.board.ply} holds no move")
-        if replay.is_running:
-            if now := get(get(entry, "time", dict) or {}, "now", dict):
-                hours, minutes, seconds = (get(now, unit, float) or 0 for unit in "hms")
-                draft.note(draft.times, 3600 * hours + 60 * minutes + seconds)
-            for comment in get(entry, "comments", list) or ():
-                draft.comment(required(comment, str, "a comment"))
-    header = Header()
-    for key, value in (get(values, "header", dict) or {}).items():
-        header.values[key] = required(str(value or ""), str, key)
-    draft.tags = header.tags()
-    return replay.finish()
+        if replay.is_running and (now := get(get(entry, "time", dict) or {}, "now", dict)):
+            hours, minutes, seconds = (get(now, unit, float) or 0 for unit in "hms")
+            draft.note(draft.times, 3600 * hours + 60 * minutes + seconds)
+        for comment in get(entry, "comments", list) or ():
+            for line in required(comment, str, "a comment").split("\n"):
+                replay.comment(line)
+
+
+def _attach(draft: Draft, forks: list[_Fork]) -> None:
+    for ply, lines in forks:
+        for entries in lines if isinstance(lines, list) else filter(None, [lines]):
+            try:
+                replay = Replay(draft.branch(ply))
+            except ValueError as cause:
+                draft.losses.append((None, f"a variation was left out: {cause}"))
+                continue
+            inner: list[_Fork] = []
+            try:
+                _play(replay, required(entries, list, "each of 'forks'"), inner)
+                line = replay.finish()
+            except ValueError as cause:
+                line = replay.cut_short(cause)
+            _attach(line, inner)
+            draft.attach(line)
 
 
 def _move(board: Board, move: dict[str, Any], names_origins: bool) -> int:

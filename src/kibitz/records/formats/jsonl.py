@@ -32,7 +32,7 @@ def _game(values: dict[str, Any], assumptions: Assumptions, *, whole: bool) -> D
     if game == "gomoku":
         rules, size = rules or assumptions.gomoku_rules, size or assumptions.size
     start = Board(game, get(values, "start", str), rules, size)
-    draft = Draft(start.copy())
+    draft = Draft(start.copy(), has_exact_names=True)
     play_moves(draft.board, _moves(values))
     _read_notes(values, draft)
     tags = {key: get(values, key, str) for key in ("date", "time_control", "event", "site")}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from kibitz._core import Board, MoveError
-from kibitz.games.shogi_board import Move, checked
+from kibitz.games.shogi_board import Move, Square, checked, refuse_pass
 from kibitz.records.formats.format import Text, TextFormat, by_line
 from kibitz.records.formats.shogi_replay import Replay
 from kibitz.records.items import Draft, Item
@@ -44,11 +44,13 @@ def _game(line: str) -> Draft | None:
         if not line.startswith("#") and _LOOKS_LIKE_A_GAME.search(line):
             raise ValueError(f"unreadable start {line[:40]!r}")
         return None
-    replay = Replay(found[1])
+    replay = Replay.from_start(found[1])
     for word in found[2].partition("#")[0].replace(",", " ").split():
         if word in _ENDINGS:
             replay.end(_ENDINGS[word])
-        else:
+        elif word in ("pass", "0000"):
+            replay.play(refuse_pass)
+        elif not (replay.illegal and _is_move(word) and replay.takes_king(_square(word[2:]))):
             replay.play(partial(_move, text=word))
     return replay.finish()
 
@@ -57,11 +59,18 @@ def _move(board: Board, text: str) -> int:
     try:
         return board.parse(text)
     except MoveError:
-        if not re.fullmatch(rf"{_MOVE}\+?", text) or re.fullmatch(r".\*..\+", text):
+        if not _is_move(text):
             raise
-    origin = text[0] if text[1] == "*" else (int(text[0]), ord(text[1]) - ord("a") + 1)
-    to = int(text[2]), ord(text[3]) - ord("a") + 1
-    return checked(board, Move(origin, to, text.endswith("+")), text)
+    origin = text[0] if text[1] == "*" else _square(text)
+    return checked(board, Move(origin, _square(text[2:]), text.endswith("+")), text)
+
+
+def _is_move(text: str) -> bool:
+    return bool(re.fullmatch(rf"{_MOVE}\+?", text)) and not re.fullmatch(r".\*..\+", text)
+
+
+def _square(text: str) -> Square:
+    return int(text[0]), ord(text[1]) - ord("a") + 1
 
 
 FORMAT = TextFormat("usi", "shogi", _SIGNATURE, _read)

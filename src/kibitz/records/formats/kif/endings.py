@@ -2,8 +2,11 @@
 
 import re
 
+from kibitz._core import Board
 from kibitz.games import opponent
 from kibitz.records.formats.kif.header import COLOURS
+from kibitz.records.formats.shogi_endings import ending_word, says_it_all
+from kibitz.records.walking import Line
 
 #: CSA's word for each of KIF's. The first for a CSA word is the one written.
 WORDS = {
@@ -48,10 +51,51 @@ _CAUSES = {
     "持将棋": "impasse",
     "中断": "interrupted",
 }
+#: In brackets after the closing line, for an ending that the last numbered line cannot state.
+_EXACT = {
+    "resignation": "投了",
+    "checkmate": "詰み",
+    "time": "時間切れ",
+    "foul": "反則",
+    "abandoned": "切断",
+    "adjudication": "判定",
+    "declaration": "入玉宣言",
+    "perpetual-check": "連続王手の千日手",
+    "agreement": "合意",
+    "move-limit": "最大手数",
+    None: "詳細不明",
+}
+_EXACT_ENDINGS = {f"({word})": ending for ending, word in _EXACT.items()}
+# The format has no word for a plain draw, and programs read 持将棋 as one.
+_KIF_WORDS = {csa: kif for kif, csa in reversed(WORDS.items())} | dict.fromkeys(
+    ("HIKIWAKE", "MAX_MOVES"), "持将棋"
+)
 
 
-def summary_verdict(text: str) -> tuple[str | None, str | None]:
-    """The winner and the ending that the words after "まで64手で" name."""
+def ending_lines(line: Line, board: Board, sides: dict[str, str]) -> tuple[str, str]:
+    """The word for the last numbered line, and the closing line. `board` is the final position."""
+    word = ending_word(line, board) or "CHUDAN"
+    is_exact = says_it_all(word, line, board) and word not in ("HIKIWAKE", "MAX_MOVES")
+    if line.winner == board.turn and line.ending in ("foul", "perpetual-check"):
+        kif_word = "反則勝ち"
+    else:
+        # KIF's other words blame the side to move. If it won, only the closing line says so.
+        kif_word = _KIF_WORDS.get(word, "中断")
+    result = f"{sides[line.winner]}の勝ち" if line.winner in sides else kif_word
+    cause = "" if is_exact or line.ending not in _EXACT else f"（{_EXACT[line.ending]}）"
+    return kif_word, f"まで{board.ply}手で{result}{cause}"
+
+
+def summary_verdict(text: str) -> tuple[str | None, str | None, bool]:
+    """The winner and the ending in the words after "まで64手で", and whether they are exact."""
+    if (cause := text[text.rfind("(") :]) in _EXACT_ENDINGS:
+        winner = _verdict(text.removesuffix(cause))[0]
+        if winner or text.startswith("で中断"):
+            return winner, _EXACT_ENDINGS[cause], True
+    return *_verdict(text), False
+
+
+def _verdict(text: str) -> tuple[str | None, str | None]:
     ending = next((ending for word, ending in _CAUSES.items() if word in text), None)
     if found := re.search(r"([先後上下]手)の?(?:(?![先後上下]手).)*(勝|負|敗)", text):
         colour = COLOURS[found[1]]

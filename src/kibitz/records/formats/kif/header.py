@@ -5,15 +5,27 @@ import re
 from kibitz.games import shogi_board
 from kibitz.games.japanese import NUMERALS, PIECES, normal
 from kibitz.games.shogi_board import FILES, HANDICAPS, Square
-from kibitz.records.time_control import TimeControl
+from kibitz.records.formats.kif.clocks import TIME_KEYS, time_control, time_values
+from kibitz.records.items import Draft
+from kibitz.records.players import UNRATED, rank_tag
 
 COLOURS = {"先手": "black", "下手": "black", "後手": "white", "上手": "white"}
-_TAGS = {"開始日時": "date", "対局日": "date", "棋戦": "event", "場所": "site", **COLOURS}
+KEY = re.compile(r"([^\s\d*#&|▲△☗☖][^\s：:]{0,20})\s*[：:]\s*(.*)")
+#: For a line in NFKC form.
+DIAGRAM = re.compile(r"\||\+-|9\s+8\s+7|[先後上下]手番|手数\s*[=-]|盤面")
+#: The names in `Record.tags` of keys that other formats have too.
+SHARED_TAGS = {"表題": "Title", "戦型": "Opening", "出典": "Source", "備考": "Note"}
+
+_COLUMNS = {"棋戦": "event", "場所": "site", **COLOURS}
 _RATING_KEY = re.compile("([先後上下]手)の?(?:レート|レーティング|R)")
-#: 81Dojo and Shogi Club 24 put the rating after the name.
-RATED_NAME = re.compile(r"(.+?)\s*[(（]R?(\d{3,4})[)）]")
+_RANK_KEY = re.compile("([先後上下]手)の?(?:段級位?|段位)")
+#: Keys whose values a record has a place for, or that give the file its shape.
+_OWN_KEY = re.compile(
+    "|".join([*_COLUMNS, *TIME_KEYS, _RATING_KEY.pattern, _RANK_KEY.pattern])
+    + "|開始日時|手合割|変化|まで.*|[先後上下]手の持ち?駒"
+)
+_MOMENT = re.compile(r"(\d{4}(?:/\d\d?){0,2})(?:\s*\(.\))?(?:\s+(\d\d?:\d\d(?::\d\d)?))?")
 _CELL = re.compile(r"\s*(?:・|([vV^]?)(\S))")
-_DURATION = re.compile(r"(?:(\d+)時間)?(?:(\d+)分)?(?:(\d+)秒)?")
 
 
 def _plain_handicap(name: str) -> str:
@@ -24,9 +36,19 @@ def _plain_handicap(name: str) -> str:
 _STARTS = {_plain_handicap(name): start for name, _, start in HANDICAPS}
 
 
+def is_free_key(key: str) -> bool:
+    """Whether a header under this key reads back as one of the record's other tags."""
+    found = KEY.fullmatch(f"{key}：")
+    is_key = found and found[1] == key and key.isprintable() and not DIAGRAM.match(normal(key))
+    return bool(is_key) and not _OWN_KEY.fullmatch(key)
+
+
 class Header:
     def __init__(self) -> None:
         self.values: dict[str, str] = {}
+        self.first_key: str | None = None
+        #: The moves that led to the diagram.
+        self.plies_before = 0
         self._rows: list[str] = []
         self._turn: str | None = None
 
@@ -34,11 +56,19 @@ class Header:
     def has_diagram(self) -> bool:
         return bool(self._rows)
 
+    def add(self, key: str, value: str) -> None:
+        """A note of several lines repeats its key."""
+        self.first_key = self.first_key or key
+        is_continued = key in self.values and is_free_key(key)
+        self.values[key] = f"{self.values[key]}\n{value}" if is_continued else value
+
     def take_diagram_line(self, line: str) -> None:
         if line.startswith("|"):
             self._rows.append(line)
         elif turn := re.match("([先後上下]手)番", line):
             self._turn = COLOURS[turn[1]]
+        elif count := re.match(r"手数\s*=\s*(\d{1,5})", normal(line)):
+            self.plies_before = int(count[1])
 
     def start(self) -> str | None:
         """A diagram overrides the handicap, which often says 平手 beside one."""
@@ -79,39 +109,40 @@ class Header:
                 held[letter] = int(count) if count.isdecimal() else number or 1
         return held
 
-    def tags(self) -> dict[str, str]:
-        tags = {name: self.values[key] for key, name in _TAGS.items() if self.values.get(key)}
+    def describe(self, draft: Draft, *, whole: bool) -> None:
+        values = {key: value for key, value in self.values.items() if value}
+        draft.tags = {name: values[key] for key, name in _COLUMNS.items() if key in values}
         for key, value in self.values.items():
             if side := _RATING_KEY.fullmatch(key):
-                tags[f"{COLOURS[side[1]]}_rating"] = normal(value)
-        for colour in ("black", "white"):
-            rated = RATED_NAME.fullmatch(tags.get(colour, ""))
-            if rated and f"{colour}_rating" not in tags:
-                tags[colour], tags[f"{colour}_rating"] = rated[1], normal(rated[2])
-        if "date" in tags:
-            tags["date"] = normal(tags["date"])
-        if control := self._time_control():
-            tags["time_control"] = str(control)
-        return tags
+                draft.tags[f"{COLOURS[side[1]]}_rating"] = normal(value) or UNRATED
+            elif value and (side := _RANK_KEY.fullmatch(key)):
+                draft.other_tags[rank_tag(COLOURS[side[1]])] = value
+        if date := values.get("対局日") or values.get("開始日時"):
+            draft.tags["date"] = normal(date)
+        if control := time_control(values):
+            draft.tags["time_control"] = str(control)
+        if whole:
+            draft.other_tags |= self._other_tags(values)
 
-    def _time_control(self) -> TimeControl | None:
-        """From "各8時間", "15分+60秒", "10分切れ負け" or "5分+5秒加算" and the like."""
-        text = normal(self.values.get("持ち時間", ""))
-        base, extra = [*_durations(text), 0, 0][:2]
-        byoyomi = next(iter(_durations(normal(self.values.get("秒読み", "")))), 0)
-        if re.fullmatch(r"\D*(?:手|秒読み)\d+秒|\d+秒将棋", text):
-            base, extra = 0, base
-        if re.search("加算|フィッシャー", text):
-            return TimeControl(base, extra, byoyomi)
-        return TimeControl(base, 0, byoyomi or extra) if base or extra or byoyomi else None
+    def _other_tags(self, values: dict[str, str]) -> dict[str, str]:
+        """With the file's own words for what a record's fields say only roughly."""
+        tags = {SHARED_TAGS.get(key, key): values[key] for key in values if is_free_key(key)}
+        if start := _MOMENT.fullmatch(normal(values.get("開始日時", ""))):
+            tags["Time"] = start[2]
+        if not start or "対局日" in values:
+            tags["開始日時"] = values.get("開始日時", "")
+        if end := _MOMENT.fullmatch(normal(values.get("終了日時", ""))):
+            tags |= {"終了日時": "", "EndDate": end[1].replace("/", "."), "EndTime": end[2]}
+        if (spelt := {key: values.get(key) for key in TIME_KEYS}) != time_values(
+            time_control(values)
+        ):
+            tags |= {key: value or "" for key, value in spelt.items()}
+        if self.has_diagram and _plain_handicap(values.get("手合割", "平手")) != "平手":
+            tags["手合割"] = values["手合割"]
+        return {name: value for name, value in tags.items() if value}
 
 
 def _letters(name: str, *, white: bool) -> str:
     if name not in PIECES:
         raise ValueError(f"the diagram has an unknown piece {name!r}")
     return PIECES[name].lower() if white else PIECES[name]
-
-
-def _durations(text: str) -> list[int]:
-    found = [parts for parts in _DURATION.findall(text[:100]) if any(parts)]
-    return [3600 * int(h or 0) + 60 * int(m or 0) + int(s or 0) for h, m, s in found]

@@ -1,0 +1,106 @@
+//! A player's name, parted from the rating or rank that sites write beside it.
+
+use super::rank::{Rank, digits};
+use super::{rating, text};
+
+#[derive(Default)]
+pub struct Player {
+    pub name: Option<String>,
+    pub rating: Option<u16>,
+    /// "3 kyu", "4 dan", or as the file spells a rank of another kind.
+    pub rank: Option<String>,
+}
+
+/// From the headers for the name, the rating and the rank.
+///
+/// A number that the rating's own header contradicts, as in "Bot (2024)", is part of the name.
+/// A header of "-" says that there is no rating.
+pub fn player(game: &str, name: Option<&str>, rated: Option<&str>, ranked: Option<&str>) -> Player {
+    let mut player = Player { rank: ranked.and_then(text).map(plain_rank), ..Player::default() };
+    let is_unrated = rated.is_some_and(|value| value.trim() == "-");
+    // SGF has one property for both.
+    if let Some(value) = rated {
+        let (before, within) = bracketed(value.trim()).unwrap_or((value, ""));
+        player.rating = rating(before).or_else(|| rating(within));
+        let is_rank =
+            player.rating.is_none() && before.contains(|c: char| c.is_ascii_digit() && c != '0');
+        if is_rank || Rank::parse(before).is_some() {
+            player.rank = player.rank.or(text(before).map(plain_rank));
+        }
+    }
+    let mut name = name.unwrap_or_default().trim();
+    // A rating and a rank, in either order.
+    for _ in 0..2 {
+        let Some((before, word)) = bracketed(name).or_else(|| last_word(name)) else { break };
+        let is_bracketed = !name.ends_with(word);
+        if let Some(number) = rating_beside(word, is_bracketed)
+            && !is_unrated
+            && *player.rating.get_or_insert(number) == number
+        {
+            name = before;
+        } else if let Some(rank) = rank_beside(word, is_bracketed && game != "chess")
+            && *player.rank.get_or_insert_with(|| rank.clone()) == rank
+        {
+            name = before;
+        } else {
+            break;
+        }
+    }
+    // Nicknames end so too ("万年初段"), but the sites that have them give the true strength.
+    if player.rank.is_none()
+        && player.rating.is_none()
+        && let Some((before, rank)) = joined_rank(name)
+    {
+        (name, player.rank) = (before, Some(rank));
+    }
+    if game == "shogi" && !is_unrated && player.rating.is_none() {
+        player.rating = player.rank.as_deref().and_then(Rank::parse).map(Rank::rating);
+    }
+    Player { name: text(name), ..player }
+}
+
+fn plain_rank(text: String) -> String {
+    Rank::parse(&text).map_or(text, |rank| rank.to_string())
+}
+
+/// What comes before the closing brackets, and what is in them.
+fn bracketed(text: &str) -> Option<(&str, &str)> {
+    let (before, within) = text.strip_suffix([')', '）', ']'])?.rsplit_once(['(', '（', '['])?;
+    (!before.is_empty()).then(|| (before.trim_end(), within.trim()))
+}
+
+/// "3 dan" counts as one word.
+fn last_word(name: &str) -> Option<(&str, &str)> {
+    let (mut before, word) = name.rsplit_once(char::is_whitespace)?;
+    if ["dan", "kyu"].iter().any(|unit| unit.eq_ignore_ascii_case(word)) {
+        before = before.rsplit_once(char::is_whitespace)?.0;
+    }
+    Some((before.trim_end(), name[before.len()..].trim_start()))
+}
+
+/// "(1510)", "(1510?)" or "R1510".
+fn rating_beside(word: &str, is_bracketed: bool) -> Option<u16> {
+    let number = word.strip_prefix(['R', 'Ｒ']).or(is_bracketed.then_some(word))?;
+    digits(number.trim_end_matches('?')).filter(|rating| (100..10_000).contains(rating))
+}
+
+/// "3d" and "10k" are ranks only where they `may_be_short`: in engines' names they are not.
+fn rank_beside(word: &str, may_be_short: bool) -> Option<String> {
+    if word.ends_with(['d', 'D', 'k', 'K']) && !may_be_short {
+        return None;
+    }
+    // Women professionals have ranks of their own, which are not on the amateurs' scale.
+    Rank::parse(word.trim_start_matches("女流")).map(|_| plain_rank(word.into()))
+}
+
+/// As in "山田太郎九段". Only one numeral is taken for a dan, since names end in numerals too.
+fn joined_rank(name: &str) -> Option<(&str, String)> {
+    if !name.ends_with(['段', '級']) {
+        return None;
+    }
+    let starts = name.char_indices().rev().take(6).map(|(at, _)| at);
+    let (at, rank) = starts.filter_map(|at| Some((at, rank_beside(&name[at..], false)?))).last()?;
+    let is_ambiguous = |c: char| c.is_ascii() && name.as_bytes()[at].is_ascii_digit();
+    let before = &name[..at];
+    before.ends_with(|c: char| c.is_alphabetic() && !is_ambiguous(c)).then_some((before, rank))
+}

@@ -1,0 +1,38 @@
+"""Time controls as KIF's header spells them."""
+
+import re
+from collections.abc import Mapping
+
+from kibitz.games.japanese import normal
+from kibitz.records.time_control import TimeControl
+
+TIME_KEYS = ("持ち時間", "秒読み")
+_DURATION = re.compile(r"(?:(\d+)時間)?(?:(\d+)分)?(?:(\d+)秒)?")
+
+
+def time_control(values: Mapping[str, str | None]) -> TimeControl | None:
+    """From "各8時間", "15分+60秒", "10分切れ負け" or "5分+5秒加算" and the like."""
+    text = normal(values.get("持ち時間") or "")
+    base, extra = [*_durations(text), 0, 0][:2]
+    byoyomi = next(iter(_durations(normal(values.get("秒読み") or ""))), 0)
+    if re.fullmatch(r"\D*(?:手|秒読み)\d+秒|\d+秒将棋", text):
+        base, extra = 0, base
+    if re.search("加算|追加|フィッシャー", text):
+        return TimeControl(base, extra, byoyomi)
+    return TimeControl(base, 0, byoyomi or extra) if base or extra or byoyomi else None
+
+
+def time_values(control: TimeControl | None) -> dict[str, str | None]:
+    if not control:
+        return dict.fromkeys(TIME_KEYS)
+    minutes, seconds = divmod(round(control.base), 60)
+    increment = f"+{control.increment:.0f}秒加算" if control.increment else ""
+    return {
+        "持ち時間": f"{minutes}分{f'{seconds}秒' if seconds else ''}{increment}",
+        "秒読み": f"{control.byoyomi:.0f}秒" if control.byoyomi else None,
+    }
+
+
+def _durations(text: str) -> list[int]:
+    found = [parts for parts in _DURATION.findall(text[:100]) if any(parts)]
+    return [3600 * int(h or 0) + 60 * int(m or 0) + int(s or 0) for h, m, s in found]
