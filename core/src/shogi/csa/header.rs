@@ -79,6 +79,7 @@ pub fn summary(summary: &str, notes: &mut Notes) {
         "oute_sennichite" => Some("perpetual-check"),
         "max_moves" => Some("move-limit"),
         "adjudication" => Some("adjudication"),
+        "chudan" => Some("interrupted"),
         "unknown" => None,
         _ => notes.ending.as_deref(),
     };

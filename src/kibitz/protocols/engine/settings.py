@@ -64,6 +64,7 @@ SETTINGS = {
         "USI_Ponder": _PONDER,
         "MoveOverhead": _OVERHEAD,
         "Level": Setting("level", 0, 0, MAX_LEVEL),
+        "Rating": Setting("rating", ""),
         "ResignPercent": Setting("resigns_below", 0, 0, 50),
     },
 }

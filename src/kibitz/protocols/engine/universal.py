@@ -79,7 +79,9 @@ class UniversalEngine:
         values[setting.key] = value
         if setting.key in ("threads", "hash"):
             options[setting.key] = str(value)
-        for key, is_set in (("rating", values.get("is_limited")), ("level", values.get("level"))):
+        # UCI has a switch for its rating. USI's is off while it is empty.
+        is_rated = values.get("is_limited", values["rating"])
+        for key, is_set in (("rating", is_rated), ("level", values.get("level"))):
             options.pop(key, None)
             options.update({key: str(values[key])} if is_set else {})
         self.session.player_text = values["player"] or self._player

@@ -35,6 +35,7 @@ _FREE_KEY = re.compile(r"(?!(?:EVENT|SITE|START_TIME|END_TIME|TIME|TIME_LIMIT)$)
 _CAUSES = {
     "resignation": "toryo", "time": "time up", "abandoned": "abnormal", "foul": "illegal move",
     "perpetual-check": "oute_sennichite", "move-limit": "max_moves", "adjudication": "adjudication",
+    "interrupted": "chudan",
 }  # fmt: skip
 #: What ShogiHome gives a mate where only a number will do.
 _MATE_SCORE = 30_000

@@ -20,6 +20,7 @@ export const GAMES = {
   },
   shogi: {
     first: "black",
+    hasRanks: true,
     hand: [..."RBGSNLP"],
     square: (column, row) => `${9 - column}${letter(row)}`,
     columnName: (column) => String(9 - column),
@@ -38,6 +39,9 @@ export const GAMES = {
 };
 
 export const other = (colour) => (colour === "black" ? "white" : "black");
+
+/** A number, the text of a rank, or null for nothing. */
+export const typedRating = (text) => Number(text) || text.normalize("NFKC").trim() || null;
 
 export function colourOf(game, piece) {
   const { first, hasPoints } = GAMES[game];

@@ -4,7 +4,7 @@ import { Refusal, complain, download, follow, post, stop } from "./api.js";
 import { coached } from "./coached.js";
 import { button, field, fill, h, percent, select, stored } from "./dom.js";
 import { dropZone, playerInput, whatWasRead } from "./dropping.js";
-import { GAMES, other } from "./games.js";
+import { GAMES, other, typedRating } from "./games.js";
 import { Reviewed } from "./reviewed.js";
 
 const saved = stored("review");
@@ -43,8 +43,9 @@ export class Review {
   async offer(upload, contents) {
     const { listed, players, games } = contents;
     let index = 1;
-    const rating = h("input", { type: "number", min: 1, max: 9999, placeholder: "As in the record" });
-    const level = () => ({ upload, rating: Number(rating.value) || null });
+    const hasRanks = listed.some(({ game }) => GAMES[game].hasRanks);
+    const rating = h("input", { ...(hasRanks ? {} : { type: "number", min: 1, max: 9999 }), placeholder: "As in the record" });
+    const level = () => ({ upload, rating: typedRating(rating.value) });
     const { input: player, choices } = playerInput("reviewed-players", players, { value: Object.keys(players)[0] });
     const count = h("input", { type: "number", min: 1, max: 200, value: Math.min(games, 20) });
     const one = () => this.begin("reviews", { ...level(), index }, listed[index - 1].game);
@@ -53,7 +54,7 @@ export class Review {
       h("div.fields.row", {},
         field(games > listed.length ? `Game (the first ${listed.length})` : "Game",
           select(listed.map((each, at) => [at + 1, described(each, at)]), 1, (value) => (index = Number(value)))),
-        field("Your rating", rating), button("Review this game", one, { class: "primary" })),
+        field(hasRanks ? "Your rating or rank" : "Your rating", rating), button("Review this game", one, { class: "primary" })),
       games > 1 && Object.keys(players).length > 0 && h("div.fields.row", {},
         field("Or all the games of", player), choices, field("At most", count), button("Review the player", all)),
     );

@@ -73,7 +73,7 @@ export class Reviewed {
     fill(this.graph, gameGraph(record.game, moves, notations.length, ply, (at) => this.go(at, this.hasBetter(at) ? 0 : null)));
     [other(this.near), this.near].forEach((colour, index) =>
       fill(this.bars[index], h(`span.dot.${colour}`), h("b", {}, record.players?.[colour] ?? titled(colour)),
-        h("span.note", {}, record.ratings?.[colour]), record.winner === colour && h("span.note", {}, "won")),
+        h("span.note", {}, record.tags?.[`${titled(colour)}Rank`] ?? record.ratings?.[colour]), record.winner === colour && h("span.note", {}, "won")),
     );
     const focused = [...this.verdict.querySelectorAll("button")].indexOf(document.activeElement);
     const comments = [ply ? record.comments?.[ply - 1] : record.intro, ply === notations.length && record.outro];

@@ -1,7 +1,7 @@
 // The choice of a new game: which one, against whom, and on what terms.
 
 import { field, fill, h, select, titled } from "./dom.js";
-import { GAMES, other } from "./games.js";
+import { GAMES, other, typedRating } from "./games.js";
 
 const LEVELS = ["beginner", "casual", "club", "strong", "expert"];
 const CLOCKS = [["", "None"], ["3+2", "3 min + 2 s"], ["5+3", "5 min + 3 s"], ["10+5", "10 min + 5 s"], ["15+10", "15 min + 10 s"], ["30+20", "30 min + 20 s"]];
@@ -42,24 +42,25 @@ export function setupForm(options, initial, onstart) {
 
   function draw() {
     const { game, model } = setup;
-    const { first, hasPoints } = GAMES[game];
+    const { first, hasPoints, hasRanks } = GAMES[game];
     const { rules, starts } = options.games[game];
     const cards = options.models.filter((card) => card.game === game);
     const card = cards.find(({ name }) => name === model);
     const strengths = card.heads.length < 2 ? [] : [
       ...LEVELS.slice(0, options.levels).map((word, index) => [index + 1, `Level ${index + 1}: ${word}`]),
-      ...(card.ratings.length ? [["rating", "A rating…"]] : []),
+      ...(hasRanks ? [["rating", "A rating or rank…"]] : card.ratings.length ? [["rating", "A rating…"]] : []),
       ["imitate", card.person ? `Like ${card.person}` : "Like the games it learnt from"],
     ];
     const handicaps = Object.keys(HANDICAPS).filter((name) => starts[name]).map((name) => [starts[name], `${HANDICAPS[name]} ${name}`]);
-    const rating = { type: "number", min: 600, max: 2200, step: 50, required: true, value: setup.rating };
+    const rating = hasRanks ? { placeholder: "1500, 3 kyu or 1 dan" } : { type: "number", min: 600, max: 2200, step: 50 };
     fill(
       form,
       choice("Game", "game", Object.keys(options.games).map((name) => [name, titled(name)]), (value) => usualSetup(options, value)),
       choice("Opponent", "model", cards.map(({ name, person }) => [name, name === game ? "kibitz" : person ? `${person} (${name})` : name]),
         (value) => ({ model: value, strength: usualSetup(options, game, value).strength })),
       choice("Strength", "strength", [...strengths, ["best", "Its best"]]),
-      setup.strength === "rating" && field("Rating", h("input", { ...rating, oninput: (event) => (setup.rating = Number(event.target.value)) })),
+      setup.strength === "rating" && field(hasRanks ? "Rating or rank" : "Rating",
+        h("input", { ...rating, required: true, value: setup.rating, oninput: (event) => (setup.rating = typedRating(event.target.value)) })),
       choice("You play", "side", [[first, `${titled(first)} (first)`], [other(first), titled(other(first))]]),
       handicaps.length > 0 && choice("White's handicap", "start", [["", "None"], ...handicaps], (value) => ({ start: value || null })),
       hasPoints && choice("Rules", "rules", rules.map((name) => [name, titled(name)])),

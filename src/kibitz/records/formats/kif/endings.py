@@ -63,6 +63,7 @@ _EXACT = {
     "perpetual-check": "連続王手の千日手",
     "agreement": "合意",
     "move-limit": "最大手数",
+    "interrupted": "中断",
     None: "詳細不明",
 }
 _EXACT_ENDINGS = {f"({word})": ending for ending, word in _EXACT.items()}

@@ -18,7 +18,7 @@ _AFTER_NUMBERED = re.compile(
     rf"{_MARK}\s*+(?:\(\s*+(?:(?P<m>\d{{1,5}}):\s*+(?P<s>\d{{1,5}}))?[\s\d:./]*+\))?[\s+]*+"
 )
 _AFTER_UNNUMBERED = re.compile(rf"{_MARK}[ \t、,]*+")
-_WORD = re.compile(rf"[{SIDE_MARKS}]?\s*([^\s\d({SIDE_MARKS}同{NUMERALS}][^\s\d(]*)")
+_WORD = re.compile(rf"[{SIDE_MARKS}]?\s*([^\s\d({SIDE_MARKS}同{NUMERALS}][^\s\d(+]*)")
 _ENDINGS = (*WORDS, *VERDICTS)
 
 
