@@ -122,16 +122,6 @@ impl<T> PerMove<T> {
     }
 }
 
-impl PerMove<String> {
-    pub fn append(&mut self, plies: usize, text: &str) {
-        match self.0.get_mut(plies.wrapping_sub(1)) {
-            _ if text.is_empty() => {}
-            Some(Some(earlier)) => earlier.extend(["\n", text]),
-            _ => self.set(plies, Some(text.into())),
-        }
-    }
-}
-
 pub struct Record {
     pub setup: Setup,
     pub moves: Vec<Move>,
