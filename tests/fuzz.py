@@ -27,7 +27,7 @@ from kibitz.records.items import Assumptions
 from kibitz.records.record import records_of
 from kibitz.records.report import Report
 from kibitz.records.stream import Stream
-from kibitz.records.text import decode
+from kibitz.records.text import encoding_of
 
 SLOW_SECONDS = 2
 ODD_TEXT = [
@@ -138,13 +138,14 @@ def check(data, thoroughly):
             if writer.game in (record.game, None):
                 (again,) = records_of(read(writer.write(record).encode()))
                 assert (again.moves, again.winner) == (record.moves, record.winner), writer.name
+                assert again == record or writer.name != "jsonl"
     return table.num_rows
 
 
 def fuzz(name, minutes, keep, seed):
     seeds = SEEDS[name]()
     if name not in ("packed", "archives"):
-        seeds += [decode(each).encode() for each in seeds]
+        seeds += [each.decode(encoding_of(each), "replace").encode() for each in seeds]
     words = sorted({word for each in seeds for word in re.findall(rb"[\w\x80-\xff]+|\S", each)})
     rng, pool, kinds, runs = random.Random(seed), list(seeds), set(), 0
     deadline = time.process_time() + 60 * minutes

@@ -106,3 +106,11 @@ def test_a_mate_on_the_board_keeps_its_score(one, tmp_path):
     game = one("1. f3 e5 2. g4 {[%eval #-1]} Qh4# {[%eval #0]} 0-1")
     kibitz.write([game], tmp_path / "a.pgn")
     assert one((tmp_path / "a.pgn").read_text()).evals == [None, None, -99_999, -100_000]
+
+
+def test_a_rating_beside_a_name(one, tmp_path):
+    game = one('[White "alpha (1510)"]\n[Black "Bot (2024)"]\n[BlackElo "-"]\n1. e4 *')
+    assert game.players == {"white": "alpha", "black": "Bot (2024)"}
+    assert game.ratings == {"white": 1510}
+    kibitz.write([game], tmp_path / "a.pgn")
+    assert list(kibitz.read(tmp_path / "a.pgn")) == [game]

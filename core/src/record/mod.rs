@@ -61,13 +61,13 @@ impl Notes {
     /// Adds to the comment on the latest of `plies` moves, or to the one before the first.
     pub fn comment(&mut self, plies: usize, text: &str) {
         if !text.is_empty() {
-            add_line(if plies == 0 { &mut self.intro } else { self.comments.latest(plies) }, text);
+            add_lines(if plies == 0 { &mut self.intro } else { self.comments.latest(plies) }, text);
         }
     }
 
     pub fn comment_on_ending(&mut self, text: &str) {
         if !text.is_empty() {
-            add_line(&mut self.outro, text);
+            add_lines(&mut self.outro, text);
         }
     }
 
@@ -81,10 +81,12 @@ impl Notes {
     }
 }
 
-fn add_line(comment: &mut Option<String>, line: &str) {
-    match comment {
-        Some(earlier) => earlier.extend(["\n", line]),
-        None => *comment = Some(line.into()),
+fn add_lines(comment: &mut Option<String>, text: &str) {
+    for line in text.lines().map(str::trim_end) {
+        match comment {
+            Some(earlier) => earlier.extend(["\n", line]),
+            None => *comment = Some(line.into()),
+        }
     }
 }
 

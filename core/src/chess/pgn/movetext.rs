@@ -260,11 +260,8 @@ impl Draft<'_> {
             let reason = format!("the last move was left out: {reason}");
             self.notes.losses.push(Fault { line, reason });
         }
-        self.tags.describe(&mut self.notes);
-        if self.options.whole {
-            self.notes.tags = self.tags.rest(&self.notes);
-            self.notes.variations.sort_by_key(|each| each.ply);
-        }
+        self.tags.describe(&mut self.notes, self.options.whole);
+        self.notes.variations.sort_by_key(|each| each.ply);
         Ok(Record::new(&game, self.notes))
     }
 }

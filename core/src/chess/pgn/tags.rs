@@ -82,21 +82,23 @@ impl<'a> Tags<'a> {
         Ok(Setup { start: self.get("FEN").and_then(headers::text), rules, size: None })
     }
 
-    pub fn describe(&self, notes: &mut Notes) {
+    pub fn describe(&self, notes: &mut Notes, whole: bool) {
         let text = |name| self.get(name).and_then(headers::text);
-        notes.players = ["Black", "White"].map(text);
-        notes.ratings =
-            ["BlackElo", "WhiteElo"].map(|name| self.get(name).and_then(headers::rating));
         notes.date =
             ["Date", "UTCDate"].into_iter().find_map(|name| headers::date(self.get(name)?));
         notes.time_control = text("TimeControl").map(|text| in_minutes(&text).unwrap_or(text));
         notes.event = text("Event");
         notes.site = text("Site");
         notes.ending = self.get("Termination").and_then(ending).map(String::from);
+        if whole {
+            notes.tags = self.rest(notes);
+        }
+        let by_side = |names: [&str; 2]| names.map(|name| self.get(name));
+        notes.set_players("chess", by_side(["Black", "White"]), by_side(["BlackElo", "WhiteElo"]));
     }
 
-    /// `Record.tags`: all that says more than `describe` has put in `notes`.
-    pub fn rest(&self, notes: &Notes) -> Vec<(String, String)> {
+    /// `Record.tags`: all that says more than the other fields do.
+    fn rest(&self, notes: &Notes) -> Vec<(String, String)> {
         let says_more = |name, value: &str| match name {
             "Round" => !matches!(value, "" | "?"),
             "UTCDate" => true,

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kibitz._core import MATE, Board
 from kibitz.records.formats.format import one_line
+from kibitz.records.players import rating_header
 from kibitz.records.record import Record, start_board
 from kibitz.records.tree import MOVE_MARKS
 from kibitz.records.walking import Line, Step, continuations, walk
@@ -51,8 +52,8 @@ def _tags(record: Record) -> dict[str, str]:
         "White": record.players.get("white", "?"),
         "Black": record.players.get("black", "?"),
         "Result": odd_result[0] if odd_result else _RESULTS[record.winner],
-        "WhiteElo": _rating(record.ratings.get("white"), said.get("WhiteElo")),
-        "BlackElo": _rating(record.ratings.get("black"), said.get("BlackElo")),
+        "WhiteElo": _rating(record, "white"),
+        "BlackElo": _rating(record, "black"),
         "TimeControl": record.time_control,
         "Termination": said.get("Termination", ending),
         "Variant": "Chess960" if record.rules == "chess960" else variant and variant[0],
@@ -67,8 +68,9 @@ def _tags(record: Record) -> dict[str, str]:
     }
 
 
-def _rating(rating: int | None, said: str | None) -> str | None:
-    return said if not rating or (said and said.startswith(str(rating))) else str(rating)
+def _rating(record: Record, colour: str) -> str | None:
+    rating, said = rating_header(record, colour), record.tags.get(f"{colour.title()}Elo", "")
+    return said if said.startswith(rating or "") else rating
 
 
 def _escaped(value: str) -> str:
