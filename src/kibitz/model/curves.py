@@ -2,12 +2,11 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
 from kibitz.errors import KibitzError
-from kibitz.files import Kind, Output, StrPath, open_output
+from kibitz.files import Kind, StrPath, open_output
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.model.spreadsheets import csv_lines, table_kind
 
@@ -46,24 +45,22 @@ def write_curves(
     points = [point for name, model in runs.items() for point in _points(name, model)]
     if not points:
         raise KibitzError("There are no curves: training stopped before its first check.")
-    with open_curves(output) as opened, opened.file() as file:
+    with open_output(output, curves_kind(output)) as opened, opened.file() as file:
         if (suffix := opened.path.suffix.lower()) == ".csv":
             file.write(csv_lines([_COLUMNS, *([*map(each.get, _COLUMNS)] for each in points)]))
         else:
             _draw(points, by, file, suffix[1:])
 
 
-def open_curves(
-    output: StrPath, reads: Sequence[StrPath] = (), columns: Sequence[str] = _COLUMNS
-) -> AbstractContextManager[Output]:
+def curves_kind(output: StrPath, columns: Sequence[str] = _COLUMNS) -> Kind:
     """A picture, or a table of these `columns`."""
     if (suffix := Path(output).suffix.lower()) not in _SUFFIXES:
         raise KibitzError(
             f"Cannot write curves to {output}. End its name in {', '.join(_SUFFIXES)}."
         )
     if suffix == ".csv":
-        return open_output(output, table_kind("a table of such curves", columns), reads)
-    return open_output(output, Kind("a picture of curves", _is_plot), reads)
+        return table_kind("a table of such curves", columns)
+    return Kind("a picture of curves", _is_plot)
 
 
 def _is_plot(path: Path) -> bool:

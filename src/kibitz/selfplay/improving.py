@@ -12,7 +12,7 @@ from kibitz.errors import KibitzError, check_seed
 from kibitz.files import Output, StrPath, open_output
 from kibitz.games import game_named
 from kibitz.model.bundled import model_path
-from kibitz.model.curves import open_curves
+from kibitz.model.curves import curves_kind
 from kibitz.model.file import MODEL
 from kibitz.model.model import ModelLike, as_model
 from kibitz.selfplay.cluster import workshop_at
@@ -78,7 +78,9 @@ def improve(
     with ExitStack() as stack:
         reads = [model_path(start.name)] if start else []
         saved = stack.enter_context(open_output(path, MODEL, reads))
-        drawn = stack.enter_context(open_curves(curves, reads, COLUMNS)) if curves else None
+        drawn = None
+        if curves:
+            drawn = stack.enter_context(open_output(curves, curves_kind(curves, COLUMNS), reads))
         workshop = stack.enter_context(workshop_at(ray, parallel))
         board = f"{empty.game} {empty.rules} {empty.size}"
         rounds = Rounds(path, start.name if start else None, {"board": board, "seed": seed})

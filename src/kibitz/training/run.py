@@ -17,7 +17,7 @@ from kibitz.data.preparing import as_dataset
 from kibitz.data.training_set import TrainingSet
 from kibitz.files import Output, StrPath, open_output
 from kibitz.model.bundled import model_path
-from kibitz.model.curves import open_curves, write_curves
+from kibitz.model.curves import curves_kind, write_curves
 from kibitz.model.file import MODEL, ModelFile
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.nets import architecture_named
@@ -90,6 +90,7 @@ def train(
     )  # fmt: skip
     filters = filters or Filters()
     curves = [curves] if isinstance(curves, str | PathLike) else curves or []
+    drawn = [(each, curves_kind(each)) for each in curves]
     is_bot = base is not None and bool(filters.player) and "policy" in base.heads
     if base and is_bot:
         check_bot_options(base, options)
@@ -103,7 +104,7 @@ def train(
                 run.output = stack.enter_context(open_output(output, MODEL, reads))
                 kept = checkpoint_path(Path(output))
                 run.checkpoint = stack.enter_context(open_output(kept, CHECKPOINT, reads))
-            run.curves = [stack.enter_context(open_curves(each, reads)) for each in curves]
+            run.curves = [stack.enter_context(open_output(*each, reads)) for each in drawn]
         return run.run(records, test, chosen, on_progress)
 
 
