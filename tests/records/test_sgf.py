@@ -198,3 +198,15 @@ def test_otherwise_the_user_has_to_say_so(one, refusal, root):
 )
 def test_go_stays_refused(refusal, record, game):
     assert "not gomoku" in refusal(f"(;{record})", game=game)
+
+
+def test_ranks_and_numbers_in_names_come_back(one, tmp_path):
+    game = one("(;GM[4]PB[Ansa]BR[3d]PW[Bot (2024)]WR[-];B[hh])")
+    assert (game.players["white"], game.tags) == ("Bot (2024)", {"BlackRank": "3 dan"})
+    assert one(written(game, tmp_path)) == game
+
+
+def test_a_network_sees_set_up_stones_as_it_does_played_ones():
+    model, rest = kibitz.load("gomoku"), "g9 h6 g5 k9 l10"
+    start = board_after("gomoku", "h8 i9 j8 i8 i7").position()
+    assert model.predict(rest, start=start) == model.predict(f"h8 i9 j8 i8 i7 {rest}")

@@ -1,6 +1,7 @@
 """Folders, patterns, standard input and archives."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
@@ -14,6 +15,7 @@ import pytest
 from helpers import random_record, read_all
 
 import kibitz
+from kibitz.files import OLD_VERSIONS
 from kibitz.records.archives import zstd
 
 GAME = b'[Event "x"]\n\n1. e4 e5 1-0\n\n'
@@ -148,3 +150,19 @@ def test_folders_and_patterns(tmp_path):
 def test_standard_input(monkeypatch, data):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
     assert len(read_all("-")[0]) == 1
+
+
+@pytest.mark.parametrize("pack", [as_tar, as_zip, as_7z])
+def test_old_versions_in_an_archive_are_passed_over(read, pack):
+    games, report = read(pack({f"club/{OLD_VERSIONS}/a.pgn": GAME, "club/a.pgn": GAME}))
+    assert (len(games), report.passed_over) == (1, 1)
+
+
+def test_a_full_temporary_folder_is_not_taken_for_damage(tmp_path, monkeypatch):
+    def fill(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "a.zip.gz").write_bytes(gzip.compress(as_zip({"a.pgn": GAME})))
+    monkeypatch.setattr("shutil.copyfileobj", fill)
+    with pytest.raises(kibitz.KibitzError, match="temporary folder"):
+        list(kibitz.read(tmp_path / "a.zip.gz"))

@@ -92,8 +92,8 @@ impl<'a> View<'a> {
             out.global(worth.min(600) as f32 / 200.0);
         }
         out.global(self.sides[0] == Colour::Black);
-        out.global(self.game.history.len().min(80) as f32 / 40.0);
-        (0..12).for_each(|ply| out.global(self.game.history.len() == ply));
+        out.global(self.game.stone_count().min(80) as f32 / 40.0);
+        (0..12).for_each(|ply| out.global(self.game.stone_count() == ply));
         // Games under standard rules are rare. A network that has seen none plays it as freestyle.
         out.global(!self.game.has_fouls(Colour::Black));
         out.global(self.game.rules == Rules::Standard);
@@ -165,7 +165,7 @@ impl<'a> View<'a> {
             stops.by(our_best).by(their_best),
             offset(self.recent(0), point).by(parry),
             offset(self.recent(1), point).by(force),
-            offset(Some(centre), point).by(fact(game.history.len(), 7)),
+            offset(Some(centre), point).by(fact(game.stone_count(), 7)),
             starts.by(win(self.wins[0])).by(makes).by(win(self.wins[1])),
             leaves.by(win(self.wins[1])).by(stops).by(force),
             built.best.fact().by(fact(built.threats, 8)).by(force),
@@ -184,7 +184,9 @@ impl<'a> View<'a> {
 
 /// The mover's for side 0, and the other's for side 1.
 fn stones(game: &Gomoku, side: usize) -> impl Iterator<Item = Point> {
-    game.history.iter().rev().skip(1 - side).step_by(2).copied().map(Point::of)
+    let colour = if side == 0 { game.turn() } else { !game.turn() };
+    let played = game.history.iter().rev().skip(1 - side).step_by(2).copied().map(Point::of);
+    played.chain(game.set_up.iter().filter(move |stone| stone.0 == colour).map(|stone| stone.1))
 }
 
 fn neighbours(game: &Gomoku, stones: impl Iterator<Item = Point>) -> Vec<[u8; 2]> {

@@ -17,7 +17,7 @@ struct Threat {
 impl Lookahead for Gomoku {
     fn key(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.grid.rows().hash(&mut hasher);
+        (self.grid.rows(), self.turn() as u8).hash(&mut hasher);
         hasher.finish()
     }
 

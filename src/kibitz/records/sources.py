@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from kibitz.errors import KibitzError
-from kibitz.files import StrPath
+from kibitz.files import OLD_VERSIONS, StrPath, is_working_file
 from kibitz.records import archives
 from kibitz.records.limits import MAX_NESTING
 from kibitz.records.report import Problem, Report
@@ -39,14 +40,6 @@ def expand(paths: Paths) -> list[Path]:
     if not found:
         raise KibitzError("Name at least one file or folder of game records.")
     return found
-
-
-def refuse_to_overwrite(paths: Paths, output: StrPath, *, within_folders: bool = False) -> None:
-    """A conversion drops variations and broken games, so it must never replace what it reads."""
-    target = Path(output).resolve()
-    places = [target, *target.parents] if within_folders else [target]
-    if target.is_file() and any(path.resolve() in places for path in expand(paths)):
-        raise KibitzError(f"{output} is among the records being read. Name another output.")
 
 
 def streams(paths: Iterable[Path], report: Report) -> Iterator[Stream]:
@@ -88,7 +81,7 @@ def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[str]:
         return
     for entry in entries:
         if entry.name.startswith("."):
-            report.passed_over += entry.is_file()
+            report.passed_over += entry.is_file() and not is_working_file(entry.name)
         elif entry.is_dir():
             yield from _walk(Path(entry), report, visited)
         elif entry.is_file():
@@ -107,12 +100,18 @@ def _unpack(stream: Stream, report: Report, depth: int = 0) -> Iterator[Stream]:
         while True:
             try:
                 member = next(members, None)
+            except KibitzError:
+                raise
             except Exception as cause:  # Each unpacker has errors of its own.
                 stream.damage = stream.damage or describe_damage(cause)
                 break
             if member is None:
                 break
-            yield from _unpack(member, report, depth + 1)
+            # An archive of a folder also holds what outputs there have replaced.
+            if OLD_VERSIONS in re.split(r"[/\\]", member.name.removeprefix(stream.name)):
+                report.passed_over += 1
+            else:
+                yield from _unpack(member, report, depth + 1)
     if stream.damage:
         problem = Problem(stream.name, None, None, stream.damage)
         if problem not in report.problems[-1:]:

@@ -1,12 +1,20 @@
 import os
 import sys
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from kibitz.errors import KibitzError
-from kibitz.files import Kind, Output, StrPath, check_standard_output, open_output
+from kibitz.files import (
+    Kind,
+    Output,
+    StrPath,
+    check_standard_output,
+    in_temporary_folder,
+    open_output,
+)
 from kibitz.records import archives, formats
 from kibitz.records.formats import WRITERS, packed, parquet
 from kibitz.records.formats.format import TextFormat
@@ -15,6 +23,7 @@ from kibitz.records.record import Record
 from kibitz.records.stream import Stream
 
 _SUFFIXES = {f".{name}": name for name in WRITERS} | {".kifu": "kif"}
+_KIF_HEADER = "#KIF version=2.0 encoding={}\n"
 
 
 def _is_records(path: Path) -> bool:
@@ -79,19 +88,32 @@ def _write_each(records: Iterable[Record], output: Output, writer: TextFormat) -
 def _write_to(
     file: BinaryIO, records: Iterable[Record], writer: TextFormat, *, shift_jis: bool
 ) -> int:
-    assert writer.write
+    texts = (_text(record, writer, is_first=not at) for at, record in enumerate(records))
+    is_shift_jis = shift_jis and writer.name == "kif"
     count = 0
-    for count, record in enumerate(records, 1):
-        writer_for(writer.name, None, record.game)
-        text = writer.write(record)
-        file.write(writer.separator.encode() * (count > 1))
-        file.write(_kif_bytes(text, shift_jis=shift_jis) if writer.name == "kif" else text.encode())
+    for data in _in_shift_jis(texts) if is_shift_jis else map(str.encode, texts):
+        file.write(data)
+        count += 1
     file.flush()
     return count
 
 
-def _kif_bytes(text: str, *, shift_jis: bool) -> bytes:
-    """Programs expect Shift-JIS in a .kif. A game that it cannot spell says that it is UTF-8."""
-    if shift_jis and (data := text.encode("cp932", "replace")).decode("cp932") == text:
-        return data
-    return f"#KIF version=2.0 encoding=UTF-8\n{text}".encode()
+def _text(record: Record, writer: TextFormat, *, is_first: bool) -> str:
+    writer_for(writer.name, None, record.game)
+    assert writer.write
+    header = _KIF_HEADER.format("UTF-8") if writer.name == "kif" else ""
+    return ("" if is_first else writer.separator) + header + writer.write(record)
+
+
+def _in_shift_jis(games: Iterable[str]) -> Iterator[bytes]:
+    """Programs expect it in a .kif. A file has one encoding, so if any game needs UTF-8, all do."""
+    sizes, fits = [], True
+    with tempfile.SpooledTemporaryFile(1 << 24) as held:
+        for text in games:
+            fits = fits and text.encode("cp932", "replace").decode("cp932") == text
+            with in_temporary_folder():
+                sizes.append(held.write(text.encode()))
+        held.seek(0)
+        old, new = map(_KIF_HEADER.format, ("UTF-8", "Shift_JIS"))
+        for data in map(held.read, sizes):
+            yield data.decode().replace(old, new, 1).encode("cp932") if fits else data

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
+from kibitz.files import in_temporary_folder
 from kibitz.records.stream import Stream
 
 
@@ -18,8 +19,9 @@ def seekable(stream: Stream) -> Iterator[BinaryIO]:
             yield file
     else:
         with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(cast(Any, stream), copy)
-            copy.seek(0)
+            with in_temporary_folder():
+                shutil.copyfileobj(cast(Any, stream), copy)
+                copy.seek(0)
             yield copy
 
 

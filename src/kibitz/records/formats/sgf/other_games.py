@@ -37,7 +37,7 @@ def if_gomoku(info: dict[str, str], assumed: Assumptions, replay: Callable[[], D
     is_known = assumed.game == "gomoku" or (named and on_renju_board)
     unsure = ValueError(
         f"GM[{label}] labels the record as another game. If it is gomoku or renju, "
-        "give --game gomoku"
+        "give --game gomoku, or change that to GM[4]"
     )
     try:
         draft = replay()

@@ -69,17 +69,20 @@ def _play(draft: Draft, line: Line, whole: bool) -> None:
     moves = [at for at, node in enumerate(nodes) if is_move(node)]
     # Markup that comes before a variation's first move waits for it.
     waiting: list[Node] = []
+    left = len(moves)
     for at, node in enumerate(nodes):
-        left = len(moves) - (board.ply - draft.fork)
         if not _played(draft, node, left):
             # What was said of the moves that are lost is still kept.
             for lost in nodes[at:]:
                 draft.comment_on_ending(_comment(lost))
             nodes = nodes[:at]
             break
-        if len(node) == is_move(node) and not waiting:
+        has_move = is_move(node)
+        left -= has_move
+        if len(node) == has_move and not waiting:
             continue
-        (draft.comment if left or at == 0 else draft.comment_on_ending)(_comment(node))
+        is_ending = at and not (has_move or left)
+        (draft.comment_on_ending if is_ending else draft.comment)(_comment(node))
         waiting.append(node)
         while waiting and board.ply > draft.fork:
             _annotate(draft, waiting.pop(0), whole)

@@ -5,6 +5,7 @@ and stops at the first broken game.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from kibitz.records.formats import stones
@@ -94,6 +95,7 @@ def property_in(text: str) -> tuple[str, list[str]] | None:
     return (found[4], _VALUE.findall(found[5])) if found and found[4] else None
 
 
+@lru_cache(4096)
 def point_named(value: str, size: int) -> str:
     """SGF's "ji" is j7 on 15x15."""
     value = value.strip().lower()

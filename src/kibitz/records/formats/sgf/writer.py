@@ -17,7 +17,8 @@ from kibitz.records.formats.sgf.properties import (
     SHARED_TAGS,
 )
 from kibitz.records.formats.sgf.syntax import Node, escaped, name_of_point, property_in, spelled
-from kibitz.records.record import Record, start_board
+from kibitz.records.players import rank_tag, sgf_rank
+from kibitz.records.record import COLOURS, Record, start_board
 from kibitz.records.time_control import TimeControl
 from kibitz.records.tree import Variation
 from kibitz.records.walking import Line, Step, continuations, walk
@@ -38,14 +39,14 @@ def write(record: Record) -> str:
 def _root(record: Record, board: Board) -> Node:
     how = {ending: letter for letter, ending in ENDINGS.items()}.get(record.ending or "", "")
     results = {"black": f"B+{how}", "white": f"W+{how}", "draw": "0", None: None}
-    tags = dict(record.tags)
+    tags = {name: text for name, text in record.tags.items() if name not in map(rank_tag, COLOURS)}
     # The file's own word for its rules, such as "Soosyrv-8", can say more than ours.
     keeps_word = record.rules and stones.rules_in(tags.get("RU", "")) == record.rules
     texts = {
         "FF": "4", "GM": "4", "CA": "UTF-8", "SZ": str(board.size),
         "RU": tags.pop("RU") if keeps_word else record.rules,
         "PB": record.players.get("black"), "PW": record.players.get("white"),
-        "BR": str(record.ratings.get("black", "")), "WR": str(record.ratings.get("white", "")),
+        "BR": sgf_rank(record, "black"), "WR": sgf_rank(record, "white"),
         "DT": record.date, "EV": record.event, "PC": record.site,
         "RE": results[record.winner],
         **_time_control(record.time_control),
