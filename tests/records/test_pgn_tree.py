@@ -143,9 +143,9 @@ def test_glyphs(one, movetext, marks):
 
 
 def test_a_broken_variation_is_kept_as_text(read, tmp_path):
-    (game,), report = read("1. e4 (1. d4 d5\n2. Ke3 {why} (2. c4) e6) e5 (a fine move) *")
+    (game,), report = read("1. e4 (1. d4 d5\n2. Ke3 {[%eval 9]} (2. c4) e6) e5 (a fine move) *")
     assert game.variations == [
-        Variation(ply=1, moves=["d2d4", "d7d5"], comments=[None, "Ke3 (why) (2. c4) e6"])
+        Variation(ply=1, moves=["d2d4", "d7d5"], comments=[None, "Ke3 ([eval 9]) (2. c4) e6"])
     ]
     assert game.comments == [None, "a fine move"]
     assert [(each.line, each.kept) for each in report.problems] == [(2, True)] * 2

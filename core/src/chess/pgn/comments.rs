@@ -55,6 +55,11 @@ pub fn read(comment: &str, plies: usize, mover: Colour, whole: bool, notes: &mut
     }
 }
 
+/// Movetext as a comment, in which no clock or score passes for that of the move it now follows.
+pub fn quoted(movetext: &str) -> String {
+    movetext.replace('{', "(").replace('}', ")").replace("[%", "[")
+}
+
 fn split_command(text: &str) -> Option<(&str, &str, &str)> {
     let bytes = text.as_bytes();
     let open = bytes.windows(2).position(|pair| pair == b"[%")?;

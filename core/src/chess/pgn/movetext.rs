@@ -123,7 +123,7 @@ impl Draft<'_> {
         let is_played = self.branches.len() > depth;
         let Some(mut branch) = self.branches.pop_if(|_| is_played) else { return };
         if let Some(from) = branch.broken_at {
-            let rest = text[from..self.at].trim().replace('{', "(").replace('}', ")");
+            let rest = comments::quoted(text[from..self.at].trim());
             branch.notes.comment(branch.plies(), &rest);
         }
         let plies = self.branches.last().map_or(self.plies(), Branch::plies);

@@ -123,7 +123,7 @@ impl Branch {
             self.notes.variations.drain(..).partition(|each| each.ply == ply);
         if self.moves.is_empty() {
             for text in [&self.notes.intro, &self.notes.outro].into_iter().flatten() {
-                parent.comment(plies, text);
+                parent.comment(plies, &comments::quoted(text));
             }
         } else {
             within.sort_by_key(|each| each.ply);

@@ -41,7 +41,9 @@ def _tags(record: Record) -> dict[str, str]:
     date = ".".join([*(record.date or "????").split("-"), "??", "??"][:3])
     if "Date" in said and (record.date or "") in said["Date"]:
         date = said["Date"]
-    odd_result = not record.winner and _ODD_RESULT.fullmatch(said.get("Result", ""))
+    result, worded = _RESULTS[record.winner], said.get("Result", "")
+    if worded.startswith(f"{result} ") or (not record.winner and _ODD_RESULT.fullmatch(worded)):
+        result = worded
     variant = _USUAL_VARIANT.fullmatch(said.get("Variant", ""))
     ending = record.ending and _TERMINATIONS.get(record.ending, record.ending)
     own = {
@@ -51,7 +53,7 @@ def _tags(record: Record) -> dict[str, str]:
         "Round": said.get("Round") or "?",
         "White": record.players.get("white", "?"),
         "Black": record.players.get("black", "?"),
-        "Result": odd_result[0] if odd_result else _RESULTS[record.winner],
+        "Result": result,
         "WhiteElo": _rating(record, "white"),
         "BlackElo": _rating(record, "black"),
         "TimeControl": record.time_control,
