@@ -66,7 +66,7 @@ def test_other_sites_and_large_requests_are_refused(server):
 
 
 def test_an_upload_says_what_was_skipped_and_keeps_its_files_to_itself(server):
-    upload = server.api("uploads?name=../../a.pgn", b"1. e4 e5 *\n\n1. e4 e4 *\n")["upload"]
+    upload = server.api("uploads?name=../../a.pgn", b"1. e4 e5 *\n\n1. e4 e4 2. d4 *\n")["upload"]
     server.api(f"uploads?to={upload}&name=b.pgn", b'[White "Ann"]\n\n1. d4 *\n')
     found = server.api(f"uploads/{upload}")
     assert (found["games"], found["skipped"], found["players"]) == (2, 1, {"Ann": 1})
