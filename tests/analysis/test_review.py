@@ -6,6 +6,7 @@ from helpers import GAMES, random_record, write_games
 
 import kibitz
 from kibitz import KibitzError, Record
+from kibitz.analysis.review import nth_game
 from kibitz.cli.main import main
 
 
@@ -131,3 +132,9 @@ def test_a_coach_names_what_is_left_out_and_writes_no_empty_puzzles(tmp_path, ca
     )
     assert "Left out 1 game" in caplog.text and "is not written" in caplog.text
     assert puzzles.read_text() == "mine"
+
+
+def test_a_mislabelled_gomoku_record_is_coached_from_its_set_up_stones(tmp_path):
+    (path := tmp_path / "a.sgf").write_text("(;GM[1]SZ[15]PW[Pupil]AB[hh][ih][jh];W[aa];B[kh])")
+    made = kibitz.coach(path, "Pupil", game="gomoku", judge="gomoku,nodes=100")
+    assert made.puzzles[0].start == nth_game(path, 1, "gomoku").start is not None

@@ -50,7 +50,7 @@ class Miss:
     #: Which of the player's games it was made in, from 1. It recurs if there are several.
     games: list[int]
     move: ReviewedMove
-    #: From the position, or where a game has no set-up positions from its start, to the line's end.
+    #: From the position, or in gomoku from the start of the game, to the line's end.
     puzzle: Record
 
 
@@ -96,6 +96,7 @@ def coach(
     player: str | Sequence[str],
     model: ModelLike | None = None,
     *,
+    game: str | None = None,
     games: int = _USUAL_GAMES,
     rating: int | str | None = None,
     judge: PlayerLike | None = None,
@@ -105,12 +106,14 @@ def coach(
     """Reviews the first so many `games` of `player`, who may have several spellings.
 
     The rest is as for `review`, but for a shorter usual `movetime`. `on_progress` gets the share
-    that is done. Ctrl-C gives the result of the games so far.
+    that is done. Ctrl-C gives the result of the games so far. `game` is as in `Filters`.
     """
     if games < 1:
         raise KibitzError("--games must be at least 1.")
     given = None if model is None else as_model(model)
-    filters = Filters(player=player, game=given.game if given else None)
+    if given and game:
+        given.require_game(game, "review")
+    filters = Filters(player=player, game=given.game if given else game)
     if not filters.player:
         raise KibitzError("Name the player whose games to review.")
     found = _on_one_board(list(islice(read(records, filters=filters), games)))
@@ -209,7 +212,7 @@ def _puzzle(own: _Own) -> Record:
     note = f"The move to find. In the game, {move.notation} lost {-100 * move.credit:.0f} points."
     return Record(
         game=record.game,
-        start=own.board.position() if has_setups else None,
+        start=own.board.position() if has_setups else record.start,
         size=record.size,
         rules=record.rules,
         moves=[*before, *move.line],

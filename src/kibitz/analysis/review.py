@@ -8,6 +8,7 @@ from typing import Any
 from kibitz._core import Board
 from kibitz.analysis import people
 from kibitz.analysis.critic import Critic, Opinion, at_the_end, critic_of
+from kibitz.data.filters import Filters
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES, forced_outcome
@@ -209,10 +210,10 @@ def boards_of(record: Record) -> list[Board]:
     return list(accumulate(end.history, Board.after, initial=start))
 
 
-def nth_game(records: Paths, index: int) -> Record:
+def nth_game(records: Paths, index: int, game: str | None = None) -> Record:
     if index < 1:
         raise KibitzError("--index counts from 1.")
-    for count, record in enumerate(read(records), 1):
+    for count, record in enumerate(read(records, filters=Filters(game=game)), 1):
         if count == index:
             return record
     raise KibitzError(f"--index {index}: these records hold {counted(count, 'game')}.")
