@@ -135,6 +135,8 @@ def test_a_coach_names_what_is_left_out_and_writes_no_empty_puzzles(tmp_path, ca
 
 
 def test_a_mislabelled_gomoku_record_is_coached_from_its_set_up_stones(tmp_path):
-    (path := tmp_path / "a.sgf").write_text("(;GM[1]SZ[15]PW[Pupil]AB[hh][ih][jh];W[aa];B[kh])")
+    (path := tmp_path / "a.sgf").write_text(
+        "(;GM[1]SZ[15]PW[Pupil]AB[hh][ih][jh][kh]AW[gh][cc][dc][ec][fc];W[ao];B[lh])"
+    )
     made = kibitz.coach(path, "Pupil", game="gomoku", judge="gomoku,nodes=100")
     assert made.puzzles[0].start == nth_game(path, 1, "gomoku").start is not None
