@@ -40,9 +40,14 @@ def replay(
     moves: Sequence[str], rules: str | None, size: int | None, assumed: Assumptions
 ) -> Draft:
     draft = Draft(Board("gomoku", None, rules or assumed.gomoku_rules, size or assumed.size))
-    for ply, move in enumerate(moves, 1):
-        if not play(draft, move, is_last=ply == len(moves), sized=bool(size or assumed.size)):
-            break
+    board = draft.board
+    try:
+        for move in moves:
+            board.play(board.parse(move))
+    except ValueError:
+        # Only a faulty move takes the slower way, which words the fault.
+        is_last = board.ply + 1 == len(moves)
+        play(draft, moves[board.ply], is_last=is_last, sized=bool(size or assumed.size))
     return draft
 
 
