@@ -28,12 +28,12 @@ def _read(text: Text) -> Iterator[Item]:
 
 
 def _game(values: dict[str, Any], *, whole: bool) -> Draft:
-    replay = Replay.from_start(_start(get(values, "initial", dict) or {}))
+    replay = Replay.from_start(_start(get(values, "initial", dict) or {}), whole=whole)
     forks: list[_Fork] = []
     _play(replay, required(values.get("moves"), list, "'moves'"), forks)
     draft, header = replay.finish(), Header()
     for key, value in (get(values, "header", dict) or {}).items():
-        header.values[required(key, str, "a key")] = required(str(value or ""), str, key)
+        header.add(required(key, str, "a key"), required(str(value or ""), str, key))
     header.describe(draft, whole=whole)
     if whole:
         _attach(draft, forks)

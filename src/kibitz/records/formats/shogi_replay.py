@@ -11,7 +11,9 @@ from kibitz.records.items import Draft
 class Replay:
     """A shogi game or variation, move by move. A broken one raises ValueError."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, *, whole: bool = True) -> None:
+        #: If not, only the scores in comments are wanted.
+        self._whole = whole
         self.draft = draft
         self.board = draft.board
         self.ended = False
@@ -24,8 +26,8 @@ class Replay:
         self._scored_ply = 0
 
     @classmethod
-    def from_start(cls, start: str | None) -> "Replay":
-        return cls(Draft(Board("shogi", start)))
+    def from_start(cls, start: str | None, *, whole: bool = True) -> "Replay":
+        return cls(Draft(Board("shogi", start)), whole=whole)
 
     @property
     def is_running(self) -> bool:
@@ -68,6 +70,8 @@ class Replay:
 
     def comment(self, line: str) -> None:
         """One line of a comment, which may be a mark or an engine's."""
+        if not self._whole and self._scored_ply == self.board.ply:
+            return
         if not self.is_at_a_move:
             self._prose.append(line)
         elif remark := shogi_remark(line):

@@ -46,7 +46,8 @@ def is_free_key(key: str) -> bool:
 class Header:
     def __init__(self) -> None:
         self.values: dict[str, str] = {}
-        self.first_key: str | None = None
+        #: A note of several lines repeats its key.
+        self._lines: dict[str, list[str]] = {}
         #: The moves that led to the diagram.
         self.plies_before = 0
         self._rows: list[str] = []
@@ -57,10 +58,8 @@ class Header:
         return bool(self._rows)
 
     def add(self, key: str, value: str) -> None:
-        """A note of several lines repeats its key."""
-        self.first_key = self.first_key or key
-        is_continued = key in self.values and is_free_key(key)
-        self.values[key] = f"{self.values[key]}\n{value}" if is_continued else value
+        self.values[key] = value
+        self._lines.setdefault(key, []).append(value)
 
     def take_diagram_line(self, line: str) -> None:
         if line.startswith("|"):
@@ -126,7 +125,11 @@ class Header:
 
     def _other_tags(self, values: dict[str, str]) -> dict[str, str]:
         """With the file's own words for what a record's fields say only roughly."""
-        tags = {SHARED_TAGS.get(key, key): values[key] for key in values if is_free_key(key)}
+        tags = {
+            SHARED_TAGS.get(key, key): "\n".join(lines).strip()
+            for key, lines in self._lines.items()
+            if is_free_key(key)
+        }
         if start := _MOMENT.fullmatch(normal(values.get("開始日時", ""))):
             tags["Time"] = start[2]
         if not start or "対局日" in values:

@@ -50,7 +50,10 @@ class _Game:
         if line[0] in "*&":
             return False
         if key := KEY.match(line):
-            is_first, opens = key[1] == self.header.first_key, bool(_OPENING_KEY.fullmatch(key[1]))
+            is_first, opens = (
+                key[1] == next(iter(self.header.values), None),
+                bool(_OPENING_KEY.fullmatch(key[1])),
+            )
             # A header that was cut short ends where its first key comes again.
             return is_first or opens if self.has_moves else is_first and opens
         if not self.has_moves:
@@ -97,7 +100,7 @@ class _Game:
             (self.moves or self._begin()).take(plain)
 
     def _begin(self) -> Moves:
-        replay = Replay.from_start(self.header.start())
+        replay = Replay.from_start(self.header.start(), whole=self.whole)
         for line in self.intro:
             annotate(replay, line)
         self.moves = Moves(replay, None if self.header.has_diagram else 0)
