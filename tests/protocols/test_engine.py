@@ -186,3 +186,10 @@ def test_gomocup(tiny_model):
         assert ask("BOARD", *six, "DONE") == ["4,5"]
         assert ask("INFO rule 4", "BOARD", *six, "DONE")[0] != "4,5"
         assert ask("INFO rule 8", "BEGIN")[0].startswith("ERROR")
+
+
+def test_a_usi_host_may_set_a_rank():
+    with talking("shogi") as ask:
+        ask("usi", "setoption name Rating value 10 kyu", "position startpos", until="usiok")
+        # That level looks at one position, however long it may think.
+        assert any(" nodes 1 " in line for line in ask("go byoyomi 5000", until="bestmove"))

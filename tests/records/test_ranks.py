@@ -61,6 +61,8 @@ def test_only_shogi_ranks_have_ratings(one):
     assert black(one(SGF.format("alpha (3d)", ""))) == ("alpha", None, "3 dan")
     assert black(one(SGF.format("alpha", "5k"))) == ("alpha", None, "5 kyu")
     assert black(one(SGF.format("alpha(1510)", "?"))) == ("alpha", 1510, None)
+    assert black(one('[Black "alpha (1510)"]\n1. e4 *')) == ("alpha", 1510, None)
+    assert black(one('[Black "net (10k)"]\n1. e4 *')) == ("net (10k)", None, None)
 
 
 def test_json_lines_and_datasets_keep_names_as_they_are(one, tmp_path):
