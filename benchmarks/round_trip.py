@@ -1,4 +1,4 @@
-"""Whether `convert` gives python-chess back what it read: tags, moves, glyphs, comments, variations.
+"""Whether `convert` gives python-chess back each game that it read, with all its tags and notes.
 
     uv run benchmarks/round_trip.py CORPUS [--games N]
 

@@ -45,8 +45,9 @@ class Variation:
 def variation_of(values: dict[str, Any]) -> Variation:
     """Undoes `as_dict`, for values that a reader has checked."""
     figures = {name: list(map(_figure, values.get(name, ()))) for name in FIGURES}
-    variations = list(map(variation_of, values.get("variations", ())))
-    return Variation(**values | figures | {"variations": variations})
+    values = values | figures
+    values["variations"] = list(map(variation_of, values.get("variations", ())))
+    return Variation(**values)
 
 
 def _figure(value: float | None) -> float | None:

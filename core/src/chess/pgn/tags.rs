@@ -110,7 +110,7 @@ impl<'a> Tags<'a> {
             "WhiteElo" | "BlackElo" => {
                 headers::text(value).is_some() && value.trim().parse::<u16>().is_err()
             }
-            "Termination" => !notes.ending.as_deref().is_some_and(|it| value == termination(it)),
+            "Termination" => notes.ending.as_deref().is_none_or(|it| value != termination(it)),
             "Variant" => self.setup().is_ok_and(|setup| setup.rules.is_none()),
             _ => false,
         };

@@ -105,12 +105,3 @@ def _scan_part(
 def one_line(text: str) -> str:
     """A name or comment that cannot break out of its line."""
     return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]+", " ", text)
-
-
-def at_ply(values: list[float | None], ply: int) -> float | None:
-    return values[ply] if ply < len(values) else None
-
-
-def comment_lines(record: Record, ply: int) -> list[str]:
-    comment = record.comments[ply] if ply < len(record.comments) else None
-    return [one_line(line) for line in (comment or "").splitlines()]

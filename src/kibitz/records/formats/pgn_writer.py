@@ -21,7 +21,7 @@ _USUAL_VARIANT = re.compile(r"standard|chess|normal|classical|from ?position", r
 #: A result that names no winner, such as 0-0 when both lose.
 _ODD_RESULT = re.compile(r"0-0|0-1/2|1/2-0|[-+][-/:][-+]")
 #: Other programs take such a line for a tag or an escape, even within a comment.
-_BEFORE_RISKY_LINE = re.compile(r"\n(?=%|\[(?!%))")
+_BEFORE_RISKY_LINE = re.compile(r'\n(?=%|\[[^\]\n]*")')
 
 
 def write(record: Record) -> str:
