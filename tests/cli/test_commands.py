@@ -100,7 +100,7 @@ def test_terminal_codes_in_names_are_not_passed_on(run, tmp_path):
 
 
 def test_convert_reports_even_when_nothing_is_read(run, tmp_path):
-    (tmp_path / "a.pgn").write_text('[Event "x"]\n\n1. e4 e4 *')
+    (tmp_path / "a.pgn").write_text('[Event "x"]\n\n1. e4 e4 2. d4 d5 3. c4 *')
     with pytest.raises(SystemExit, match="No games were found"):
         run("convert", "a.pgn", "--to", "jsonl", "--report", "report.json")
     report = json.loads((tmp_path / "report.json").read_text())
@@ -108,6 +108,13 @@ def test_convert_reports_even_when_nothing_is_read(run, tmp_path):
     assert report["problems"] == [
         {"file": "a.pgn", "game": 1, "line": 3, "reason": 'illegal move "e4" at move 1'}
     ]
+
+
+def test_review_is_told_the_game(run, tmp_path):
+    (tmp_path / "a.sgf").write_text("(;GM[1]SZ[15]PB[a];B[hh];W[ii])")
+    quick = ["--game", "gomoku", "--judge", "gomoku,mode=value", "--json"]
+    assert len(run("review", "a.sgf", *quick)["moves"]) == 2
+    assert run("review", "a.sgf", "--player", "a", *quick)["games"] == 1
 
 
 def test_standard_input(run, monkeypatch):

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 def review(
     *records: Records,
     model: str | None = None,
+    game: str | None = None,
     index: int | None = None,
     rating: str | None = None,
     judge: str | None = None,
@@ -45,6 +46,7 @@ def review(
 
     Args:
         model: Says how likely moves are, and by default judges. By default, the bundled one.
+        game: Only games of chess, shogi or gomoku. An SGF labelled as Go is then read as gomoku.
         index: Which game of the records, from 1. By default, the first.
         rating: How likely each move is for a player of this rating or shogi rank. By default, the
             record's.
@@ -65,8 +67,8 @@ def review(
         raise KibitzError("--player reviews many games, so it takes no --index or --plies.")
     with _opened(output, records, model, judge) as opened:
         if player:
-            return _coach(records, player, games, judging, opened, json)
-        reviewed = _reviewed(records, 1 if index is None else index, judging, opened)
+            return _coach(records, game, player, games, judging, opened, json)
+        reviewed = _reviewed(records, game, 1 if index is None else index, judging, opened)
     document, text = reviewed.as_dict(), review_views.moves(reviewed.record, reviewed.moves)
     if run:
         first, last = map(int, run.groups())
@@ -91,12 +93,13 @@ def _opened(
 
 
 def _reviewed(
-    records: Sequence[str], index: int, judging: dict[str, Any], output: Output | None
-) -> "kibitz.Review":
+    records: Sequence[str], game: str | None, index: int, judging: dict[str, Any],
+    output: Output | None,
+) -> "kibitz.Review":  # fmt: skip
     from kibitz.analysis.review import nth_game
     from kibitz.web.pages import is_page
 
-    record = nth_game(records, index)
+    record = nth_game(records, index, game)
     if output and not is_page(output.path):
         writer_for(None, output, record.game)
     with terminal.progress_bar() as update:
@@ -112,8 +115,8 @@ def _reviewed(
 
 
 def _coach(
-    records: Sequence[str], player: list[str], games: int, judging: dict[str, Any],
-    output: Output | None, json: bool,
+    records: Sequence[str], game: str | None, player: list[str], games: int,
+    judging: dict[str, Any], output: Output | None, json: bool,
 ) -> None:  # fmt: skip
     from kibitz.web.pages import is_page
 
@@ -121,11 +124,12 @@ def _coach(
         if is_page(output.path):
             raise KibitzError("With --player, -o writes puzzles. Name a .pgn, .kif or .sgf file.")
         if "-" not in records:
-            first = next(kibitz.read(records, filters=Filters(player=player), report=Report()))
+            filters = Filters(player=player, game=game)
+            first = next(kibitz.read(records, filters=filters, report=Report()))
             writer_for(None, output, first.game)
     with terminal.progress_bar() as update:
         made = kibitz.coach(
-            records, player, games=games, **judging,
+            records, player, game=game, games=games, **judging,
             on_progress=lambda done: update(min(done, 0.999), "Ctrl-C shows the games so far"),
         )  # fmt: skip
     terminal.show_json(made.as_dict()) if json else terminal.show(review_views.coaching(made))
