@@ -260,7 +260,8 @@ def test_a_link_is_written_through_and_old_versions_are_not_read():
     Path("link.pgn").symlink_to("in/a.pgn")
     write_games("link.pgn", "chess", 3)
     assert Path("link.pgn").is_symlink()
-    assert [len(read_all(each)[0]) for each in ("in", "in/**/*.pgn")] == [3, 3]
+    packed = shutil.make_archive("games", "zip", "in")
+    assert [len(read_all(each)[0]) for each in ("in", "in/**/*.pgn", packed)] == [3, 3, 3]
     assert len(read_all(Path("in", OLD_VERSIONS, "a.pgn", "1.pgn"))[0]) == 8
     Path("loop").symlink_to("loop")
     with pytest.raises(KibitzError, match="Cannot write loop"):

@@ -105,9 +105,9 @@ def test_convert_reports_even_when_nothing_is_read(run, tmp_path):
         run("convert", "a.pgn", "--to", "jsonl", "--report", "report.json")
     report = json.loads((tmp_path / "report.json").read_text())
     assert (report["read"], report["skipped"]) == (0, 1)
-    assert report["problems"] == [
-        {"file": "a.pgn", "game": 1, "line": 3, "reason": 'illegal move "e4" at move 1'}
-    ]
+    (problem,) = report["problems"]
+    assert (problem["file"], problem["game"], problem["line"]) == ("a.pgn", 1, 3)
+    assert problem["reason"] == 'illegal move "e4" at move 1'
 
 
 def test_review_is_told_the_game(run, tmp_path):
