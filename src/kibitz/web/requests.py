@@ -27,7 +27,7 @@ class Body(BaseModel):
 class Position(Body):
     game: Name
     moves: Annotated[list[Annotated[str, Field(max_length=20)]], Field(max_length=1000)] = []
-    start: Name | None = None
+    start: Annotated[str, Field(max_length=1000)] | None = None
     rules: Name | None = None
     size: Annotated[int, Field(ge=1, le=100)] | None = None
 
