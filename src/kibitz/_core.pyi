@@ -1,6 +1,6 @@
 """The Rust core. Moves are 16-bit codes, described in docs/formats.md."""
 
-from typing import Any, final
+from typing import Any, ClassVar, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,16 @@ __all__ = [
     "MAX_PLIES",
     "MAX_TREE_DEPTH",
     "VERSION",
+    "AlphaBeta",
     "Board",
+    "Control",
     "Leaves",
     "MoveError",
+    "Network",
     "Outcome",
     "Pool",
     "Prover",
+    "Samples",
     "Search",
     "Sheet",
     "add_rows",
@@ -30,6 +34,8 @@ __all__ = [
     "shogi_remark",
     "shogi_verdict",
     "shortest_win",
+    "sparse",
+    "sparse_layout",
 ]
 
 MAX_PLIES: int
@@ -165,6 +171,101 @@ class Search:
         """Whether so many more visits could not change the best move."""
     def lines(self, count: int) -> list[tuple[list[int], float, int, float, float, int | None]]:
         """The fields of `kibitz.play.turn.Line`, the best first."""
+
+def sparse(boards: list[Board]) -> dict[str, Any]:
+    """The arrays of `kibitz.inputs.sparse`."""
+
+def sparse_layout(game: str) -> dict[str, Any]:
+    """Each input's `worths` in log-odds and its `factors`, and the number of `buckets`."""
+
+@final
+class Network:
+    """An evaluator's weights, flat. Those that do not fit the game are a ValueError."""
+
+    #: 1.0 in `rows`, and in `heads`.
+    ONE: ClassVar[int]
+    HEAD_ONE: ClassVar[int]
+    #: A row's length is a multiple of it.
+    BLOCK: ClassVar[int]
+
+    def __new__(
+        cls, game: str, rows: NDArray[np.int16], heads: NDArray[np.int16], plain: bool = False
+    ) -> Network: ...
+    @property
+    def instructions(self) -> str:
+        """ "avx2", "neon" or "plain"."""
+    def log_odds(
+        self, active: NDArray[np.uint16], view_ends: NDArray[np.int64], buckets: NDArray[np.int64]
+    ) -> NDArray[np.float32]: ...
+
+@final
+class Samples:
+    """An evaluator's training positions, in runs of a few neighbours from one game."""
+
+    def __new__(cls, game: str) -> Samples: ...
+    def add(
+        self,
+        setups: list[tuple[str | None, str | None, int | None]],
+        moves: NDArray[np.uint16],
+        lengths: list[int],
+        wanted: NDArray[np.bool_],
+    ) -> NDArray[np.uintp]:
+        """Games are given as for `Pool`. Keeps the `wanted` plies that are quiet, and gives them."""
+    @property
+    def bytes(self) -> int: ...
+    def firsts(self) -> NDArray[np.int64]:
+        """Each run's first sample."""
+    def forward(self, network: Network, runs: NDArray[np.uintp]) -> NDArray[np.float32]:
+        """The mover's log-odds in each sample of these runs."""
+    def backward(
+        self,
+        network: Network,
+        runs: NDArray[np.uintp],
+        slopes: NDArray[np.float32],
+        rows: NDArray[np.float32],
+        heads: NDArray[np.float32],
+    ) -> None:
+        """Adds the gradients to `rows` and `heads`, given those of `forward`'s results."""
+
+@final
+class Control:
+    """One search's limits, and its lines so far. Any thread may use it meanwhile."""
+
+    def __new__(cls) -> Control: ...
+    def limit(
+        self, depth: int | None, nodes: int | None, seconds: float, usual_seconds: float
+    ) -> None:
+        """Times count from now, and may be infinite."""
+    def stop(self) -> None: ...
+    def report(
+        self,
+    ) -> tuple[list[tuple[list[int], tuple[float, int | None]]], int, int, int, float]:
+        """The lines, with log-odds and plies to mate; depth, selective depth, nodes, fullness."""
+
+@final
+class AlphaBeta:
+    """It keeps its hash table and histories from one search to the next."""
+
+    def __new__(cls, network: Network, megabytes: int, threads: int) -> AlphaBeta: ...
+    def clear(self) -> None: ...
+    def search(self, board: Board, only: list[int], lines: int, control: Control) -> None:
+        """Until `control` ends it. A board with no move is a ValueError."""
+    def play(
+        self,
+        board: Board,
+        record: list[int],
+        *,
+        nodes: int,
+        first_scored: int,
+        move_limit: int,
+        varied_plies: int,
+        seed: int,
+    ) -> tuple[list[tuple[str, float, int | None] | None], tuple[str, str] | None]:
+        """Plays the `record` on `board`, and goes on to the `move_limit` unless that is 0.
+
+        Gives the best move and its score before each ply, and the winner and the ending.
+        core/src/search/alphabeta/selfplay.rs has the details.
+        """
 
 @final
 class Prover:

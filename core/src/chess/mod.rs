@@ -11,6 +11,7 @@ mod forcing;
 mod lookahead;
 mod notation;
 pub mod pgn;
+pub mod position;
 mod view;
 
 use shakmaty::fen::Fen;

@@ -55,6 +55,30 @@ impl Grid {
         Window::new(own >> place, blocked >> place)
     }
 
+    /// The empty places of the window around `point`, each with black's and white's
+    /// window around it.
+    #[inline]
+    pub fn neighbours(
+        &self,
+        point: Point,
+        direction: usize,
+    ) -> impl Iterator<Item = (usize, [Window; 2])> + use<> {
+        let (line, place, length) = self.locate(point, direction);
+        // Moved up, so that the first neighbour's window begins at bit 0.
+        let around = |bits: u32| u64::from(bits) << REACH >> place;
+        let [black, white] = [0, 1].map(|side| around(self.stones[side][direction][line]));
+        let beyond = !around(((1 << length) - 1) << REACH);
+        let mut empty = !(black | white | beyond) >> REACH & ((1 << (2 * REACH + 1)) - 1);
+        std::iter::from_fn(move || {
+            let at = (empty != 0).then(|| empty.trailing_zeros() as usize)?;
+            empty &= empty - 1;
+            let window = |own: u64, other: u64| {
+                Window::new((own >> at) as u32, ((other | beyond) >> at) as u32)
+            };
+            Some((at, [window(black, white), window(white, black)]))
+        })
+    }
+
     /// What a stone of `side` on `point` makes in each direction.
     #[inline]
     pub fn shapes(&self, side: Colour, point: Point, exact_five: bool) -> [Shape; 4] {

@@ -6,6 +6,7 @@ mod features;
 mod forcing;
 mod grid;
 mod lookahead;
+pub mod position;
 mod prospect;
 mod renju;
 mod shapes;

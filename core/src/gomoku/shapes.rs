@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 pub const REACH: usize = 5;
 const WIDTH: usize = 2 * REACH + 1;
 const CENTRE: u32 = 1 << REACH;
-const WINDOWS: usize = 3usize.pow(2 * REACH as u32);
+pub const WINDOWS: usize = 3usize.pow(2 * REACH as u32);
 
 /// Each shape is one stone short of the one it is named after: an open three can become an open four.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +41,15 @@ impl Window {
         Self { own: own & width | CENTRE, blocked: blocked & width & !CENTRE }
     }
 
+    /// Each one after all its extensions, since adding a stone raises `own`.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..1 << WIDTH).rev().filter(|own| own & CENTRE != 0).flat_map(|own: u32| {
+            let free = !own & ((1 << WIDTH) - 1);
+            std::iter::successors(Some(free), move |&set| Some(set.checked_sub(1)? & free))
+                .map(move |blocked| Self { own, blocked })
+        })
+    }
+
     /// Each empty place near enough to share a five with the middle, and the window with a stone there.
     pub fn extensions(self) -> impl Iterator<Item = (usize, Self)> {
         let empty = (1..WIDTH - 1).filter(move |place| (self.own | self.blocked) >> place & 1 == 0);
@@ -58,7 +67,7 @@ impl Window {
     }
 
     #[inline]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         const TERNARY: [u16; 1 << WIDTH] = {
             let mut table = [0; 1 << WIDTH];
             let mut bits = 1usize;
@@ -92,15 +101,8 @@ impl Table {
 
     fn new(exact_five: bool) -> Self {
         let mut table = Self(vec![Shape::Dead; WINDOWS]);
-        // Adding a stone raises `own`, so counting down finds every extension already classified.
-        for own in (0..1 << WIDTH).rev().filter(|own| own & CENTRE != 0) {
-            let free = !own & ((1 << WIDTH) - 1);
-            let subsets =
-                std::iter::successors(Some(free), |&set: &u32| Some(set.checked_sub(1)? & free));
-            for blocked in subsets {
-                let window = Window { own, blocked };
-                table.0[window.index()] = table.classify(window, exact_five);
-            }
+        for window in Window::all() {
+            table.0[window.index()] = table.classify(window, exact_five);
         }
         table
     }

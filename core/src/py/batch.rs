@@ -10,7 +10,7 @@ use crate::game::{Colour, Game, Move, Setup};
 use crate::raw::Raw;
 
 /// Runs `work` on the boards' games without the interpreter lock.
-fn with_games<T: Send>(
+pub fn with_games<T: Send>(
     py: Python,
     boards: &[Bound<Board>],
     work: impl Send + FnOnce(&mut [&mut dyn Game]) -> T,

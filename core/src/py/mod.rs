@@ -1,7 +1,9 @@
 //! `kibitz._core`: converts types and errors, and nothing else. `_core.pyi` documents it.
 
+mod alphabeta;
 mod batch;
 mod board;
+mod nnue;
 mod records;
 mod search;
 
@@ -19,9 +21,13 @@ mod _core {
     #[pymodule_export]
     use super::MoveError;
     #[pymodule_export]
+    use super::alphabeta::{PyAlphaBeta, PyControl};
+    #[pymodule_export]
     use super::batch::{PyPool, add_rows, features, raw};
     #[pymodule_export]
     use super::board::{Board, PyOutcome};
+    #[pymodule_export]
+    use super::nnue::{PyNetwork, PySamples, sparse, sparse_layout};
     #[pymodule_export]
     use super::records::{
         Sheet, last_packed_game, parse_rank, rating_in_name, shogi_remark, shogi_verdict,

@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use super::board::Board;
 use super::value_error;
 use crate::game::Move;
-use crate::search::{Answer, Estimate, Leaf, Line, Search, Settings};
-use crate::solve::{self, Prover, short_win};
+use crate::search::puct::{Answer, Estimate, Leaf, Line, Search, Settings};
+use crate::search::solvers::{self, Prover, short_win};
 
 #[derive(FromPyObject)]
 struct PySettings {
@@ -151,9 +151,9 @@ impl PyProver {
 
     fn ask(&mut self, py: Python, board: &mut Board, effort: i32) -> Option<Vec<Move>> {
         match py.detach(|| self.0.ask(board.game.as_mut(), effort)) {
-            solve::Answer::Win(line) => Some(line),
-            solve::Answer::NoWin => Some(Vec::new()),
-            solve::Answer::NotYet => None,
+            solvers::Answer::Win(line) => Some(line),
+            solvers::Answer::NoWin => Some(Vec::new()),
+            solvers::Answer::NotYet => None,
         }
     }
 }

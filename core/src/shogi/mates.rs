@@ -79,7 +79,7 @@ fn mates_after_a_pass(position: &mut Position) -> bool {
     found
 }
 
-fn after<T>(
+pub fn after<T>(
     position: &mut Position,
     mv: rsshogi::types::Move,
     look: impl FnOnce(&mut Position) -> T,

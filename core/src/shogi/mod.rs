@@ -10,6 +10,7 @@ mod features;
 mod lookahead;
 mod mates;
 pub mod packed;
+pub mod position;
 mod setup;
 mod sketch;
 mod view;

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 @dataclass(frozen=True)
 class Tuning:
-    """core/src/search/settings.rs says what each does."""
+    """core/src/search/puct/settings.rs says what each does."""
 
     cpuct: float = 0.75
     fpu: float | None = 0.15

@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::node::{Node, Proof};
 use super::settings::Settings;
 use crate::game::{Game, Move};
-use crate::solve::{Answer, Prover, short_loss, short_win};
+use crate::search::solvers::{Answer, Prover, short_loss, short_win};
 
 /// A node near the root gives the prover a turn at every so many visits.
 const VISITS_A_TURN: u32 = 32;

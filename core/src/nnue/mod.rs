@@ -1,0 +1,73 @@
+//! The evaluator: sparse inputs summed into an int16 accumulator for each side's view, clipped,
+//! squared, and weighed by one of a few heads. `kibitz.nets.nnue` defines the same in PyTorch.
+
+mod accumulator;
+mod inputs;
+pub mod samples;
+pub mod simd;
+pub mod sparse;
+
+pub use accumulator::Accumulators;
+pub use inputs::{Change, Input, Inputs, Layout};
+use simd::{Block, Kernels};
+
+use crate::position::Score;
+
+/// 1.0 in an accumulator, and one unit of log-odds in a score.
+pub const ONE: i32 = 255;
+/// 1.0 in a head. No weight is greater, so that its product with a unit fits 16 bits.
+pub const HEAD_ONE: i32 = 128;
+
+pub struct Network {
+    /// Units in an accumulator. The mover's first one also adds straight to the score, which
+    /// keeps material counting where the other units saturate.
+    width: usize,
+    /// `[input, unit]`. Every position has input 0, so its row is the bias.
+    rows: Vec<Block>,
+    /// `[bucket, mover then opponent, unit]`.
+    heads: Vec<i16>,
+    pub kernels: Kernels,
+}
+
+impl Network {
+    pub fn new(
+        layout: &Layout,
+        rows: &[i16],
+        heads: Vec<i16>,
+        kernels: Kernels,
+    ) -> Result<Self, String> {
+        let width = rows.len() / layout.inputs;
+        let fits = rows.len() == width * layout.inputs && heads.len() == 2 * width * layout.buckets;
+        if !fits || width == 0 || !width.is_multiple_of(simd::BLOCK) {
+            return Err("the weights do not fit the game's inputs".into());
+        }
+        if heads.iter().any(|&weight| i32::from(weight).abs() > HEAD_ONE) {
+            return Err("a head's weight is out of range".into());
+        }
+        let rows = rows.as_chunks().0.iter().copied().map(Block).collect();
+        Ok(Self { width, rows, heads, kernels })
+    }
+
+    /// Sets `sums` to `before`, or else to zero, with these inputs' rows added and removed.
+    #[inline]
+    fn update(&self, sums: &mut [i16], before: Option<&[i16]>, added: &[Input], removed: &[Input]) {
+        self.kernels.update(sums, before, &self.rows, added, removed);
+    }
+
+    /// `views` are the mover's accumulator and the opponent's.
+    #[inline]
+    fn score(&self, views: [&[i16]; 2], bucket: usize) -> Score {
+        let [ours, theirs] = [0, 1].map(|at| self.kernels.weigh(views[at], self.head(bucket, at)));
+        i32::from(views[0][0]) + ours.wrapping_add(theirs) / (ONE * HEAD_ONE)
+    }
+
+    #[inline]
+    fn head(&self, bucket: usize, view: usize) -> &[i16] {
+        &self.heads[(2 * bucket + view) * self.width..][..self.width]
+    }
+
+    /// How many weights the rows have, and the heads.
+    pub fn sizes(&self) -> [usize; 2] {
+        [self.rows.len() * simd::BLOCK, self.heads.len()]
+    }
+}

@@ -1,0 +1,235 @@
+//! Training positions, and the network's forward and backward passes over them.
+//!
+//! Positions are kept in runs: neighbours in one game, each as its change from the one before.
+//! An accumulator then costs a few rows and not dozens. So does the gradient: a row's is the sum
+//! over the positions that have its input, which is a difference of two running totals.
+
+use std::array::from_fn;
+
+use super::simd::BLOCK;
+use super::{Change, HEAD_ONE, Input, Inputs, Network, ONE};
+use crate::game::{Colour, Move};
+
+/// Longer runs are faster, and leave fewer games in a batch.
+pub const RUN: usize = 8;
+/// The mover, the bucket, and the number of inputs that each view adds and removes.
+const HEADER: usize = 6;
+
+#[derive(Default)]
+pub struct Samples {
+    /// For each sample a header, and then those inputs.
+    words: Vec<u16>,
+    /// Each run's first word and first sample.
+    starts: Vec<(usize, usize)>,
+    count: usize,
+}
+
+struct Sample<'a> {
+    mover: usize,
+    bucket: usize,
+    /// By colour.
+    added: [&'a [Input]; 2],
+    removed: [&'a [Input]; 2],
+}
+
+/// With respect to the weights as fractions, laid out as the network's.
+pub struct Gradients<'a> {
+    pub rows: &'a mut [f32],
+    pub heads: &'a mut [f32],
+}
+
+impl Samples {
+    /// Keeps the `wanted` plies that are settled, and gives them. Fails at a move that is not legal.
+    pub fn add_game<P: Inputs>(
+        &mut self,
+        mut position: P,
+        moves: &[Move],
+        wanted: &[bool],
+    ) -> Result<Vec<usize>, String> {
+        let (mut old, mut new) = (P::Planes::default(), P::Planes::default());
+        let (mut change, mut kept) = (Change::default(), Vec::new());
+        let needed = wanted.iter().rposition(|&is_wanted| is_wanted).map_or(0, |last| last + 1);
+        for (ply, &mv) in moves[..needed].iter().enumerate() {
+            if !position.is_legal(mv) {
+                // A record's last move can be a foul.
+                if ply + 1 == moves.len() {
+                    break;
+                }
+                return Err(format!("an illegal move at ply {}", ply + 1));
+            }
+            if wanted[ply] && !position.is_noisy(mv) && position.is_settled() {
+                let is_first = kept.len().is_multiple_of(RUN);
+                if is_first {
+                    self.starts.push((self.words.len(), self.count));
+                }
+                position.planes(&mut new);
+                self.push(&position, (!is_first).then_some(&old), &new, &mut change);
+                kept.push(ply);
+                std::mem::swap(&mut old, &mut new);
+                self.count += 1;
+            }
+            position.play(mv);
+        }
+        Ok(kept)
+    }
+
+    fn push<P: Inputs>(
+        &mut self,
+        position: &P,
+        old: Option<&P::Planes>,
+        new: &P::Planes,
+        change: &mut Change,
+    ) {
+        let header = self.words.len();
+        self.words.extend([position.turn() as u16, position.bucket() as u16, 0, 0, 0, 0]);
+        for view in [Colour::Black, Colour::White] {
+            match old {
+                None => P::list(new, view, change),
+                Some(old) if P::are_aligned(old, new, view) => {
+                    change.clear();
+                    P::compare(old, new, view, change);
+                }
+                Some(old) => {
+                    P::list(old, view, change);
+                    let gone = change.added.clone();
+                    P::list(new, view, change);
+                    change.removed = gone;
+                }
+            }
+            for (at, inputs) in [&change.added, &change.removed].into_iter().enumerate() {
+                self.words[header + 2 + 2 * view as usize + at] = inputs.len() as u16;
+                self.words.extend(inputs);
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.words) + size_of_val(&*self.starts)
+    }
+
+    /// Each run's first sample.
+    pub fn firsts(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.starts.iter().map(|&(_, sample)| sample)
+    }
+
+    fn run(&self, run: usize) -> impl Iterator<Item = Sample<'_>> {
+        let end = self.starts.get(run + 1).map_or(self.words.len(), |&(word, _)| word);
+        let mut words = &self.words[self.starts[run].0..end];
+        std::iter::from_fn(move || {
+            let header = words.split_off(..HEADER)?;
+            let [a, b, c, d] =
+                from_fn(|at| words.split_off(..usize::from(header[2 + at])).unwrap_or_default());
+            let (mover, bucket) = (header[0].into(), header[1].into());
+            Some(Sample { mover, bucket, added: [a, c], removed: [b, d] })
+        })
+    }
+
+    /// Calls `each` with every sample of a run, and with its mover's sums and the opponent's.
+    #[inline(always)]
+    fn accumulate<'a>(
+        &'a self,
+        network: &Network,
+        run: usize,
+        scratch: &mut [i16],
+        mut each: impl FnMut(Sample<'a>, [&[i16]; 2]),
+    ) {
+        let width = network.width;
+        let (mut before, mut sums) = scratch.split_at_mut(2 * width);
+        for (at, sample) in self.run(run).enumerate() {
+            for (view, sums) in sums.chunks_exact_mut(width).enumerate() {
+                let before = (at > 0).then(|| &before[view * width..][..width]);
+                network.update(sums, before, sample.added[view], sample.removed[view]);
+            }
+            let views = [sample.mover, 1 - sample.mover].map(|view| &sums[view * width..][..width]);
+            each(sample, views);
+            std::mem::swap(&mut before, &mut sums);
+        }
+    }
+
+    /// The mover's log-odds in each sample of these runs.
+    pub fn forward(&self, network: &Network, runs: &[usize]) -> Vec<f32> {
+        let mut scratch = vec![0; 4 * network.width];
+        let mut scores = Vec::with_capacity(RUN * runs.len());
+        for &run in runs {
+            self.accumulate(network, run, &mut scratch, |sample, views| {
+                scores.push(network.score(views, sample.bucket) as f32 / ONE as f32);
+            });
+        }
+        scores
+    }
+
+    /// Adds to `gradients`, given the loss's slope at each of `forward`'s results.
+    pub fn backward(&self, network: &Network, runs: &[usize], slopes: &[f32], out: Gradients) {
+        let width = network.width;
+        let (mut scratch, mut slopes) = (vec![0; 4 * width], slopes.iter());
+        // `[sample of the run, colour, unit]`.
+        let mut at_sums = vec![0.0; RUN * 2 * width];
+        let mut samples = Vec::with_capacity(RUN);
+        network.kernels.run(
+            #[inline(always)]
+            || {
+                for &run in runs {
+                    samples.clear();
+                    self.accumulate(
+                        network,
+                        run,
+                        &mut scratch,
+                        #[inline(always)]
+                        |sample, views| {
+                            let slope = slopes.next().copied().unwrap_or_default();
+                            for (side, sums) in views.into_iter().enumerate() {
+                                let view = 2 * samples.len() + (sample.mover ^ side);
+                                let at_sums = &mut at_sums[view * width..][..width];
+                                let head = network.head(sample.bucket, side);
+                                let at_head = &mut out.heads[(2 * sample.bucket + side) * width..];
+                                through_head(slope, sums, head, at_head, at_sums);
+                                at_sums[0] += if side == 0 { slope } else { 0.0 };
+                            }
+                            samples.push(sample);
+                        },
+                    );
+                    through_rows(&samples, &at_sums, width, out.rows);
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn through_head(slope: f32, sums: &[i16], head: &[i16], at_head: &mut [f32], at_sums: &mut [f32]) {
+    let units = sums.iter().zip(head).zip(at_head).zip(at_sums);
+    for (((&sum, &weight), at_weight), at_sum) in units {
+        let clipped = f32::from(sum.clamp(0, ONE as i16)) * (1.0 / ONE as f32);
+        *at_weight += slope * clipped * clipped;
+        let rising = if i32::from(sum) < ONE { clipped } else { 0.0 };
+        *at_sum = slope * (2.0 / HEAD_ONE as f32) * rising * f32::from(weight);
+    }
+}
+
+#[inline(always)]
+fn add(sums: &mut [f32; BLOCK], terms: &[f32; BLOCK], sign: f32) {
+    for unit in 0..BLOCK {
+        sums[unit] += sign * terms[unit];
+    }
+}
+
+#[inline(always)]
+fn through_rows(samples: &[Sample], at_sums: &[f32], width: usize, at_rows: &mut [f32]) {
+    let (at_sums, at_rows) = (at_sums.as_chunks::<BLOCK>().0, at_rows.as_chunks_mut::<BLOCK>().0);
+    let blocks = width / BLOCK;
+    for view in 0..2 {
+        for block in 0..blocks {
+            let mut total = [0.0; BLOCK];
+            for (at, sample) in samples.iter().enumerate().rev() {
+                let own = &at_sums[(2 * at + view) * blocks + block];
+                add(&mut total, own, 1.0);
+                for &input in sample.added[view] {
+                    add(&mut at_rows[usize::from(input) * blocks + block], &total, 1.0);
+                }
+                for &input in sample.removed[view] {
+                    add(&mut at_rows[usize::from(input) * blocks + block], &total, -1.0);
+                }
+            }
+        }
+    }
+}

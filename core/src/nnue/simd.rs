@@ -1,0 +1,208 @@
+//! The evaluator's two loops, for each instruction set. All give the same numbers: sums wrap.
+
+use super::{Input, ONE};
+
+/// Units that are kept in registers together. A network's width is a multiple of it.
+pub const BLOCK: usize = 64;
+
+/// Part of a row, on whole cache lines.
+#[repr(align(64))]
+pub struct Block(pub [i16; BLOCK]);
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Kernels {
+    /// Set only where the processor has the instructions.
+    is_vector: bool,
+}
+
+impl Kernels {
+    pub const PLAIN: Self = Self { is_vector: false };
+
+    pub fn fastest() -> Self {
+        Self { is_vector: vector::is_available() }
+    }
+
+    pub fn name(self) -> &'static str {
+        if self.is_vector { vector::NAME } else { "plain" }
+    }
+
+    #[inline]
+    pub fn update(
+        self,
+        sums: &mut [i16],
+        before: Option<&[i16]>,
+        rows: &[Block],
+        added: &[Input],
+        removed: &[Input],
+    ) {
+        if self.is_vector {
+            // SAFETY: `fastest` has found the instructions.
+            unsafe { vector::update(sums, before, rows, added, removed) }
+        } else {
+            update(sums, before, rows, added, removed);
+        }
+    }
+
+    /// The sum of each unit, clipped to 0..ONE and squared, times its weight.
+    #[inline]
+    pub fn weigh(self, sums: &[i16], weights: &[i16]) -> i32 {
+        // SAFETY: `fastest` has found the instructions.
+        if self.is_vector { unsafe { vector::weigh(sums, weights) } } else { weigh(sums, weights) }
+    }
+
+    /// Runs `work`, with whatever is inlined into it compiled for these instructions.
+    #[inline]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        // SAFETY: `fastest` has found the instructions.
+        if self.is_vector { unsafe { vector::run(work) } } else { work() }
+    }
+}
+
+/// Asks for the memory of `place` ahead of its use.
+#[inline]
+pub fn prefetch<T>(place: &T) {
+    vector::prefetch(std::ptr::from_ref(place).cast());
+}
+
+/// The compiler turns this into vector code for whichever function it is inlined into.
+#[inline(always)]
+fn update(
+    sums: &mut [i16],
+    before: Option<&[i16]>,
+    rows: &[Block],
+    added: &[Input],
+    removed: &[Input],
+) {
+    let sums = sums.as_chunks_mut::<BLOCK>().0;
+    let blocks = sums.len();
+    for (at, sums) in sums.iter_mut().enumerate() {
+        let mut block: [i16; BLOCK] = match before {
+            Some(before) => before.as_chunks().0[at],
+            None => [0; BLOCK],
+        };
+        for &input in added {
+            let row = &rows[usize::from(input) * blocks + at].0;
+            for unit in 0..BLOCK {
+                block[unit] = block[unit].wrapping_add(row[unit]);
+            }
+        }
+        for &input in removed {
+            let row = &rows[usize::from(input) * blocks + at].0;
+            for unit in 0..BLOCK {
+                block[unit] = block[unit].wrapping_sub(row[unit]);
+            }
+        }
+        *sums = block;
+    }
+}
+
+fn weigh(sums: &[i16], weights: &[i16]) -> i32 {
+    sums.iter().zip(weights).fold(0, |total: i32, (&sum, &weight)| {
+        let clipped = sum.clamp(0, ONE as i16);
+        total.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped))
+    })
+}
+
+#[cfg(target_arch = "x86_64")]
+mod vector {
+    use std::arch::x86_64::*;
+
+    use super::{Block, Input, ONE};
+
+    pub const NAME: &str = "avx2";
+
+    pub fn is_available() -> bool {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+    }
+
+    #[inline]
+    pub fn prefetch(place: *const i8) {
+        // SAFETY: every x86-64 has it, and it reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(place) }
+    }
+
+    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    pub unsafe fn run<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub unsafe fn update(
+        sums: &mut [i16],
+        before: Option<&[i16]>,
+        rows: &[Block],
+        added: &[Input],
+        removed: &[Input],
+    ) {
+        super::update(sums, before, rows, added, removed);
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub unsafe fn weigh(sums: &[i16], weights: &[i16]) -> i32 {
+        // SAFETY: the array is as long as the vector.
+        let load = |lanes: &[i16; 16]| unsafe { _mm256_loadu_si256(lanes.as_ptr().cast()) };
+        let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ONE as i16));
+        let mut total = zero;
+        for (sums, weights) in sums.as_chunks().0.iter().zip(weights.as_chunks().0) {
+            let clipped = _mm256_min_epi16(_mm256_max_epi16(load(sums), zero), one);
+            let weighed = _mm256_mullo_epi16(clipped, load(weights));
+            total = _mm256_add_epi32(total, _mm256_madd_epi16(weighed, clipped));
+        }
+        let half =
+            _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
+        let quarter = _mm_add_epi32(half, _mm_shuffle_epi32::<0b1110>(half));
+        _mm_cvtsi128_si32(_mm_add_epi32(quarter, _mm_shuffle_epi32::<1>(quarter)))
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod vector {
+    use std::arch::aarch64::*;
+
+    use super::{Block, Input, ONE};
+
+    pub const NAME: &str = "neon";
+
+    pub fn is_available() -> bool {
+        std::arch::is_aarch64_feature_detected!("neon")
+    }
+
+    /// Stable Rust has no intrinsic for it.
+    pub fn prefetch(_place: *const i8) {}
+
+    #[target_feature(enable = "neon")]
+    pub unsafe fn run<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[target_feature(enable = "neon")]
+    pub unsafe fn update(
+        sums: &mut [i16],
+        before: Option<&[i16]>,
+        rows: &[Block],
+        added: &[Input],
+        removed: &[Input],
+    ) {
+        super::update(sums, before, rows, added, removed);
+    }
+
+    #[target_feature(enable = "neon")]
+    pub unsafe fn weigh(sums: &[i16], weights: &[i16]) -> i32 {
+        // SAFETY: the array is as long as the vector.
+        let load = |lanes: &[i16; 8]| unsafe { vld1q_s16(lanes.as_ptr()) };
+        let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(ONE as i16));
+        let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
+        for (sums, weights) in sums.as_chunks().0.iter().zip(weights.as_chunks().0) {
+            let clipped = vminq_s16(vmaxq_s16(load(sums), zero), one);
+            let weighed = vmulq_s16(clipped, load(weights));
+            low = vmlal_s16(low, vget_low_s16(weighed), vget_low_s16(clipped));
+            high = vmlal_high_s16(high, weighed, clipped);
+        }
+        vaddvq_s32(vaddq_s32(low, high))
+    }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+compile_error!("kibitz runs where ONNX Runtime does: on x86-64 and on 64-bit Arm");

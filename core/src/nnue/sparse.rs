@@ -1,0 +1,53 @@
+//! Any positions' inputs as flat arrays, with nothing kept from one to the next.
+
+use super::{Change, Input, Inputs, Network, ONE};
+use crate::game::Game;
+use crate::position::Position;
+use crate::with_position;
+
+#[derive(Default)]
+pub struct Sparse {
+    /// For each position, the mover's inputs and then the opponent's.
+    pub active: Vec<Input>,
+    /// Where each of those lists ends.
+    pub view_ends: Vec<i64>,
+    pub buckets: Vec<i64>,
+}
+
+impl Sparse {
+    pub fn add(&mut self, game: &dyn Game) -> Result<(), String> {
+        with_position!(game.name(), P => P::after(game.setup(), game.history()).map(|position| self.add_position(&position)))
+    }
+
+    pub fn add_position<P: Inputs>(&mut self, position: &P) {
+        let (mut planes, mut change) = (P::Planes::default(), Change::default());
+        position.planes(&mut planes);
+        for view in [position.turn(), !position.turn()] {
+            P::list(&planes, view, &mut change);
+            self.active.extend(&change.added);
+            self.view_ends.push(self.active.len() as i64);
+        }
+        self.buckets.push(position.bucket() as i64);
+    }
+
+    /// For each mover. `None` if the arrays do not fit each other or the network.
+    pub fn log_odds(&self, network: &Network) -> Option<Vec<f32>> {
+        let (width, mut start) = (network.width, 0);
+        let of_position = |(ends, &bucket): (&[i64], &i64)| {
+            let mut sums = vec![0; 2 * width];
+            for (sums, &end) in sums.chunks_exact_mut(width).zip(ends) {
+                let inputs =
+                    self.active.get(std::mem::replace(&mut start, end as usize)..end as usize)?;
+                inputs
+                    .iter()
+                    .all(|&input| usize::from(input) < network.sizes()[0] / width)
+                    .then_some(())?;
+                network.update(sums, None, inputs, &[]);
+            }
+            let bucket =
+                Some(bucket as usize).filter(|&at| at < network.heads.len() / (2 * width))?;
+            Some(network.score([&sums[..width], &sums[width..]], bucket) as f32 / ONE as f32)
+        };
+        self.view_ends.chunks_exact(2).zip(&self.buckets).map(of_position).collect()
+    }
+}

@@ -1,0 +1,184 @@
+use std::sync::Arc;
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::batch::with_games;
+use super::board::Board;
+use super::value_error;
+use crate::game::{Move, Setup};
+use crate::nnue::samples::{Gradients, Samples};
+use crate::nnue::simd::{self, Kernels};
+use crate::nnue::sparse::Sparse;
+use crate::nnue::{HEAD_ONE, Input, Layout, Network, ONE};
+use crate::position::Position;
+use crate::with_position;
+
+fn layout(game: &str) -> PyResult<Layout> {
+    with_position!(game, P => Ok(Layout::of::<P>())).map_err(value_error)
+}
+
+#[pyfunction]
+pub fn sparse_layout<'py>(py: Python<'py>, game: &str) -> PyResult<Bound<'py, PyDict>> {
+    let (layout, found) = (layout(game)?, PyDict::new(py));
+    let worths = (0..layout.inputs).map(|input| (layout.worth)(input) as f32 / ONE as f32);
+    found.set_item("worths", PyArray1::from_iter(py, worths))?;
+    found.set_item("factors", (0..layout.inputs).map(layout.factors).collect::<Vec<_>>())?;
+    found.set_item("buckets", layout.buckets)?;
+    Ok(found)
+}
+
+#[pyfunction]
+pub fn sparse<'py>(py: Python<'py>, boards: Vec<Bound<Board>>) -> PyResult<Bound<'py, PyDict>> {
+    let mut sparse = Sparse::default();
+    with_games(py, &boards, |games| games.iter().try_for_each(|game| sparse.add(*game)))?
+        .map_err(value_error)?;
+    let arrays = PyDict::new(py);
+    arrays.set_item("active", sparse.active.into_pyarray(py))?;
+    arrays.set_item("view_ends", sparse.view_ends.into_pyarray(py))?;
+    arrays.set_item("buckets", sparse.buckets.into_pyarray(py))?;
+    Ok(arrays)
+}
+
+#[pyclass(module = "kibitz._core", name = "Network", frozen)]
+pub struct PyNetwork {
+    pub game: String,
+    pub network: Arc<Network>,
+}
+
+#[pymethods]
+impl PyNetwork {
+    #[classattr]
+    const ONE: i32 = ONE;
+    #[classattr]
+    const HEAD_ONE: i32 = HEAD_ONE;
+    #[classattr]
+    const BLOCK: usize = simd::BLOCK;
+
+    #[new]
+    #[pyo3(signature = (game, rows, heads, plain=false))]
+    fn new(
+        game: String,
+        rows: PyReadonlyArray1<i16>,
+        heads: PyReadonlyArray1<i16>,
+        plain: bool,
+    ) -> PyResult<Self> {
+        let kernels = if plain { Kernels::PLAIN } else { Kernels::fastest() };
+        let network =
+            Network::new(&layout(&game)?, rows.as_slice()?, heads.as_slice()?.to_vec(), kernels);
+        Ok(Self { game, network: Arc::new(network.map_err(value_error)?) })
+    }
+
+    #[getter]
+    fn instructions(&self) -> &'static str {
+        self.network.kernels.name()
+    }
+
+    fn log_odds<'py>(
+        &self,
+        py: Python<'py>,
+        active: PyReadonlyArray1<Input>,
+        view_ends: PyReadonlyArray1<i64>,
+        buckets: PyReadonlyArray1<i64>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let sparse = Sparse {
+            active: active.as_slice()?.to_vec(),
+            view_ends: view_ends.as_slice()?.to_vec(),
+            buckets: buckets.as_slice()?.to_vec(),
+        };
+        let found = py.detach(|| sparse.log_odds(&self.network));
+        Ok(found
+            .ok_or_else(|| value_error("the inputs do not fit the network".into()))?
+            .into_pyarray(py))
+    }
+}
+
+#[pyclass(module = "kibitz._core", name = "Samples")]
+pub struct PySamples {
+    game: String,
+    samples: Samples,
+}
+
+impl PySamples {
+    fn check(&self, network: &PyNetwork, runs: &[usize]) -> PyResult<()> {
+        let count = self.samples.firsts().len();
+        if network.game != self.game || runs.iter().any(|&run| run >= count) {
+            return Err(value_error("the network or the runs do not fit the samples".into()));
+        }
+        Ok(())
+    }
+}
+
+#[pymethods]
+impl PySamples {
+    #[new]
+    fn new(game: String) -> Self {
+        Self { game, samples: Samples::default() }
+    }
+
+    fn add<'py>(
+        &mut self,
+        py: Python<'py>,
+        setups: Vec<(Option<String>, Option<String>, Option<u8>)>,
+        moves: PyReadonlyArray1<Move>,
+        lengths: Vec<usize>,
+        wanted: PyReadonlyArray1<bool>,
+    ) -> PyResult<Bound<'py, PyArray1<usize>>> {
+        let (mut moves, mut wanted) = (moves.as_slice()?, wanted.as_slice()?);
+        let add = || {
+            let (mut kept, mut first) = (Vec::new(), 0);
+            for ((start, rules, size), length) in setups.into_iter().zip(lengths) {
+                let (moves, wanted) = moves
+                    .split_off(..length)
+                    .zip(wanted.split_off(..length))
+                    .ok_or("too few moves")?;
+                let setup = Setup { start, rules, size };
+                let plies = with_position!(self.game.as_str(), P => self.samples.add_game(P::start(&setup)?, moves, wanted))?;
+                kept.extend(plies.into_iter().map(|ply| first + ply));
+                first += length;
+            }
+            Ok(kept)
+        };
+        Ok(py.detach(add).map_err(value_error)?.into_pyarray(py))
+    }
+
+    #[getter]
+    fn bytes(&self) -> usize {
+        self.samples.bytes()
+    }
+
+    fn firsts<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
+        PyArray1::from_iter(py, self.samples.firsts().map(|first| first as i64))
+    }
+
+    fn forward<'py>(
+        &self,
+        py: Python<'py>,
+        network: &PyNetwork,
+        runs: PyReadonlyArray1<usize>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let runs = runs.as_slice()?;
+        self.check(network, runs)?;
+        Ok(py.detach(|| self.samples.forward(&network.network, runs)).into_pyarray(py))
+    }
+
+    fn backward(
+        &self,
+        py: Python,
+        network: &PyNetwork,
+        runs: PyReadonlyArray1<usize>,
+        slopes: PyReadonlyArray1<f32>,
+        mut rows: PyReadwriteArray1<f32>,
+        mut heads: PyReadwriteArray1<f32>,
+    ) -> PyResult<()> {
+        let (runs, slopes) = (runs.as_slice()?, slopes.as_slice()?);
+        self.check(network, runs)?;
+        let gradients = Gradients { rows: rows.as_slice_mut()?, heads: heads.as_slice_mut()? };
+        if [gradients.rows.len(), gradients.heads.len()] != network.network.sizes() {
+            return Err(value_error("the gradients do not fit the network".into()));
+        }
+        py.detach(|| self.samples.backward(&network.network, runs, slopes, gradients));
+        Ok(())
+    }
+}

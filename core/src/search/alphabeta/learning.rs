@@ -1,0 +1,69 @@
+//! What a finished node teaches the histories.
+
+use super::node::Node;
+use super::scores::{NONE, is_decisive};
+use super::transposition::{Bound, Entry};
+use super::worker::Worker;
+use crate::game::Move;
+use crate::nnue::Inputs;
+use crate::position::Score;
+
+fn bonus(depth: i32) -> i32 {
+    (130 * depth - 50).min(1200)
+}
+
+impl<P: Inputs> Worker<'_, P> {
+    /// The best move gains, and those tried before it lose. With none, the move that led here gains.
+    #[inline]
+    pub fn learn_from_moves(&mut self, node: &Node, best: Option<Move>, failed: &[Move]) {
+        let (bonus, context) = (bonus(node.depth), self.context(node.ply));
+        let Some(best) = best else { return self.reward_last_move(node.ply, bonus / 2) };
+        let (position, is_quiet) = (&self.position, !self.position.is_noisy(best));
+        if is_quiet {
+            self.frames[node.ply].killer = Some(best);
+        }
+        for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
+            if position.is_noisy(mv) {
+                self.history.update_noisy(position.slot(mv), position.gain(mv), bonus);
+            } else if is_quiet {
+                self.history.update_quiet(position.turn(), mv, position.slot(mv), &context, bonus);
+            }
+        }
+    }
+
+    /// A quiet move gains by as much as it has raised the evaluation.
+    #[inline]
+    pub fn learn_from_evaluation(&mut self, ply: usize, evaluation: Score) {
+        let before = self.frames[ply - 1].evaluation;
+        if before != NONE {
+            self.reward_last_move(ply, (-2 * (before + evaluation) + 40).clamp(-200, 200));
+        }
+    }
+
+    #[inline]
+    fn reward_last_move(&mut self, ply: usize, bonus: i32) {
+        let last = self.frames[ply - 1];
+        if let (Some(mv), Some(slot)) = (last.quiet, last.slot) {
+            self.history.update_quiet(
+                !self.position.turn(),
+                mv,
+                slot,
+                &self.context(ply - 1),
+                bonus,
+            );
+        }
+    }
+
+    #[inline]
+    pub fn learn_from_score(&mut self, node: &Node, found: &Entry) {
+        let is_tactical = node.in_check || found.mv.is_some_and(|mv| self.position.is_noisy(mv));
+        if !is_tactical
+            && !is_decisive(found.score)
+            && found.bound != Bound::None
+            && found.settles(node.evaluation)
+        {
+            let (keys, error) = (self.correction_keys(node.ply), found.score - node.evaluation);
+            self.history.update_correction(self.position.turn(), keys, error, node.depth);
+        }
+    }
+}

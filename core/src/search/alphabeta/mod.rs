@@ -1,0 +1,108 @@
+//! One alpha-beta for every game, under the evaluator. Threads share only the hash table.
+//! With one thread, and no limit but nodes or depth, it is deterministic.
+
+mod control;
+mod history;
+mod learning;
+mod movepick;
+mod node;
+mod quiescence;
+mod root;
+mod scores;
+mod selectivity;
+pub mod selfplay;
+mod transposition;
+mod worker;
+
+use std::sync::Arc;
+use std::thread;
+
+#[cfg(test)]
+pub use control::Report;
+pub use control::{Control, Limits, Line};
+pub use scores::mate_distance;
+use transposition::Table;
+use worker::{Memory, Worker};
+
+use crate::game::{Game, Move};
+use crate::nnue::{Inputs, Network};
+use crate::with_position;
+
+/// Each ply has a move list on the stack, and other threads' stacks may be small.
+const STACK_BYTES: usize = 16 << 20;
+
+/// An `Engine` of any game.
+pub trait AlphaBeta: Send + Sync {
+    /// Leaves the best so many `lines` in `control`. `moves` are legal, and there is at least one.
+    fn search(
+        &mut self,
+        game: &dyn Game,
+        moves: &[Move],
+        lines: usize,
+        control: &Control,
+    ) -> Result<(), String>;
+
+    /// Forgets the searches before.
+    fn clear(&mut self);
+}
+
+pub fn engine(
+    game: &str,
+    network: Arc<Network>,
+    bytes: usize,
+    threads: usize,
+) -> Result<Box<dyn AlphaBeta>, String> {
+    with_position!(game, P => {
+        // The game's tables are made now, and not while a clock runs.
+        <P as crate::position::Position>::start(&Default::default())?;
+        let memories = (0..threads.max(1)).map(|_| Memory::<P>::new(network.clone())).collect();
+        Ok(Box::new(Engine { table: Table::new(bytes), memories }) as Box<dyn AlphaBeta>)
+    })
+}
+
+struct Engine<P: Inputs> {
+    table: Table,
+    /// One for each thread.
+    memories: Vec<Memory<P>>,
+}
+
+impl<P: Inputs> AlphaBeta for Engine<P> {
+    fn search(
+        &mut self,
+        game: &dyn Game,
+        moves: &[Move],
+        lines: usize,
+        control: &Control,
+    ) -> Result<(), String> {
+        let position = P::after(game.setup(), game.history())?;
+        self.table.grow_older();
+        let (table, (main, helpers)) = (&self.table, self.memories.split_at_mut(1));
+        thread::scope(|scope| {
+            for memory in helpers {
+                let mut helper = Worker::new(position.clone(), memory, table, control, false);
+                let thread = thread::Builder::new().stack_size(STACK_BYTES);
+                // A helper that cannot be started is done without.
+                let _ = thread.spawn_scoped(scope, move || helper.deepen(moves, lines));
+            }
+            Worker::new(position, &mut main[0], table, control, true).deepen(moves, lines);
+            control.stop();
+        });
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(|memory| memory.history.clear());
+    }
+}
+
+/// Runs `work`, which searches, on a thread whose stack is large enough.
+pub fn with_deep_stack<T: Send>(
+    work: impl Send + FnOnce() -> Result<T, String>,
+) -> Result<T, String> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let joined = thread.map_err(|cause| format!("cannot start a thread: {cause}"))?.join();
+        joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

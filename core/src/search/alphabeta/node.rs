@@ -1,0 +1,244 @@
+//! Principal-variation search of one node below the root.
+
+use arrayvec::ArrayVec;
+
+use super::movepick::Picker;
+use super::scores::{self, DECIDED, INFINITE, MATE, NONE, is_decisive};
+use super::transposition::{Bound, Entry};
+use super::worker::Worker;
+use crate::game::Move;
+use crate::nnue::Inputs;
+use crate::position::{Score, Stage};
+
+/// What is known of a node before its moves are tried.
+pub struct Node {
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: Score,
+    pub beta: Score,
+    /// Whether it is expected to fail high.
+    pub is_cut: bool,
+    pub was_pv: bool,
+    pub in_check: bool,
+    /// Whether its evaluation is better than on the mover's last turn.
+    pub is_improving: bool,
+    pub entry: Option<Entry>,
+    /// The entry's move, if it is legal.
+    pub hashed: Option<Move>,
+    /// The network's; then corrected; then the entry's score in its place, if that is closer.
+    pub raw: Score,
+    pub evaluation: Score,
+    pub estimate: Score,
+}
+
+impl<P: Inputs> Worker<'_, P> {
+    pub fn search<const PV: bool>(
+        &mut self,
+        alpha: Score,
+        beta: Score,
+        depth: i32,
+        ply: usize,
+        is_cut: bool,
+    ) -> Score {
+        if depth <= 0 {
+            return self.quiescence::<PV>(alpha, beta, ply, 0);
+        }
+        self.kernels.run(
+            #[inline(always)]
+            || match self.open::<PV>(alpha, beta, depth, ply, is_cut) {
+                Err(score) => score,
+                Ok(node) if !PV && let Some(score) = self.cut_early(&node) => score,
+                Ok(node) => self.search_moves::<PV>(node),
+            },
+        )
+    }
+
+    /// The error is the score of a node that the rules or the table decide.
+    #[inline(always)]
+    fn open<const PV: bool>(
+        &mut self,
+        alpha: Score,
+        beta: Score,
+        mut depth: i32,
+        ply: usize,
+        is_cut: bool,
+    ) -> Result<Node, Score> {
+        if PV {
+            self.lines[ply].clear();
+        }
+        if let Some(score) = self.known(ply) {
+            return Err(score);
+        }
+        // No mate from here can beat one that is nearer the root.
+        let (alpha, beta) = (alpha.max(ply as Score - MATE), beta.min(MATE - ply as Score));
+        if alpha >= beta {
+            return Err(alpha);
+        }
+        let (key, in_check) = (self.position.key(), self.position.in_check());
+        let is_excluding = self.frames[ply].excluded.is_some();
+        let entry = self.table.probe(key, ply);
+        let decides = |entry: &Entry| entry.depth >= depth && entry.settles(beta);
+        if !PV
+            && !is_excluding
+            && let Some(entry) = entry.filter(decides)
+        {
+            return Err(entry.score);
+        }
+        let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
+        let hashed = entry.and_then(|entry| entry.mv).filter(|&mv| self.position.is_legal(mv));
+
+        let (mut raw, mut evaluation, mut estimate) = (NONE, NONE, NONE);
+        if !in_check {
+            raw = entry.map_or(NONE, |entry| entry.evaluation);
+            if raw == NONE {
+                if let Some(score) = self.short_mate(ply, was_pv) {
+                    return Err(score);
+                }
+                raw = self.evaluate(ply);
+                let only = Entry {
+                    mv: None,
+                    score: NONE,
+                    evaluation: raw,
+                    depth: 0,
+                    bound: Bound::None,
+                    was_pv,
+                };
+                if entry.is_none() {
+                    self.table.store(key, ply, only);
+                }
+            } else if PV {
+                // Its children's accumulators are worked out from this one.
+                self.evaluate(ply);
+            }
+            evaluation = self.corrected(raw, ply);
+            let closer =
+                entry.filter(|entry| entry.settles(evaluation) && !is_decisive(entry.score));
+            estimate = closer.map_or(evaluation, |entry| entry.score);
+        }
+        self.frames[ply].evaluation = evaluation;
+        let earlier = [2, 4]
+            .into_iter()
+            .filter_map(|back| Some(self.frames[ply.checked_sub(back)?].evaluation));
+        let is_improving = !in_check
+            && earlier.into_iter().find(|&each| each != NONE).is_none_or(|each| evaluation > each);
+        self.frames[ply + 1].killer = None;
+        self.frames[ply + 2].cutoffs = 0;
+        if !in_check && !is_excluding {
+            self.learn_from_evaluation(ply, evaluation);
+        }
+        // With no move to try first, a shallower search finds one for next time.
+        depth -= i32::from((PV || is_cut) && depth >= 4 && hashed.is_none() && !in_check);
+        Ok(Node {
+            ply,
+            depth,
+            alpha,
+            beta,
+            is_cut,
+            was_pv,
+            in_check,
+            is_improving,
+            entry,
+            hashed,
+            raw,
+            evaluation,
+            estimate,
+        })
+    }
+
+    #[inline(always)]
+    fn search_moves<const PV: bool>(&mut self, mut node: Node) -> Score {
+        let Node { ply, depth, beta, .. } = node;
+        let (excluded, context) = (self.frames[ply].excluded, self.context(ply));
+        let mut picker = Picker::new(Stage::Noisy, node.hashed, self.frames[ply].killer);
+        let (mut best, mut best_move, mut count) = (-INFINITE, None, 0);
+        let mut failed = ArrayVec::<Move, 32>::new();
+        while let Some(ranked) = picker.next(&self.position, self.history, &context) {
+            let mv = ranked.mv();
+            if Some(mv) == excluded {
+                continue;
+            }
+            count += 1;
+            let is_noisy = self.position.is_noisy(mv);
+            if best > -DECIDED && self.is_pruned(&node, ranked, is_noisy, count, &mut picker) {
+                continue;
+            }
+            let extension = match self.extension::<PV>(&node, mv) {
+                Ok(plies) => plies,
+                Err(score) => return score,
+            };
+            self.play(mv, is_noisy, ply);
+            let reduction = self.reduction::<PV>(&node, ranked, is_noisy, count);
+            let score =
+                self.search_move::<PV>(&node, depth - 1 + extension, reduction, count == 1, best);
+            self.position.undo();
+            if self.is_stopped {
+                return 0;
+            }
+            best = best.max(score);
+            if score > node.alpha {
+                (node.alpha, best_move) = (score, Some(mv));
+                if PV {
+                    self.extend_line(ply, mv);
+                }
+                if score >= beta {
+                    self.frames[ply].cutoffs += 1;
+                    break;
+                }
+            } else {
+                // Beyond so many, a move is too late to be worth a penalty.
+                let _ = failed.try_push(mv);
+            }
+        }
+        if count == 0 {
+            let verdict = || scores::of_verdict(self.position.verdict_without_moves(), ply);
+            return if excluded.is_some() { node.alpha } else { verdict() };
+        }
+        self.learn_from_moves(&node, best_move, &failed);
+        if excluded.is_none() {
+            let bound = match best_move {
+                None => Bound::Upper,
+                Some(_) if best >= beta => Bound::Lower,
+                Some(_) => Bound::Exact,
+            };
+            let (evaluation, was_pv) = (node.raw, node.was_pv);
+            let entry = Entry { mv: best_move, score: best, evaluation, depth, bound, was_pv };
+            self.table.store(self.position.key(), ply, entry);
+            self.learn_from_score(&node, &entry);
+        }
+        best
+    }
+
+    /// For the move just played. All but the first are only asked to prove that they are better.
+    #[inline(always)]
+    pub fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+        mut depth: i32,
+        reduction: i32,
+        is_first: bool,
+        best: Score,
+    ) -> Score {
+        let (alpha, next) = (node.alpha, node.ply + 1);
+        let mut score = INFINITE;
+        if !is_first || !PV {
+            let reduced = (depth - reduction).max(depth.min(1));
+            score = -self.search::<false>(
+                -alpha - 1,
+                -alpha,
+                reduced,
+                next,
+                reduced < depth || !node.is_cut,
+            );
+            if score > alpha && reduced < depth {
+                depth += i32::from(score > best + 40 + 2 * depth) - i32::from(score < best + 8);
+                if reduced < depth {
+                    score = -self.search::<false>(-alpha - 1, -alpha, depth, next, !node.is_cut);
+                }
+            }
+        }
+        if PV && score > alpha {
+            score = -self.search::<true>(-node.beta, -alpha, depth, next, false);
+        }
+        score
+    }
+}

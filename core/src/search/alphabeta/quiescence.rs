@@ -1,0 +1,122 @@
+//! Plays out the noisy moves at the end of a line, so that only settled positions are judged.
+
+use super::movepick::Picker;
+use super::scores::{self, INFINITE, NONE, is_decisive};
+use super::transposition::{Bound, Entry};
+use super::worker::Worker;
+use crate::nnue::Inputs;
+use crate::position::{Score, Stage};
+
+/// What a noisy move may bring beyond its gain.
+const SURPRISE: Score = 150;
+
+impl<P: Inputs> Worker<'_, P> {
+    /// `plies` have been played since quiescence began.
+    #[inline(always)]
+    pub fn quiescence_body<const PV: bool>(
+        &mut self,
+        mut alpha: Score,
+        beta: Score,
+        ply: usize,
+        plies: u32,
+    ) -> Score {
+        if PV {
+            self.lines[ply].clear();
+        }
+        if let Some(score) = self.known(ply) {
+            return score;
+        }
+        let (key, in_check) = (self.position.key(), self.position.in_check());
+        let entry = self.table.probe(key, ply);
+        if !PV && let Some(entry) = entry.filter(|entry| entry.settles(beta)) {
+            return entry.score;
+        }
+        let was_pv = entry.is_some_and(|entry| entry.was_pv);
+        let mut found = Entry {
+            mv: None,
+            score: -INFINITE,
+            evaluation: NONE,
+            depth: 0,
+            bound: Bound::Upper,
+            was_pv,
+        };
+        let mut standing = NONE;
+        if !in_check {
+            found.evaluation = entry.map_or(NONE, |entry| entry.evaluation);
+            if found.evaluation == NONE {
+                if let Some(score) = self.short_mate(ply, was_pv) {
+                    return score;
+                }
+                found.evaluation = self.evaluate(ply);
+            }
+            standing = self.corrected(found.evaluation, ply);
+            let closer = entry.filter(|entry| entry.settles(standing) && !is_decisive(entry.score));
+            found.score = closer.map_or(standing, |entry| entry.score);
+            if found.score >= beta {
+                if entry.is_none() {
+                    self.table.store(key, ply, Entry { bound: Bound::Lower, ..found });
+                }
+                return found.score;
+            }
+            alpha = alpha.max(found.score);
+        }
+        self.frames[ply].evaluation = standing;
+
+        let hashed = entry
+            .and_then(|entry| entry.mv)
+            .filter(|&mv| self.position.is_legal(mv) && self.position.is_noisy(mv) && !in_check);
+        let stage = if in_check { Stage::Noisy } else { Stage::Quiescent(plies) };
+        let (mut picker, context) = (Picker::new(stage, hashed, None), self.context(ply));
+        let mut tried = 0;
+        while let Some(ranked) = picker.next(&self.position, self.history, &context) {
+            let mv = ranked.mv();
+            if found.score > -scores::DECIDED {
+                if picker.is_at_bad_noisy() || tried >= 3 && !self.position.is_forcing(mv) {
+                    break;
+                }
+                let hope = standing + SURPRISE + self.position.gain(mv);
+                if !in_check && hope <= alpha && !self.position.is_forcing(mv) {
+                    found.score = found.score.max(hope);
+                    continue;
+                }
+            }
+            tried += 1;
+            self.play(mv, !in_check || self.position.is_noisy(mv), ply);
+            let score = -self.quiescence::<PV>(-beta, -alpha, ply + 1, plies + 1);
+            self.position.undo();
+            if self.is_stopped {
+                return 0;
+            }
+            picker.skips_quiets |= score > -scores::DECIDED;
+            found.score = found.score.max(score);
+            if score > alpha {
+                (alpha, found.mv) = (score, Some(mv));
+                if PV {
+                    self.extend_line(ply, mv);
+                }
+                if score >= beta {
+                    found.bound = Bound::Lower;
+                    break;
+                }
+            }
+        }
+        if found.score == -INFINITE {
+            return scores::of_verdict(self.position.verdict_without_moves(), ply);
+        }
+        self.table.store(key, ply, found);
+        found.score
+    }
+
+    pub fn quiescence<const PV: bool>(
+        &mut self,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+        plies: u32,
+    ) -> Score {
+        self.kernels.run(
+            #[inline(always)]
+            || self.quiescence_body::<PV>(alpha, beta, ply, plies),
+        )
+    }
+}

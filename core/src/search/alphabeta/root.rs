@@ -1,0 +1,197 @@
+//! Iterative deepening: aspiration windows, several lines, and when to stop.
+
+use std::cmp::Reverse;
+
+use super::control::{Line, Report};
+use super::node::Node;
+use super::scores::{INFINITE, MAX_PLY, NONE, is_decisive, mate_distance};
+use super::worker::Worker;
+use crate::game::Move;
+use crate::nnue::Inputs;
+use crate::position::{MoveList, Ranked, Score, Stage};
+
+struct RootMove {
+    line: Line,
+    /// Orders the moves. It is `-INFINITE` for one that has not beaten those before it.
+    standing: Score,
+    /// As the position ranks it.
+    rank: i32,
+    nodes: u64,
+}
+
+impl<P: Inputs> Worker<'_, P> {
+    /// Searches these legal `moves` for the best so many `lines`, until it is told to stop.
+    pub fn deepen(&mut self, moves: &[Move], lines: usize) {
+        let evaluation = self.evaluate(0);
+        let evaluation = self.position.adjusted(evaluation);
+        let mut roots = self.root_moves(moves, evaluation);
+        let lines = lines.clamp(1, roots.len());
+        self.frames[0].evaluation = if self.position.in_check() { NONE } else { evaluation };
+        let (mut finished, mut stability) = (0, 0);
+        for depth in 1..MAX_PLY as i32 - 20 {
+            let (favourite, expected) = (roots[0].line.moves[0], roots[0].line.score);
+            (self.root_depth, self.selective_depth) = (depth, 0);
+            for index in 0..lines {
+                self.aspire(&mut roots[index..], depth);
+                if !self.is_stopped {
+                    roots[..=index].sort_by_key(|root| Reverse(root.line.score));
+                }
+            }
+            self.check_limits_unless_finished(&mut finished, depth);
+            stability = if roots[0].line.moves[0] == favourite { stability + 1 } else { 0 };
+            if self.is_main {
+                self.publish(&roots[..lines], finished);
+            }
+            if self.is_stopped
+                || self.is_main && self.has_done_enough(&roots, lines, stability, expected)
+            {
+                break;
+            }
+        }
+        self.check_limits();
+    }
+
+    fn root_moves(&self, moves: &[Move], evaluation: Score) -> Vec<RootMove> {
+        let mut ranked = MoveList::new();
+        self.position.generate(Stage::Noisy, &mut ranked);
+        let noisy = ranked.len();
+        self.position.generate(Stage::Quiet, &mut ranked);
+        let hashed = self.table.probe(self.position.key(), 0).and_then(|entry| entry.mv);
+        let root = |&mv: &Move| {
+            let at = ranked.iter().position(|each| each.mv() == mv);
+            let rank = at.map_or(i16::MIN.into(), |at| ranked[at].rank());
+            let line = Line { moves: vec![mv], score: evaluation };
+            let order = (Some(mv) == hashed, at.is_some_and(|at| at < noisy), rank);
+            (order, RootMove { line, standing: -INFINITE, rank, nodes: 0 })
+        };
+        let mut roots: Vec<_> = moves.iter().map(root).collect();
+        roots.sort_by_key(|&(order, _)| Reverse(order));
+        roots.into_iter().map(|(_, root)| root).collect()
+    }
+
+    /// Puts the best of `roots` first, searching in a window around its last score.
+    fn aspire(&mut self, roots: &mut [RootMove], depth: i32) {
+        let (expected, mut failed_high) = (roots[0].line.score, 0);
+        let mut width = if depth < 4 || is_decisive(expected) {
+            2 * INFINITE
+        } else {
+            14 + expected.abs() / 16
+        };
+        let (mut alpha, mut beta) =
+            ((expected - width).max(-INFINITE), (expected + width).min(INFINITE));
+        while !self.is_stopped {
+            let score = self.search_root(roots, alpha, beta, (depth - failed_high).max(1));
+            roots.sort_by_key(|root| Reverse(root.standing));
+            width = (width + width / 2).min(2 * INFINITE);
+            if score <= alpha {
+                (alpha, beta, failed_high) =
+                    ((score - width).max(-INFINITE), (alpha + beta) / 2, 0);
+            } else if score >= beta {
+                (beta, failed_high) = ((score + width).min(INFINITE), (failed_high + 1).min(3));
+            } else {
+                break;
+            }
+        }
+    }
+
+    fn search_root(
+        &mut self,
+        roots: &mut [RootMove],
+        alpha: Score,
+        beta: Score,
+        depth: i32,
+    ) -> Score {
+        let (evaluation, in_check) = (self.frames[0].evaluation, self.position.in_check());
+        let mut node = Node {
+            ply: 0,
+            depth,
+            alpha,
+            beta,
+            is_cut: false,
+            was_pv: true,
+            in_check,
+            is_improving: true,
+            entry: None,
+            hashed: None,
+            raw: NONE,
+            evaluation,
+            estimate: evaluation,
+        };
+        let mut best = -INFINITE;
+        roots.iter_mut().for_each(|root| root.standing = -INFINITE);
+        self.frames[2].cutoffs = 0;
+        for (count, root) in (1..).zip(roots) {
+            let (mv, nodes) = (root.line.moves[0], self.nodes);
+            let is_noisy = self.position.is_noisy(mv);
+            let learnt =
+                self.history.quiet(self.position.turn(), mv, self.position.slot(mv), &[None; 3]);
+            self.play(mv, is_noisy, 0);
+            let reduction =
+                self.reduction::<true>(&node, Ranked::new(mv, root.rank + learnt), is_noisy, count);
+            let score = self.search_move::<true>(&node, depth - 1, reduction, count == 1, best);
+            self.position.undo();
+            root.nodes += self.nodes - nodes;
+            if self.is_stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > node.alpha {
+                self.extend_line(0, mv);
+                root.line = Line { moves: self.lines[0].clone(), score };
+                (root.standing, node.alpha) = (score, score);
+                if score >= beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    fn check_limits_unless_finished(&mut self, finished: &mut i32, depth: i32) {
+        if !self.is_stopped {
+            *finished = depth;
+            self.check_limits();
+        }
+    }
+
+    fn publish(&self, roots: &[RootMove], depth: i32) {
+        self.control.publish(Report {
+            lines: roots.iter().map(|root| root.line.clone()).collect(),
+            depth,
+            selective_depth: self.selective_depth,
+            nodes: 0,
+            fullness: self.table.fullness(),
+        });
+    }
+
+    /// After a whole iteration. The best move has stood for `stability` of them.
+    fn has_done_enough(
+        &self,
+        roots: &[RootMove],
+        lines: usize,
+        stability: i32,
+        expected: Score,
+    ) -> bool {
+        let ((limits, seconds), depth) = (self.control.limits(), self.root_depth);
+        if depth >= limits.depth || self.nodes >= limits.enough_nodes {
+            return true;
+        }
+        // Reductions can hide a shorter mate from a search that is only as deep as it is long.
+        let is_mate = |root: &RootMove| {
+            mate_distance(root.line.score).is_some_and(|plies| depth >= 2 * plies.abs() + 4)
+        };
+        if limits.depth == i32::MAX && !limits.is_endless() && roots[..lines].iter().all(is_mate) {
+            return true;
+        }
+        if roots.len() == 1 && limits.usual_seconds.is_finite() {
+            return depth >= 4;
+        }
+        // More time where other moves have been hard to refute, the choice is new, or the score falls.
+        let doubt = 1.0 - roots[0].nodes as f64 / self.nodes.max(1) as f64;
+        let fall = f64::from((expected - roots[0].line.score).clamp(-20, 60));
+        let stretch = (0.55 + 1.3 * doubt)
+            * (1.3 - 0.08 * f64::from(stability.min(6)))
+            * (1.0 + fall / 150.0);
+        seconds >= limits.usual_seconds * stretch
+    }
+}

@@ -1,0 +1,179 @@
+//! Where the search looks less deep, or deeper: pruning, reductions and extensions.
+
+use std::sync::LazyLock;
+
+use super::movepick::Picker;
+use super::node::Node;
+use super::scores::{DECIDED, is_decisive};
+use super::transposition::{Bound, Entry};
+use super::worker::Worker;
+use crate::game::Move;
+use crate::nnue::Inputs;
+use crate::position::{Ranked, Score, Stage};
+
+/// Reductions are worked out in such parts of a ply.
+const PLY: i32 = 1024;
+/// How far above beta a capture has to reach, in a much shallower search, to cut.
+const PROBCUT: Score = 200;
+
+/// 32 ln(n).
+static LOGS: LazyLock<[i32; 64]> =
+    LazyLock::new(|| std::array::from_fn(|n| (32.0 * (n.max(1) as f64).ln()).round() as i32));
+
+#[inline]
+fn usual_reduction<P: Inputs>(depth: i32, count: i32) -> i32 {
+    let [depth, count] = [depth, count].map(|n| LOGS[n.min(63) as usize]);
+    P::MARGINS.reduction.0 + P::MARGINS.reduction.1 * depth * count / PLY
+}
+
+impl<P: Inputs> Worker<'_, P> {
+    /// The score of a node off the principal variation whose moves need not all be searched.
+    #[inline(always)]
+    pub fn cut_early(&mut self, node: &Node) -> Option<Score> {
+        let Node { ply, depth, alpha, beta, estimate, .. } = *node;
+        if node.in_check || self.frames[ply].excluded.is_some() || is_decisive(beta) {
+            return None;
+        }
+        let margin = P::MARGINS.reverse_futility * (2 * depth - i32::from(node.is_improving)) / 2;
+        if !node.was_pv && depth <= 9 && estimate - margin >= beta {
+            return Some((estimate + beta) / 2);
+        }
+        if estimate + P::MARGINS.razoring * (1 + depth * depth) < alpha {
+            return Some(self.quiescence::<false>(alpha, beta, ply, 0));
+        }
+        let follows_a_move = self.frames[ply - 1].slot.is_some();
+        if depth >= 3
+            && estimate >= beta
+            && node.evaluation + 20 * depth >= beta + 100
+            && follows_a_move
+            && self.position.may_pass()
+        {
+            let reduction = 4 + depth / 3 + ((estimate - beta) / 200).min(3);
+            self.pass(ply);
+            let score = -self.search::<false>(-beta, -alpha, depth - reduction, ply + 1, false);
+            self.position.undo();
+            if score >= beta {
+                return Some(if is_decisive(score) { beta } else { score });
+            }
+        }
+        let is_refuted = |entry: Entry| entry.bound != Bound::None && entry.score < beta + PROBCUT;
+        if depth >= 5 && !node.entry.is_some_and(is_refuted) { self.probcut(node) } else { None }
+    }
+
+    #[inline(never)]
+    fn probcut(&mut self, node: &Node) -> Option<Score> {
+        let (ply, high, depth) = (node.ply, node.beta + PROBCUT, node.depth - 4);
+        let (mut picker, context) =
+            (Picker::new(Stage::Quiescent(0), None, None), self.context(ply));
+        while let Some(mv) = picker.next(&self.position, self.history, &context).map(Ranked::mv) {
+            if !self.position.wins_at_least(mv, high - node.evaluation) {
+                continue;
+            }
+            self.play(mv, true, ply);
+            let mut score = -self.quiescence::<false>(-high, 1 - high, ply + 1, 1);
+            if score >= high {
+                score = -self.search::<false>(-high, 1 - high, depth, ply + 1, !node.is_cut);
+            }
+            self.position.undo();
+            if score >= high && !self.is_stopped {
+                let (evaluation, was_pv, bound) = (node.raw, node.was_pv, Bound::Lower);
+                let entry =
+                    Entry { mv: Some(mv), score, evaluation, depth: depth + 1, bound, was_pv };
+                self.table.store(self.position.key(), ply, entry);
+                return Some(if is_decisive(score) { score } else { score - PROBCUT });
+            }
+        }
+        None
+    }
+
+    /// Asked only once some move is known not to lose, so a mate is never claimed for want of a look.
+    #[inline(always)]
+    pub fn is_pruned(
+        &self,
+        node: &Node,
+        ranked: Ranked,
+        is_noisy: bool,
+        count: i32,
+        picker: &mut Picker,
+    ) -> bool {
+        let (mv, depth, margins) = (ranked.mv(), node.depth, &P::MARGINS);
+        // Where a mate is known, only a shorter one is of use, and any move can give it.
+        if node.alpha >= DECIDED && node.was_pv {
+            return false;
+        }
+        let late = margins.late_moves.0 + margins.late_moves.1 * depth * depth / 16;
+        picker.skips_quiets |= count >= if node.is_improving { late } else { late / 2 + 1 };
+        if is_noisy {
+            return !self.position.wins_at_least(mv, -margins.noisy_loss * depth);
+        }
+        let reduced =
+            (depth - (usual_reduction::<P>(depth, count) - ranked.rank() / 8) / PLY).max(0);
+        if !self.position.is_forcing(mv) {
+            let is_futile = !node.in_check
+                && reduced <= 8
+                && node.evaluation + margins.futility * (reduced + 1) <= node.alpha;
+            if is_futile || depth <= 4 && ranked.rank() < -3000 * depth {
+                picker.skips_quiets = true;
+                return true;
+            }
+        }
+        !self.position.wins_at_least(mv, -margins.quiet_loss * reduced * reduced)
+    }
+
+    /// In plies, for the move just played.
+    #[inline(always)]
+    pub fn reduction<const PV: bool>(
+        &self,
+        node: &Node,
+        ranked: Ranked,
+        is_noisy: bool,
+        count: i32,
+    ) -> i32 {
+        if node.depth < 2 || count == 1 {
+            return 0;
+        }
+        let terms = [
+            (is_noisy, -PLY),
+            (node.was_pv, -PLY * 3 / 4),
+            (PV, -PLY / 2),
+            (self.position.in_check(), -PLY * 3 / 4),
+            (node.is_cut, PLY * 3 / 2),
+            (!node.is_improving, PLY / 2),
+            (self.frames[node.ply + 1].cutoffs > 2, PLY * 3 / 4),
+        ];
+        let adjustment: i32 = terms.into_iter().map(|(holds, term)| i32::from(holds) * term).sum();
+        let promise = if is_noisy { 0 } else { ranked.rank() / 8 };
+        ((usual_reduction::<P>(node.depth, count) + adjustment - promise) / PLY).max(0)
+    }
+
+    /// In plies. The table's move is extended if no other comes near it. If another beats beta
+    /// too, the error is a score to cut with.
+    #[inline(always)]
+    pub fn extension<const PV: bool>(&mut self, node: &Node, mv: Move) -> Result<i32, Score> {
+        let Node { ply, depth, beta, .. } = *node;
+        if node.in_check && P::MARGINS.answers_are_free {
+            return Ok(1);
+        }
+        let is_trusted = |entry: &Entry| {
+            matches!(entry.bound, Bound::Lower | Bound::Exact)
+                && entry.depth >= depth - 3
+                && !is_decisive(entry.score)
+        };
+        let is_candidate =
+            Some(mv) == node.hashed && depth >= 6 && (ply as i32) < 2 * self.root_depth;
+        let Some(entry) = node.entry.filter(|entry| is_candidate && is_trusted(entry)) else {
+            return Ok(0);
+        };
+        let bar = entry.score - depth * 3 / 2;
+        self.frames[ply].excluded = Some(mv);
+        let score = self.search::<false>(bar - 1, bar, (depth - 1) / 2, ply, node.is_cut);
+        self.frames[ply].excluded = None;
+        if score < bar {
+            Ok(1 + i32::from(!PV && score < bar - 20))
+        } else if score >= beta && !is_decisive(score) {
+            Err(score)
+        } else {
+            Ok(if entry.score >= beta { -2 } else { -i32::from(node.is_cut) })
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! One thread's search: its position, the line that it is on, and what it keeps between moves.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::control::Control;
+use super::history::{Context, History};
+use super::scores::{self, DECIDED, MAX_PLY, NONE};
+use super::transposition::{Bound, Entry, Table};
+use crate::game::Move;
+use crate::nnue::simd::Kernels;
+use crate::nnue::{Accumulators, Inputs, Network};
+use crate::position::{Score, scrambled};
+
+/// Between looks at the clock.
+const NODES_UNCHECKED: u64 = 256;
+
+/// What a thread keeps from one search to the next.
+pub struct Memory<P: Inputs> {
+    pub history: History,
+    accumulators: Accumulators<P>,
+    frames: Vec<Frame>,
+    /// For each ply, the best line from it.
+    lines: Vec<Vec<Move>>,
+}
+
+impl<P: Inputs> Memory<P> {
+    pub fn new(network: Arc<Network>) -> Self {
+        Self {
+            history: History::new(P::SLOTS),
+            accumulators: Accumulators::new(network, MAX_PLY + 1),
+            frames: vec![Frame::EMPTY; MAX_PLY + 3],
+            lines: vec![Vec::new(); MAX_PLY + 1],
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// Corrected, and `NONE` in check.
+    pub evaluation: Score,
+    /// Of the move being searched, unless that is a pass.
+    pub slot: Option<usize>,
+    /// That move, if it is quiet.
+    pub quiet: Option<Move>,
+    pub killer: Option<Move>,
+    /// Left out, to learn whether it is the only good move.
+    pub excluded: Option<Move>,
+    /// How often nodes at this ply have cut, under one grandparent.
+    pub cutoffs: u32,
+}
+
+impl Frame {
+    const EMPTY: Self = Self {
+        evaluation: NONE,
+        slot: None,
+        quiet: None,
+        killer: None,
+        excluded: None,
+        cutoffs: 0,
+    };
+}
+
+pub struct Worker<'a, P: Inputs> {
+    pub position: P,
+    /// Nodes run under these, so that counting bits and selecting moves use the same instructions.
+    pub kernels: Kernels,
+    pub table: &'a Table,
+    pub control: &'a Control,
+    pub history: &'a mut History,
+    accumulators: &'a mut Accumulators<P>,
+    pub frames: &'a mut [Frame],
+    pub lines: &'a mut [Vec<Move>],
+    /// Only the main thread heeds the limits, and reports.
+    pub is_main: bool,
+    pub root_depth: i32,
+    pub selective_depth: usize,
+    pub nodes: u64,
+    counted: u64,
+    next_check: u64,
+    /// Once it is set, no score means anything.
+    pub is_stopped: bool,
+}
+
+impl<'a, P: Inputs> Worker<'a, P> {
+    pub fn new(
+        position: P,
+        memory: &'a mut Memory<P>,
+        table: &'a Table,
+        control: &'a Control,
+        is_main: bool,
+    ) -> Self {
+        let Memory { history, accumulators, frames, lines } = memory;
+        accumulators.forget(0);
+        frames.fill(Frame::EMPTY);
+        Self {
+            position,
+            kernels: accumulators.kernels(),
+            table,
+            control,
+            history,
+            accumulators,
+            frames,
+            lines,
+            is_main,
+            root_depth: 0,
+            selective_depth: 0,
+            nodes: 0,
+            counted: 0,
+            next_check: 0,
+            is_stopped: false,
+        }
+    }
+
+    /// Adds this thread's nodes to the total, and sets `is_stopped` if the search must end.
+    #[cold]
+    pub fn check_limits(&mut self) {
+        let new = self.nodes - std::mem::replace(&mut self.counted, self.nodes);
+        let total = self.control.nodes.fetch_add(new, Relaxed) + new;
+        self.next_check = self.nodes + NODES_UNCHECKED;
+        if self.is_main {
+            let (limits, seconds) = self.control.limits();
+            // However few nodes are allowed, every move gets a look.
+            let left =
+                if self.root_depth > 1 { limits.nodes.saturating_sub(total) } else { u64::MAX };
+            self.next_check = self.nodes + left.min(NODES_UNCHECKED);
+            if left == 0 || seconds >= limits.seconds {
+                self.control.stop();
+            }
+        }
+        self.is_stopped = self.control.is_stopped();
+    }
+
+    /// The score of a node that needs no search, or gets none.
+    #[inline]
+    pub fn known(&mut self, ply: usize) -> Option<Score> {
+        if self.nodes >= self.next_check {
+            self.check_limits();
+        }
+        if self.is_stopped {
+            return Some(0);
+        }
+        self.selective_depth = self.selective_depth.max(ply);
+        if let Some(verdict) = self.position.verdict(ply) {
+            return Some(scores::of_verdict(verdict, ply));
+        }
+        (ply >= MAX_PLY).then(|| self.evaluate(ply))
+    }
+
+    /// The score of a mate in one, if there is one. The table remembers it.
+    #[inline]
+    pub fn short_mate(&mut self, ply: usize, was_pv: bool) -> Option<Score> {
+        let (mv, score) = (self.position.mate_in_one()?, scores::MATE - ply as Score - 1);
+        let (depth, bound) = (MAX_PLY as i32, Bound::Exact);
+        let entry = Entry { mv: Some(mv), score, evaluation: NONE, depth, bound, was_pv };
+        self.table.store(self.position.key(), ply, entry);
+        self.lines[ply].clear();
+        self.lines[ply].push(mv);
+        Some(score)
+    }
+
+    #[inline]
+    pub fn evaluate(&mut self, ply: usize) -> Score {
+        self.accumulators.score(&self.position, ply).clamp(-DECIDED / 2, DECIDED / 2)
+    }
+
+    #[inline]
+    pub fn correction_keys(&self, ply: usize) -> [u64; 4] {
+        let ([a, b, c], [last, own, _]) = (self.position.partial_keys(), self.context(ply));
+        [a, b, c, scrambled((last.unwrap_or(0) << 16 | own.unwrap_or(0)) as u64)]
+    }
+
+    #[inline]
+    pub fn corrected(&self, evaluation: Score, ply: usize) -> Score {
+        self.position.adjusted(evaluation)
+            + self.history.correction(self.position.turn(), self.correction_keys(ply))
+    }
+
+    #[inline]
+    pub fn context(&self, ply: usize) -> Context {
+        [1, 2, 4].map(|back| self.frames[ply.checked_sub(back)?].slot)
+    }
+
+    #[inline]
+    pub fn play(&mut self, mv: Move, is_noisy: bool, ply: usize) {
+        let frame = &mut self.frames[ply];
+        (frame.slot, frame.quiet) = (Some(self.position.slot(mv)), Some(mv).filter(|_| !is_noisy));
+        self.position.play(mv);
+        self.arrive(ply + 1);
+    }
+
+    #[inline]
+    pub fn pass(&mut self, ply: usize) {
+        (self.frames[ply].slot, self.frames[ply].quiet) = (None, None);
+        self.position.pass();
+        self.arrive(ply + 1);
+    }
+
+    #[inline]
+    fn arrive(&mut self, ply: usize) {
+        self.table.prefetch(self.position.key());
+        self.accumulators.forget(ply);
+        self.nodes += u64::from(!self.is_stopped);
+    }
+
+    /// The best line from `ply` is now `mv`, and then the best from the next.
+    pub fn extend_line(&mut self, ply: usize, mv: Move) {
+        let (line, rest) = self.lines[ply..].split_at_mut(1);
+        line[0].clear();
+        line[0].push(mv);
+        line[0].extend(&rest[0]);
+    }
+}

@@ -1,0 +1,219 @@
+//! One PUCT search for every game. It hands out batches of leaves, and takes back what a network
+//! says of them. Several batches can be out at once, one for each thread.
+
+mod cache;
+mod node;
+mod report;
+mod settings;
+mod walk;
+
+use cache::Cache;
+pub use node::Estimate;
+use node::{Edge, Node, Proof};
+pub use report::Line;
+pub use settings::Settings;
+pub use walk::Leaf;
+use walk::{Visit, Walk};
+
+use crate::game::{Game, Move};
+use crate::search::solvers::Prover;
+
+/// Clearing a larger table would cost more time than a short search has.
+const MOST_PROVER_BYTES: usize = 4 << 20;
+
+pub struct Search {
+    settings: Settings,
+    game: Box<dyn Game>,
+    root: Node,
+    tree_bytes: usize,
+    cache: Cache,
+    prover: Prover,
+    /// The only moves to consider, unless there are none.
+    only: Vec<Move>,
+    technique: Option<Move>,
+}
+
+/// What the network says of one leaf.
+pub struct Answer<'a> {
+    pub moves: &'a [Move],
+    pub logits: &'a [f32],
+    pub estimate: Estimate,
+}
+
+impl Search {
+    /// The game must have a legal move.
+    pub fn new(game: &dyn Game, settings: Settings) -> Self {
+        Self {
+            settings,
+            game: game.copy(),
+            root: Node::default(),
+            tree_bytes: 0,
+            cache: Cache::default(),
+            prover: Prover::new((settings.bytes / 8).min(MOST_PROVER_BYTES)),
+            only: Vec::new(),
+            technique: None,
+        }
+    }
+
+    /// Keeps what is known about `game`, if it goes on from the last one.
+    pub fn move_to(&mut self, game: &dyn Game, only: Vec<Move>) {
+        let (old, new) = (self.game.setup(), game.setup());
+        if (self.game.name(), &old.rules, old.size) != (game.name(), &new.rules, new.size) {
+            *self = Self::new(game, self.settings);
+        }
+        let is_same_game = self.game.setup() == new && self.only.is_empty() && only.is_empty();
+        let played = game.history().strip_prefix(self.game.history()).filter(|_| is_same_game);
+        let kept =
+            played.and_then(|moves| moves.iter().try_fold(std::mem::take(&mut self.root), below));
+        // A root needs its proof in its children, to choose among them.
+        let is_usable =
+            |node: &Node| node.edges.is_some() && node.line.is_empty() && node.waiting == 0;
+        self.root = kept.filter(is_usable).unwrap_or_default();
+        self.tree_bytes = self.root.bytes();
+        self.technique =
+            (self.settings.effort > 0 && only.is_empty()).then(|| game.technique()).flatten();
+        (self.game, self.only) = (game.copy(), only);
+    }
+
+    /// Makes up to `visits` more, and gives the leaves that need the network. Each must be fed back.
+    /// The first visits go `through` these moves, one each.
+    pub fn gather(&mut self, visits: usize, through: &[Move]) -> Vec<(Leaf, Box<dyn Game>)> {
+        let (mut leaves, mut blocked) = (Vec::new(), Vec::new());
+        if !self.make_room() {
+            return leaves;
+        }
+        for visit in 0..visits {
+            let is_next = |edge: &Edge| Some(&edge.mv) == through.get(visit);
+            let mut walk = Walk {
+                first_edge: through
+                    .first()
+                    .and_then(|_| self.root.edges().iter().position(is_next)),
+                game: self.game.as_mut(),
+                settings: &self.settings,
+                cache: &self.cache,
+                prover: &mut self.prover,
+                bytes: &mut self.tree_bytes,
+                path: Vec::new(),
+            };
+            match walk.visit(&mut self.root) {
+                Visit::Waiting(leaf, game) => leaves.push((leaf, game)),
+                Visit::Blocked => blocked.push(walk.path),
+                Visit::Settled => {}
+            }
+            self.narrow_root();
+        }
+        // Until now they kept later visits away from the same leaves.
+        blocked.iter().for_each(|path| release(&mut self.root, path));
+        leaves
+    }
+
+    pub fn feed(&mut self, leaf: &Leaf, answer: &Answer) {
+        let logits = answer.logits.iter().map(|logit| logit / self.settings.flatten);
+        let is_worth_trying =
+            |mv: &Move| leaf.defences.as_ref().is_none_or(|moves| moves.contains(mv));
+        let edges = Edge::sorted(
+            answer.moves.iter().copied().zip(logits).filter(|(mv, _)| is_worth_trying(mv)),
+        );
+        self.cache.insert(leaf.key, (edges.clone(), answer.estimate), self.settings.bytes / 4);
+        let estimate = self.settings.judge(answer.estimate, leaf.pawns);
+        release(&mut self.root, &leaf.path);
+        back_up(&mut self.root, &leaf.path, &mut |node| {
+            node.expand(edges.clone(), estimate);
+            self.tree_bytes += node.own_bytes();
+        });
+        self.narrow_root();
+    }
+
+    pub fn visits(&self) -> u32 {
+        self.root.visits
+    }
+
+    pub fn waiting(&self) -> u32 {
+        self.root.waiting
+    }
+
+    /// From 0 to 1.
+    pub fn fullness(&self) -> f32 {
+        (self.tree_bytes as f32 / self.most_tree_bytes() as f32).min(1.0)
+    }
+
+    /// Whether more visits could tell nothing about the best so many `lines`.
+    pub fn is_solved(&self, lines: usize) -> bool {
+        let proofs = || self.root.children.iter().filter_map(|child| child.proof);
+        let wins = proofs().filter(|proof| matches!(proof, Proof::Loss(_))).count();
+        self.root.edges.is_some() && (wins >= lines || proofs().count() == self.root.edges().len())
+    }
+
+    /// Whether so many `more` visits could not change the choice.
+    pub fn is_decided(&self, more: u32) -> bool {
+        let ranking = report::ranking(&self.root);
+        let visits = |edge: usize| self.root.children.get(edge).map_or(0, |child| child.visits);
+        let loses = |edge: usize| {
+            matches!(self.root.children.get(edge), Some(Node { proof: Some(Proof::Win(_)), .. }))
+        };
+        match ranking[..] {
+            [] => false,
+            [best, second, ..] if self.technique.is_none() && !loses(second) => {
+                visits(best) > visits(second).saturating_add(more)
+            }
+            _ => true,
+        }
+    }
+
+    /// The best first.
+    pub fn lines(&self, count: usize) -> Vec<Line> {
+        let mut ranking = report::ranking(&self.root);
+        if self.root.proof.is_none() {
+            ranking.sort_by_key(|&edge| Some(self.root.edges()[edge].mv) != self.technique);
+        }
+        ranking.into_iter().take(count).map(|edge| report::line(&self.root, edge)).collect()
+    }
+
+    /// The cache keeps every move, for other searches.
+    fn narrow_root(&mut self) {
+        let is_wanted = |edge: &Edge| self.only.contains(&edge.mv);
+        let wanted = || self.root.edges().iter().copied().filter(is_wanted);
+        if self.root.children.is_empty() && wanted().next().is_some() {
+            self.root.edges = Some(Edge::sorted(wanted().map(|edge| (edge.mv, edge.prior().ln()))));
+        }
+    }
+
+    fn most_tree_bytes(&self) -> usize {
+        self.settings.bytes / 8 * 5
+    }
+
+    /// A full tree is trimmed to half, once no leaf is out. False if it has to wait for one.
+    fn make_room(&mut self) -> bool {
+        let (most, mut visits) = (self.most_tree_bytes(), 2u32);
+        if self.tree_bytes > most && self.root.waiting == 0 {
+            while self.tree_bytes > most / 2 && visits / 2 <= self.root.visits {
+                self.root.trim(visits);
+                (self.tree_bytes, visits) = (self.root.bytes(), visits.saturating_mul(2));
+            }
+            return true;
+        }
+        self.tree_bytes <= most
+    }
+}
+
+fn below(node: Node, mv: &Move) -> Option<Node> {
+    let index = node.edges().iter().position(|edge| edge.mv == *mv)?;
+    node.children.into_iter().nth(index)
+}
+
+fn release(node: &mut Node, path: &[usize]) {
+    node.waiting -= 1;
+    if let [edge, rest @ ..] = path {
+        release(node.child(*edge), rest);
+    }
+}
+
+fn back_up(node: &mut Node, path: &[usize], at_leaf: &mut impl FnMut(&mut Node)) {
+    match path {
+        [edge, rest @ ..] => back_up(node.child(*edge), rest, at_leaf),
+        // The prover may have been quicker than the network.
+        [] if node.proof.is_some() => {}
+        [] => at_leaf(node),
+    }
+    node.back_up();
+}

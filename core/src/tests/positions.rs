@@ -1,0 +1,215 @@
+//! A `Position` against its `Game`, whose rules the Python tests hold to other libraries.
+
+use std::collections::BTreeSet;
+
+use super::{for_each_game, for_positions, from, setup_of};
+use crate::chess::position::ChessPosition;
+use crate::game::{Game, Move};
+use crate::new_game;
+use crate::position::{MoveList, Position, Stage, Verdict};
+use crate::shogi::position::ShogiPosition;
+
+fn of<P: Position>(game: &dyn Game) -> P {
+    P::after(game.setup(), game.history()).unwrap()
+}
+
+fn generated<P: Position>(position: &P, stage: Stage) -> Vec<Move> {
+    let mut moves = MoveList::new();
+    position.generate(stage, &mut moves);
+    moves.iter().map(|each| each.mv()).collect()
+}
+
+fn all_generated<P: Position>(position: &P) -> Vec<Move> {
+    [generated(position, Stage::Noisy), generated(position, Stage::Quiet)].concat()
+}
+
+for_each_game!(generated_moves_are_legal_and_distinct);
+fn generated_moves_are_legal_and_distinct<P: Position>(name: &str) {
+    for_positions(name, 10, |game| {
+        let (position, legal) = (of::<P>(game), BTreeSet::from_iter(game.legal_moves()));
+        let (moves, context) = (all_generated(&position), game.position());
+        let distinct = BTreeSet::from_iter(moves.iter().copied());
+        assert!(distinct.len() == moves.len() && distinct.is_subset(&legal), "{context}");
+        for (stage, is_noisy) in [(Stage::Noisy, true), (Stage::Quiet, false)] {
+            let mut moves = generated(&position, stage).into_iter();
+            assert!(moves.all(|mv| position.is_noisy(mv) == is_noisy), "{context}");
+        }
+        match name {
+            "chess" => assert_eq!(distinct, legal, "{context}"),
+            // Only declining a promotion is left out.
+            "shogi" => assert!(
+                legal.difference(&distinct).all(|mv| distinct.contains(&(mv | 1 << 14))),
+                "{context}"
+            ),
+            _ => {}
+        }
+    });
+}
+
+for_each_game!(any_bits_are_judged_as_the_game_judges_them);
+fn any_bits_are_judged_as_the_game_judges_them<P: Position>(name: &str) {
+    for_positions(name, 1, |game| {
+        if game.history().len().is_multiple_of(5) {
+            let position = of::<P>(game);
+            let found = BTreeSet::from_iter((0..=Move::MAX).filter(|&mv| position.is_legal(mv)));
+            assert_eq!(found, BTreeSet::from_iter(game.legal_moves()), "{}", game.position());
+        }
+    });
+}
+
+for_each_game!(keys_are_those_of_a_fresh_position);
+fn keys_are_those_of_a_fresh_position<P: Position>(name: &str) {
+    for_positions(name, 4, |game| {
+        // Where a pawn that could take en passant is pinned, FEN does not name the square.
+        let is_spelt_whole = name != "chess"
+            || game.history().last().is_none_or(|mv| (mv & 63).abs_diff(mv >> 6 & 63) != 16);
+        let Some(fresh) = P::start(&setup_of(game)).ok().filter(|_| is_spelt_whole) else { return };
+        let (mut position, keys) = (of::<P>(game), (fresh.key(), fresh.partial_keys()));
+        assert_eq!((position.key(), position.partial_keys()), keys, "{}", game.position());
+        for mv in game.legal_moves() {
+            position.play(mv);
+            assert_ne!(position.key(), keys.0);
+            position.undo();
+        }
+        if !position.in_check() {
+            position.pass();
+            assert_ne!(position.key(), keys.0);
+            position.undo();
+        }
+        assert_eq!((position.key(), position.partial_keys()), keys);
+        assert_eq!(all_generated(&position), all_generated(&fresh), "{}", game.position());
+    });
+}
+
+/// Whether the mover has won within so many plies, whatever is played against it.
+pub fn wins_within(game: &mut dyn Game, plies: u8) -> bool {
+    if let Some(outcome) = game.outcome() {
+        return outcome.winner == Some(game.turn());
+    }
+    plies > 0
+        && game
+            .legal_moves()
+            .into_iter()
+            .any(|mv| after(game, mv, |game| loses_within(game, plies - 1)))
+}
+
+pub fn loses_within(game: &mut dyn Game, plies: u8) -> bool {
+    if let Some(outcome) = game.outcome() {
+        return outcome.winner == Some(!game.turn());
+    }
+    plies > 0
+        && game
+            .legal_moves()
+            .into_iter()
+            .all(|mv| after(game, mv, |game| wins_within(game, plies - 1)))
+}
+
+fn after(game: &mut dyn Game, mv: Move, look: impl FnOnce(&mut dyn Game) -> bool) -> bool {
+    game.play(mv);
+    let found = look(game);
+    game.undo();
+    found
+}
+
+for_each_game!(verdicts_are_true);
+fn verdicts_are_true<P: Position>(name: &str) {
+    let mut checked = 0;
+    for_positions(name, if name == "gomoku" { 4 } else { 15 }, |game| {
+        let mut position = of::<P>(game);
+        let stuck = all_generated(&position).is_empty().then(|| position.verdict_without_moves());
+        let mut verdict = position.verdict(0).or(stuck);
+        if verdict.is_none() && !position.in_check() && position.mate_in_one().is_some() {
+            verdict = Some(Verdict::Win(1));
+        }
+        let is_true = match verdict {
+            // Looking further would take too long.
+            Some(Verdict::Win(3..) | Verdict::Loss(3..)) if game.size() > 9 || !game.history().len().is_multiple_of(9) => return,
+            Some(Verdict::Loss(4..)) | None => {
+                return assert!(game.outcome().is_none_or(|outcome| outcome.winner.is_none()));
+            }
+            Some(Verdict::Win(plies)) => wins_within(game, plies),
+            Some(Verdict::Loss(plies)) => loses_within(game, plies),
+            Some(Verdict::Draw) => {
+                name == "shogi" || game.outcome().is_some_and(|outcome| outcome.winner.is_none())
+            }
+            Some(Verdict::Ahead | Verdict::Behind) => return,
+        };
+        assert!(is_true, "{verdict:?} in {}", game.position());
+        checked += 1;
+    });
+    assert!(checked >= 5);
+}
+
+#[test]
+fn a_gomoku_move_that_is_left_out_against_a_threat_loses() {
+    let mut checked = 0;
+    for_positions("gomoku", 3, |game| {
+        let position = of::<crate::gomoku::position::GomokuPosition>(game);
+        if game.size() == 9 && position.verdict(0).is_none() && !position.may_pass() {
+            let kept = all_generated(&position);
+            for mv in game.legal_moves().into_iter().filter(|mv| !kept.contains(mv)).step_by(7) {
+                assert!(
+                    after(game, mv, |game| wins_within(game, 3)),
+                    "{mv} in {}",
+                    game.position()
+                );
+                checked += 1;
+            }
+        }
+    });
+    assert!(checked > 50);
+}
+
+fn played<P: Position>(name: &str, start: &str, moves: &str) -> P {
+    let mut game = new_game(name, &from(start)).unwrap();
+    moves.split_whitespace().for_each(|text| game.play(game.parse_move(text).ok().unwrap()));
+    of(game.as_ref())
+}
+
+#[test]
+fn one_repetition_counts_only_within_the_search() {
+    let (start, cycle) = ("4k2r/8/8/8/8/8/8/R3K3 w - - 0 1", "Ra2 Rh7 Ra1 Rh8 ");
+    let once: ChessPosition = played("chess", start, cycle);
+    assert_eq!([once.verdict(1), once.verdict(5)], [None, Some(Verdict::Draw)]);
+    assert_eq!(
+        played::<ChessPosition>("chess", start, &cycle.repeat(2)).verdict(1),
+        Some(Verdict::Draw)
+    );
+}
+
+#[test]
+fn a_mate_on_the_hundredth_ply_stands() {
+    let start = "6k1/8/6K1/8/8/8/8/R7 w - - 99 90";
+    assert_eq!(played::<ChessPosition>("chess", start, "Ra7").verdict(1), Some(Verdict::Draw));
+    assert_eq!(played::<ChessPosition>("chess", start, "Ra8").verdict(1), None);
+}
+
+#[test]
+fn perpetual_check_is_bad_for_the_side_that_gives_it() {
+    let position: ShogiPosition =
+        played("shogi", "8k/9/9/9/9/9/9/9/K6R1 b - 1", "2i1i 1a2a 1i2i 2a1a");
+    assert_eq!(position.verdict(5), Some(Verdict::Behind));
+}
+
+#[test]
+fn a_declaration_needs_its_points() {
+    let verdict = |hand| {
+        played::<ShogiPosition>(
+            "shogi",
+            &format!("+R+R+B+BKGGGG/+P+P7/9/9/9/9/9/9/4k4 b {hand} 1"),
+            "",
+        )
+        .verdict(0)
+    };
+    assert_eq!([verdict("2P"), verdict("P")], [Some(Verdict::Win(1)), None]);
+}
+
+#[test]
+fn an_exchange_counts_the_pieces_behind() {
+    let start = "3rk3/3r4/8/3p4/8/3R4/3R4/3QK3 w - - 0 1";
+    let mv = new_game("chess", &from(start)).unwrap().parse_move("Rxd5").ok().unwrap();
+    let position: ChessPosition = played("chess", start, "");
+    assert!(position.wins_at_least(mv, 100) && !position.wins_at_least(mv, 101));
+    let without_queen: ChessPosition = played("chess", &start.replace("3QK3", "4K3"), "");
+    assert!(without_queen.wins_at_least(mv, -390) && !without_queen.wins_at_least(mv, -389));
+}

@@ -1,0 +1,104 @@
+//! What alpha-beta finds, with a network that knows only material.
+
+use super::positions::{loses_within, wins_within};
+use super::{for_each_game, for_positions, from, network};
+use crate::chess::position::ChessPosition;
+use crate::game::Game;
+use crate::new_game;
+use crate::nnue::Inputs;
+use crate::nnue::simd::Kernels;
+use crate::search::alphabeta::{
+    self, AlphaBeta, Control, Limits, Report, mate_distance, with_deep_stack,
+};
+
+fn engine<P: Inputs>(name: &str, threads: usize) -> Box<dyn AlphaBeta> {
+    alphabeta::engine(name, network::<P>(2, Kernels::fastest()), 1 << 20, threads).unwrap()
+}
+
+fn searched(engine: &mut dyn AlphaBeta, game: &dyn Game, lines: usize, limits: Limits) -> Report {
+    let control = Control::new(limits);
+    with_deep_stack(|| engine.search(game, &game.legal_moves(), lines, &control)).unwrap();
+    control.report()
+}
+
+fn nodes(nodes: u64) -> Limits {
+    Limits { nodes, ..Limits::NONE }
+}
+
+fn is_sampled(game: &dyn Game, one_in: usize) -> bool {
+    game.outcome().is_none() && game.history().len() % one_in == one_in - 1
+}
+
+for_each_game!(one_thread_is_deterministic);
+fn one_thread_is_deterministic<P: Inputs>(name: &str) {
+    let mut used = engine::<P>(name, 1);
+    for_positions(name, 1, |game| {
+        if is_sampled(game, 30) {
+            used.clear();
+            let report = searched(used.as_mut(), game, 1, nodes(5000));
+            assert_eq!(report, searched(engine::<P>(name, 1).as_mut(), game, 1, nodes(5000)));
+            assert!(report.nodes <= 5000 || report.depth <= 1);
+        }
+    });
+}
+
+for_each_game!(lines_are_legal_distinct_and_in_order);
+fn lines_are_legal_distinct_and_in_order<P: Inputs>(name: &str) {
+    let mut engine = engine::<P>(name, 2);
+    for_positions(name, 1, |game| {
+        if is_sampled(game, 10) {
+            let report = searched(engine.as_mut(), game, 3, Limits { depth: 4, ..Limits::NONE });
+            assert_eq!((report.depth, report.lines.len()), (4, game.legal_moves().len().min(3)));
+            assert!(
+                report.lines.is_sorted_by(|a, b| a.score >= b.score && a.moves[0] != b.moves[0])
+            );
+            for line in report.lines {
+                let mut game = game.copy();
+                for mv in line.moves {
+                    assert!(game.legal_moves().contains(&mv));
+                    game.play(mv);
+                }
+            }
+        }
+    });
+}
+
+for_each_game!(short_mates_are_found_and_true);
+fn short_mates_are_found_and_true<P: Inputs>(name: &str) {
+    let (mut engine, mut checked) = (engine::<P>(name, 1), 0);
+    for_positions(name, 4, |game| {
+        if game.size() <= 9 && is_sampled(game, if name == "gomoku" { 7 } else { 3 }) {
+            let best = searched(engine.as_mut(), game, 1, nodes(1000)).lines.remove(0);
+            let (mate, context) = (mate_distance(best.score), game.position());
+            assert_eq!(mate == Some(1), wins_within(game, 1), "{context}");
+            if let Some(plies @ 1..=3) = mate {
+                game.play(best.moves[0]);
+                assert!(loses_within(game, plies as u8 - 1), "{context}");
+                game.undo();
+                checked += 1;
+            }
+            assert!(mate != Some(-2) || loses_within(game, 2), "{context}");
+        }
+    });
+    assert!(checked >= 3);
+}
+
+fn best_in_chess(start: &str) -> (String, i32) {
+    let game = new_game("chess", &from(start)).unwrap();
+    let best =
+        searched(engine::<ChessPosition>("chess", 1).as_mut(), game.as_ref(), 1, nodes(100_000))
+            .lines
+            .remove(0);
+    (game.notation(best.moves[0]), best.score)
+}
+
+#[test]
+fn a_smothered_mate_has_its_true_distance() {
+    let (mv, score) = best_in_chess("r6k/6pp/8/6N1/2Q5/8/8/6K1 w - - 0 1");
+    assert_eq!((mv.as_str(), mate_distance(score)), ("Nf7+", Some(7)));
+}
+
+#[test]
+fn the_side_behind_takes_a_perpetual_check() {
+    assert_eq!(best_in_chess("6k1/6p1/8/7Q/8/rr6/q5PP/7K w - - 0 1"), ("Qe8+".into(), 0));
+}
