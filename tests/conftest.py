@@ -22,8 +22,11 @@ def tiny_model(tmp_path_factory):
     def trained(game, arch):
         folder = tmp_path_factory.mktemp(game)
         games, path = write_games(folder / "games.jsonl", game, 80), folder / f"{arch}.kibitz"
-        blocks = None if arch in ("default", "small-cnn") else 2
-        kibitz.train(games, path, arch=arch, samples=600, batch_size=32, blocks=blocks, channels=8)
+        blocks = None if arch in ("default", "small-cnn", "nnue") else 2
+        channels = 64 if arch == "nnue" else 8
+        kibitz.train(
+            games, path, arch=arch, samples=600, batch_size=32, blocks=blocks, channels=channels
+        )
         return path
 
     return lambda game, arch="default": trained(game, arch)

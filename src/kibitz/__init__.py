@@ -31,7 +31,7 @@ _HOMES = {
     "selfplay.generating": ["Generated", "generate"],
     "selfplay.improving": ["Improved", "improve"],
     "selfplay.rounds": ["Round"],
-    "training.loop": ["Progress"],
+    "training.base_loop": ["Progress"],
     "training.bot.gain": ["Personal"],
     "training.registering": ["register"],
     "training.result": ["TrainedModel", "TrainingReport"],
@@ -109,8 +109,8 @@ if TYPE_CHECKING:
     from kibitz.selfplay.generating import Generated, generate
     from kibitz.selfplay.improving import Improved, improve
     from kibitz.selfplay.rounds import Round
+    from kibitz.training.base_loop import Progress
     from kibitz.training.bot.gain import Personal
-    from kibitz.training.loop import Progress
     from kibitz.training.registering import register
     from kibitz.training.result import TrainedModel, TrainingReport
     from kibitz.training.run import train

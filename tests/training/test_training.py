@@ -12,7 +12,7 @@ import kibitz
 from kibitz import Filters, KibitzError
 from kibitz.games import GAMES
 from kibitz.nets.default import DefaultNet
-from kibitz.nets.default.rows import sum_rows
+from kibitz.nets.rows import sum_rows
 from kibitz.training import loop
 from kibitz.training.budget import Budget
 from kibitz.training.learner import Learner
@@ -118,7 +118,8 @@ def test_a_stopped_run_resumes_to_the_very_same_model(games, tmp_path, monkeypat
     run("stopped.kibitz")
 
     assert (tmp_path / "stopped.kibitz").read_bytes() == (tmp_path / "straight.kibitz").read_bytes()
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["stopped.kibitz", "straight.kibitz"]
+    names = sorted(path.name for path in tmp_path.iterdir())
+    assert names == [".kibitz-old", "stopped.kibitz", "straight.kibitz"]
 
 
 def test_a_checkpoint_of_another_run_is_not_resumed(games, tmp_path, monkeypatch, caplog):

@@ -80,7 +80,8 @@ def improve(
     game: str | None = None,
     rules: Rules = None,
     size: Size = None,
-    nodes: int = 16,
+    arch: str | None = None,
+    nodes: int | None = None,
     curves: Path | None = None,
     parallel: int | None = None,
     ray: str | None = None,
@@ -99,7 +100,8 @@ def improve(
         output: The model file to write. It gets the last network accepted.
         minutes: How long to go on.
         game: chess, shogi or gomoku, if there is no model.
-        nodes: Nodes a move.
+        arch: default or nnue, if there is no model.
+        nodes: Nodes a move. By default 16, or 1,000 for nnue.
         curves: Write Elo against time to a .png, .svg, .pdf or .csv file.
         parallel: Workers. By default, one for each core.
         ray: The address of a Ray cluster to play on, or auto.
@@ -107,8 +109,8 @@ def improve(
     """
     with terminal.progress_bar() as update:
         made = kibitz.improve(
-            model, output, minutes=minutes, game=game, rules=rules, size=size, nodes=nodes,
-            curves=curves, parallel=parallel, ray=ray, device=device, seed=seed,
+            model, output, minutes=minutes, game=game, rules=rules, size=size, arch=arch,
+            nodes=nodes, curves=curves, parallel=parallel, ray=ray, device=device, seed=seed,
             on_progress=lambda spent: update(min(spent, 0.999), f"of {minutes:g} minutes"),
         )  # fmt: skip
     if json:

@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -151,17 +151,25 @@ class TrainingSet:
             self._load, self._group_plies, self.census, self.symmetries, self._balance, share
         )
 
-    def _load(self, groups: list[int]) -> pa.Table:
+    @property
+    def groups(self) -> list[int]:
+        """The dataset's row groups that have training games."""
+        return [group for group, plies in enumerate(self._group_plies) if plies]
+
+    def games_in(self, groups: list[int]) -> Iterator[pa.Table]:
+        """A table of training games for each."""
         selection = Selection(self._filters)
-        tables: Iterable[pa.Table]
-        tables = (self._split(selection.apply(table))[0] for table in self._dataset.read(groups))
+        return (self._split(selection.apply(table))[0] for table in self._dataset.read(groups))
+
+    def _load(self, groups: list[int]) -> pa.Table:
+        tables = self.games_in(groups)
         if not self.game.usual_rules:
             tables = map(_with_some_rules_hidden, tables)
         return pa.concat_tables(table.select(COLUMNS) for table in tables)
 
     def first_draw(self, batch_size: int) -> Draw:
         """For timing a step."""
-        positions = Positions(self._load(np.flatnonzero(self._group_plies)[:1].tolist()))
+        positions = Positions(self._load(self.groups[:1]))
         indices = np.linspace(0, len(positions) - 1, batch_size, dtype=np.int32)
         return Draw(
             positions, indices, np.zeros_like(indices, np.uint8), np.ones_like(indices, np.float32)

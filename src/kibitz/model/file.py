@@ -16,6 +16,7 @@ from kibitz.games import GAMES
 from kibitz.inputs import ENCODINGS
 from kibitz.model.book import Book
 from kibitz.model.bundled import bundled_names
+from kibitz.model.evaluator import NNUE
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 << 30
@@ -69,11 +70,17 @@ class Manifest:
     kibitz_version: str
     format_version: int = FORMAT_VERSION
 
+    @property
+    def is_evaluator(self) -> bool:
+        """A user's own network may have that name, from before kibitz had one."""
+        return bool(self.architecture["name"] == NNUE and self.encoding["name"] == "sparse")
+
 
 @dataclass(frozen=True)
 class ModelFile:
     manifest: Manifest
     weights: bytes
+    #: Empty for an evaluator, which the core runs.
     graph: bytes
     vocabulary: tuple[str, ...] = ()
     book: Book | None = None
@@ -82,7 +89,7 @@ class ModelFile:
         members = {
             _MANIFEST: json.dumps(asdict(self.manifest), indent=2).encode(),
             _WEIGHTS: self.weights,
-            _GRAPH: self.graph,
+            **({_GRAPH: self.graph} if self.graph else {}),
             _VOCABULARY: json.dumps(self.vocabulary).encode(),
             **({_BOOK: self.book.to_bytes()} if self.book else {}),
         }
@@ -104,7 +111,8 @@ class ModelFile:
                 manifest = _manifest(json.loads(archive.read(_MANIFEST)), path)
                 vocabulary = tuple(json.loads(archive.read(_VOCABULARY)))
                 book = Book.from_bytes(archive.read(_BOOK)) if _BOOK in archive.namelist() else None
-                return cls(manifest, archive.read(_WEIGHTS), archive.read(_GRAPH), vocabulary, book)
+                graph = b"" if manifest.is_evaluator else archive.read(_GRAPH)
+                return cls(manifest, archive.read(_WEIGHTS), graph, vocabulary, book)
         except FileNotFoundError:
             bundled = ", ".join(bundled_names())
             raise KibitzError(
@@ -138,7 +146,7 @@ def is_model(path: Path) -> bool:
 def _holds_model(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            return {_MANIFEST, _GRAPH} <= set(archive.namelist())
+            return {_MANIFEST, _WEIGHTS} <= set(archive.namelist())
     except (OSError, ValueError, RuntimeError, zipfile.BadZipFile):
         return False
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
@@ -18,6 +19,7 @@ from kibitz.inputs import ENCODINGS, Inputs
 from kibitz.inputs.encoding import TEACHER
 from kibitz.inputs.ratings import SCALES, Rating
 from kibitz.model.bundled import model_path
+from kibitz.model.evaluator import Evaluator
 from kibitz.model.file import ModelFile, damaged
 from kibitz.model.graph import Graph
 from kibitz.model.outputs import Outputs
@@ -62,6 +64,7 @@ class Model:
         self.architecture = manifest.architecture
         #: "policy" if it predicts moves, and "value" if it predicts results.
         self.heads: list[str] = manifest.architecture["heads"]
+        self.is_evaluator = manifest.is_evaluator
         self.encoding = ENCODINGS[manifest.encoding["name"]](
             GAMES[self.game], manifest.size, file.vocabulary
         )
@@ -239,7 +242,7 @@ class Model:
         size: int | None = None,
     ) -> Board:
         manifest = self.file.manifest
-        size = manifest.size if size is None else size
+        size = manifest.size if size is None and not start else size
         return GAMES[self.game].board(moves, start, rules or manifest.rules, size)
 
     def require_game(self, game: str, verb: str) -> None:
@@ -254,7 +257,16 @@ class Model:
             )
 
     @cached_property
-    def _graph(self) -> Graph:
+    def evaluator(self) -> Evaluator:
+        try:
+            return Evaluator.from_bytes(self.game, self.file.weights)
+        except (SafetensorError, LookupError, TypeError, ValueError) as cause:
+            raise damaged(self.name) from cause
+
+    @cached_property
+    def _graph(self) -> Graph | Evaluator:
+        if self.is_evaluator:
+            return self.evaluator
         try:
             graph = Graph(self.file.graph, self._threads)
             tried = graph.outputs(self.encoding.example(1))

@@ -10,6 +10,7 @@ from kibitz.errors import KibitzError, check_choice
 from kibitz.nets.default import DefaultNet
 from kibitz.nets.dlshogi import MultitaskCnn, PolicyCnn, ResNet, ValueCnn
 from kibitz.nets.lstm import MoveLstm
+from kibitz.nets.nnue import Nnue
 from kibitz.nets.small_cnn import SmallCnn
 
 
@@ -46,6 +47,7 @@ class Architecture:
 
 ARCHITECTURES = {
     "default": Architecture(DefaultNet, "tactics", "muon"),
+    "nnue": Architecture(Nnue, "sparse", "adamw"),
     "policy-cnn": Architecture(PolicyCnn, "pieces", "sgd"),
     "value-cnn": Architecture(ValueCnn, "pieces", "sgd"),
     "multitask-cnn": Architecture(MultitaskCnn, "pieces", "sgd"),

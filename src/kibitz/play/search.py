@@ -52,7 +52,7 @@ class SearchPlayer(Player):
 
     def think(self, turn: Turn, random: np.random.Generator) -> Thought:
         search = self._search = self._search or Search(turn.board, self.tuning)
-        is_limited = turn.limits.is_timed or turn.limits.nodes or turn.limits.endless
+        is_limited = turn.limits.is_timed or turn.limits.visits or turn.limits.endless
         nodes = self.nodes or (EVERY_VISIT if is_limited else _USUAL_NODES)
         thinking = Thinking(
             search, self.model, self._encode, turn, nodes, self.batch_size, not self.level

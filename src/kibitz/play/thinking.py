@@ -93,7 +93,7 @@ class Thinking:
             return 0
         if limits.endless:
             return self.nodes - visits
-        left = min(min(self.nodes, limits.nodes or math.inf) - visits - search.waiting, in_time)
+        left = min(min(self.nodes, limits.visits or math.inf) - visits - search.waiting, in_time)
         # Stopping early is worth it only where the time is saved for something.
         saves_time = limits.clock if limits.is_timed else not turn.on_thought
         more = left if saves_time and self.wants_only_the_best else EVERY_VISIT

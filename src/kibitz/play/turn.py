@@ -11,6 +11,9 @@ from kibitz._core import Board
 
 #: The clock is spent as if so many moves were always left.
 _MOVES_LEFT = 25
+_MOST_STRETCH = 3.5
+#: A tree has no one depth, so each ply of "depth" stands for so many times the nodes.
+NODES_A_PLY = 1.5
 #: A hiccup at the end of byoyomi loses the game, so a share of it is left, up to so many seconds.
 _SPARE_SHARE, _MOST_SPARE = 0.25, 0.1
 
@@ -30,20 +33,38 @@ class Limits:
     overhead: float = 0.03
     #: Until it is stopped, whatever the others say.
     endless: bool = False
+    #: In plies, for a search that has a depth.
+    depth: int | None = None
 
     @property
     def is_timed(self) -> bool:
         return self.movetime is not None or self.clock is not None or self.byoyomi > 0
 
     @property
+    def visits(self) -> int | None:
+        """For a tree search: the nodes, or those that the depth stands for."""
+        deep = self.depth and math.ceil(NODES_A_PLY ** (min(self.depth, 50) - 1))
+        return min(filter(None, (self.nodes, deep)), default=None)
+
+    @property
     def seconds(self) -> float:
         """How long to think."""
+        return self._seconds(1)
+
+    @property
+    def most_seconds(self) -> float:
+        """How long to think about a hard move."""
+        return self._seconds(_MOST_STRETCH)
+
+    def _seconds(self, stretch: float) -> float:
         fixed = math.inf if self.movetime is None else self.movetime
         fixed = max(fixed - self.overhead, fixed / 2)
         if self.clock is None and not self.byoyomi:
             return fixed
         clock, moves = max(self.clock or 0, 0), min(self.moves_to_go or _MOVES_LEFT, _MOVES_LEFT)
-        share = min(clock / moves + 0.8 * self.increment, clock * (0.8 if moves == 1 else 0.5))
+        share = min(
+            stretch * (clock / moves + 0.8 * self.increment), clock * (0.8 if moves == 1 else 0.5)
+        )
         byoyomi = self.byoyomi - min(_SPARE_SHARE * self.byoyomi, _MOST_SPARE)
         return min(fixed, max(share + byoyomi - self.overhead, 0))
 
@@ -67,10 +88,13 @@ class Thought(NamedTuple):
     #: With those kept from earlier turns.
     nodes: int = 1
     new_nodes: int = 1
-    #: How full the tree is, from 0 to 1.
+    #: How full the tree or the hash table is, from 0 to 1.
     fullness: float = 0
     #: False if the player has no view of who is winning.
     has_values: bool = True
+    #: In plies, if the search has one: of its last whole iteration, and of its longest line.
+    depth: int | None = None
+    selective_depth: int | None = None
 
     @property
     def move(self) -> int:

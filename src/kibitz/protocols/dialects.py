@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kibitz._core import Board
 
 MAX_NODES, MAX_THREADS, MAX_HASH, MAX_LEVEL = 999_999_999, 256, 1 << 20, 5
+MAX_DEPTH = 200
 
 
 class Dialect(NamedTuple):

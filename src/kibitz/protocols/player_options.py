@@ -8,6 +8,7 @@ from kibitz.errors import KibitzError, check_choice
 from kibitz.games import GAMES
 from kibitz.games.searching import Tuning
 from kibitz.model.model import Model
+from kibitz.play.alphabeta import AlphaBetaPlayer
 from kibitz.play.choice import Choice
 from kibitz.play.judge import Judge
 from kibitz.play.levels import level_at, rating_of_level
@@ -15,24 +16,26 @@ from kibitz.play.player import Player
 from kibitz.play.policy import PolicyPlayer
 from kibitz.play.search import SearchPlayer
 from kibitz.play.value import ValuePlayer
-from kibitz.protocols.dialects import MAX_HASH, MAX_LEVEL, MAX_NODES, MAX_THREADS
+from kibitz.protocols.dialects import MAX_DEPTH, MAX_HASH, MAX_LEVEL, MAX_NODES, MAX_THREADS
 
-_MODES = ("policy", "value", "search")
+_MODES = ("policy", "value", "search", "alphabeta")
+_SEARCHES = ("search", "alphabeta")
 #: The least and the most of each of the search's constants.
 _CONSTANTS = {
     "cpuct": (0, 100), "fpu": (0, 1), "flatten": (0.1, 10), "trust": (0, 10), "material": (0, 10),
 }  # fmt: skip
 #: Each option, and the modes that it suits.
 _OPTIONS = {
-    **dict.fromkeys(["mode", "rating"], _MODES),
+    "mode": _MODES,
+    "rating": ("policy", "value", "search"),
     **dict.fromkeys(["rank", "top", "goal"], ("policy", "value")),
     "temperature": ("policy",),
-    **dict.fromkeys(["depth", "endings"], ("value",)),
-    **dict.fromkeys(
-        ["nodes", "level", "threads", "hash", "batch", "solvers", "plain", *_CONSTANTS], ("search",)
-    ),
+    "depth": ("value", "alphabeta"),
+    "endings": ("value",),
+    **dict.fromkeys(["nodes", "threads", "hash"], _SEARCHES),
+    **dict.fromkeys(["level", "batch", "solvers", "plain", *_CONSTANTS], ("search",)),
 }
-_MAX_DEPTH, _MAX_RANK, _MAX_BATCH, _MAX_EFFORT = 6, 1000, 256, 100_000
+_MAX_VALUE_DEPTH, _MAX_RANK, _MAX_BATCH, _MAX_EFFORT = 6, 1000, 256, 100_000
 #: The python-dlshogi book's search.
 _PLAIN = Tuning(cpuct=1, fpu=None, flatten=1, trust=1, material=0, effort=0)
 #: A little under 1, since the rarest guesses of a network are worse than any person's moves.
@@ -75,6 +78,8 @@ def model_player(
         if mode not in _OPTIONS[key]:
             raise KibitzError(f"{key}={given[key]} needs mode={' or '.join(_OPTIONS[key])}.")
     options.update(hosts)
+    if mode == "alphabeta":
+        return _alphabeta_player(name, model, options)
     for head in ("policy", "value") if mode == "search" else (mode,):
         model.require_head(head, f"mode={mode}")
     if mode == "search":
@@ -93,7 +98,7 @@ def model_player(
     if not (knows_endings or model.encoding.reads_finished_games):
         raise KibitzError("endings=network needs a model that reads moves, such as an lstm.")
     judge = Judge(model, rating, knows_endings)
-    return ValuePlayer(name, judge, choice, options.count("depth", _MAX_DEPTH))
+    return ValuePlayer(name, judge, choice, options.count("depth", _MAX_VALUE_DEPTH))
 
 
 def in_character(model: Model) -> str:
@@ -107,10 +112,33 @@ def in_character(model: Model) -> str:
 
 def _usual_mode(model: Model, given: dict[str, str], is_limited: bool) -> str:
     modes = [_OPTIONS[key] for key in given]
+    if model.is_evaluator:
+        return "alphabeta" if all("alphabeta" in each for each in modes) else "value"
     can_search = len(model.heads) == 2 and all("search" in each for each in modes)
-    if ("search",) in modes or (can_search and (is_limited or "rating" in given)):
+    if (
+        ("search",) in modes
+        or _SEARCHES in modes
+        or (can_search and (is_limited or "rating" in given))
+    ):
         return "search"
     return str(model.file.manifest.play["mode"])
+
+
+def _alphabeta_player(name: str, model: Model, options: Options) -> AlphaBetaPlayer:
+    if not model.is_evaluator:
+        raise KibitzError(
+            f"mode=alphabeta needs a model trained with --arch nnue, such as {model.game}-nnue."
+        )
+    if {"level", "rating"} & options.keys():
+        raise KibitzError(f"{model.name} plays only at full strength. {model.game} has levels.")
+    return AlphaBetaPlayer(
+        name,
+        model,
+        nodes=options.count("nodes", MAX_NODES) if "nodes" in options else None,
+        depth=options.count("depth", MAX_DEPTH) if "depth" in options else None,
+        megabytes=options.count("hash", MAX_HASH, AlphaBetaPlayer.megabytes),
+        threads=options.count("threads", MAX_THREADS),
+    )
 
 
 def _search_player(name: str, model: Model, options: Options) -> SearchPlayer:

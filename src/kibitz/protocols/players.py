@@ -14,7 +14,7 @@ from kibitz.model.bundled import model_path
 from kibitz.model.model import Model, load
 from kibitz.play.player import Player
 from kibitz.play.random_player import RandomPlayer
-from kibitz.protocols.dialects import DIALECTS, MAX_NODES
+from kibitz.protocols.dialects import DIALECTS, MAX_DEPTH, MAX_NODES
 from kibitz.protocols.hosts.gomocup import GomocupPlayer
 from kibitz.protocols.hosts.universal import UniversalPlayer
 from kibitz.protocols.player_options import Options, in_character, model_player
@@ -25,7 +25,7 @@ _LAST_OPTION = re.compile(r",\s*\w+\s*=[^,/\\]*$")
 #: An engine's options may have spaces in their names, and paths for values.
 _ENGINE_OPTION = re.compile(r",\s*([\w ]+?)\s*=")
 #: What an engine is told with each move, and not as a setting; and the most of each.
-_LIMITS = {"nodes": MAX_NODES, "depth": 200}
+_LIMITS = {"nodes": MAX_NODES, "depth": MAX_DEPTH}
 
 
 def is_outside(given: PlayerLike) -> bool:

@@ -7,27 +7,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import repeat
-from typing import Any
 
 import numpy as np
 
-from kibitz._core import Board
-from kibitz.arena import openings
 from kibitz.arena.arena import played
 from kibitz.arena.match import MatchResult
 from kibitz.arena.table import paired
 from kibitz.data.preparing import prepare
 from kibitz.machine import usable_cores
 from kibitz.model.model import Model
-from kibitz.nets import architecture_named
 from kibitz.play.turn import Limits
 from kibitz.selfplay.generating import own_games
-from kibitz.selfplay.gumbel import GumbelPlan, GumbelPlayer
 from kibitz.selfplay.journal import Journal
+from kibitz.selfplay.methods import Method
 from kibitz.selfplay.rounds import Round, Rounds
 from kibitz.selfplay.workshop import Workshop
-from kibitz.training.plan import caution
 from kibitz.training.run import train
 from kibitz.words import counted
 
@@ -38,22 +32,15 @@ _PLAYING_SHARE, _LEAST_PLAYING, _MOST_PLAYING = 1 / 10, 30, 600
 #: A new network outgrows its games sooner.
 _NEW_PLAYING_SHARE = 1 / 16
 _MOST_OF_A_ROUND = 0.9
-#: How often a position is learnt from, over the rounds that replay it.
-_USES = 3
-#: The scores have the result in them already.
-_SCORE_WEIGHT = 12
-_FIRST_SIZE: dict[str, Any] = {"blocks": 2, "channels": 24}
 _MATCH_SHARE, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES = 0.15, 20, 400
-_OPENING_PLIES, _MATCH_BOARDS = 4, 10
 
 
 @dataclass
 class Cycle:
     rounds: Rounds
     workshop: Workshop
-    empty: Board
+    method: Method
     seconds: float
-    nodes: int
     seed: int
     device: str
     on_progress: Callable[[float], None] | None
@@ -85,8 +72,8 @@ class Cycle:
         seed = int(random.integers(2**62))
         journal = Journal(rounds.path(number, "jsonl"), number)
         self._began = time.monotonic() - rounds.seconds - journal.seconds
-        jobs = own_games("kibitz", self._starts(best, random))
-        plan = GumbelPlan(best.file if best else None, self.nodes)
+        jobs = own_games("kibitz", self.method.starts(best, random))
+        plan = self.method.plan(best)
         journal.fill(self.workshop, plan, jobs, self._playing, seed, self._tick)
         new, games = self._trained(number, journal, seed), len(journal.numbers)
 
@@ -123,44 +110,30 @@ class Cycle:
             return last.elo, last.elo_low, last.elo_high, last.elo_games
         return 0, 0, 0, 0
 
-    def _starts(self, model: Model | None, random: np.random.Generator) -> Iterator[Board]:
-        if not model:
-            return repeat(self.empty)
-        return openings.sampled([model], self.empty, _OPENING_PLIES, random)
-
     def _trained(self, number: int, journal: Journal, seed: int) -> Model:
         """It goes on from the last network, accepted or not."""
         rounds, last = self.rounds, self.rounds.network(number - 1)
-        rate = self._rate(number, journal.positions, last)
+        replayed = rounds.replayed(number)
+        earlier = [each.positions for each in rounds.done[number - len(replayed) :]]
         with _quietly():
             prepare(journal.path, rounds.path(number, "games"))
             trained = train(
-                rounds.replayed(number), rounds.path(number, "kibitz"), from_model=last,
-                samples=_USES * journal.positions, learning_rate=rate,
-                score_weight=_SCORE_WEIGHT, checks=1, seed=seed, device=self.device,
-                on_progress=lambda _: self._tick(),
-                **({} if last else _FIRST_SIZE),
+                replayed, rounds.path(number, "kibitz"), from_model=last, checks=1, seed=seed,
+                device=self.device, on_progress=lambda _: self._tick(),
+                **self.method.training(last, [*earlier, journal.positions]),
             )  # fmt: skip
         if trained.report.interrupted:
             raise KeyboardInterrupt
         return trained
 
-    def _rate(self, number: int, new_positions: int, last: Model | None) -> float:
-        if not (last and architecture_named(last.architecture["name"]).is_default):
-            return 1
-        rounds, count = self.rounds, len(self.rounds.replayed(number))
-        positions = new_positions + sum(each.positions for each in rounds.done[number - count :])
-        # A search's shares and scores are far less noisy than records, and need no caution. But
-        # at a steady rate, a round would wipe out as much of the earlier ones as it adds.
-        return 1 / caution(positions) / math.sqrt(count)
-
     def _match(
         self, new: Model, old: Model, games: int, random: np.random.Generator
     ) -> MatchResult:
-        one, other = (GumbelPlayer("", each.on_one_thread, self.nodes) for each in (new, old))
-        tables = paired(self._starts(old, random), games, Limits(), margin=0)
+        method = self.method
+        pairs = [(method.player(new), method.player(old)) for _ in range(usable_cores())]
+        tables = paired(self.method.starts(old, random), games, Limits(), margin=0)
         points: Counter[float] = Counter()
-        for table in played(tables, [(one, other)] * usable_cores(), seed=0, boards=_MATCH_BOARDS):
+        for table in played(tables, pairs, seed=0, boards=method.MATCH_BOARDS):
             points[table.points] += 1
             self._tick()
         return MatchResult.of(points[1], points[0.5], points[0])

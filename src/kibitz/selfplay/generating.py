@@ -21,11 +21,19 @@ from kibitz.data.preparing import DATASET, as_dataset, prepare
 from kibitz.errors import KibitzError, check_seed
 from kibitz.files import StrPath, open_output
 from kibitz.model.model import Model
+from kibitz.play.alphabeta import AlphaBetaPlayer
 from kibitz.play.turn import Limits
-from kibitz.protocols.players import PlayerLike, files_of, model_of, split_options
+from kibitz.protocols.players import (
+    PlayerLike,
+    files_of,
+    model_of,
+    model_with_options,
+    split_options,
+)
 from kibitz.records.advice import SELF_PLAY
 from kibitz.records.record import COLOURS, Record, record_of, records_of
 from kibitz.records.sources import Paths, expand
+from kibitz.selfplay.alphabeta import USUAL_NODES, AlphaBetaPlan
 from kibitz.selfplay.cluster import workshop_at
 from kibitz.selfplay.journal import JOURNAL, Journal
 from kibitz.selfplay.teacher import PlayerPlan
@@ -130,8 +138,9 @@ def generate(
 
         try:
             journal.fill(
-                stack.enter_context(workshop_at(ray, parallel)), plan, islice(jobs, most), seconds,
-                seed, lambda: on_progress(so_far()) if on_progress else None,
+                stack.enter_context(workshop_at(ray, parallel)), _in_the_core(model, plan) or plan,
+                islice(jobs, most), seconds, seed,
+                lambda: on_progress(so_far()) if on_progress else None,
             )  # fmt: skip
         except KeyboardInterrupt:
             if not journal.numbers:
@@ -145,6 +154,17 @@ def generate(
         so_far(), games=prepared.games, positions=prepared.positions, interrupted=is_interrupted,
         output=str(saved.saved),
     )  # fmt: skip
+
+
+def _in_the_core(model: Model | None, plan: PlayerPlan) -> AlphaBetaPlan | None:
+    """For an evaluator whose only limit is its nodes."""
+    if not (model and model.is_evaluator) or plan.limits.is_timed:
+        return None
+    player = model_with_options(model, plan.text, is_limited=True)
+    if not isinstance(player, AlphaBetaPlayer) or player.depth:
+        return None
+    nodes = player.nodes or plan.limits.nodes or USUAL_NODES
+    return AlphaBetaPlan(model.game, model.file.weights, nodes, has_moves=plan.lines > 0)
 
 
 def own_games(name: str, starts: Iterator[Board]) -> Iterator[Job]:

@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.arena.conditions import check_ranges, empty_board
-from kibitz.errors import KibitzError, check_seed
+from kibitz.errors import KibitzError, check_choice, check_seed
 from kibitz.files import Output, StrPath, open_output
 from kibitz.games import game_named
 from kibitz.model.bundled import model_path
 from kibitz.model.curves import curves_kind
+from kibitz.model.evaluator import NNUE
 from kibitz.model.file import MODEL
-from kibitz.model.model import ModelLike, as_model
+from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.selfplay.cluster import workshop_at
 from kibitz.selfplay.cycle import Cycle
+from kibitz.selfplay.methods import AlphaBetaSearch, Method, TreeSearch
 from kibitz.selfplay.rounds import COLUMNS, Round, Rounds, write_elo
 from kibitz.training import preflight
 from kibitz.training.devices import choose_device
-
-_MOST_NODES = 10_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ def improve(
     game: str | None = None,
     rules: str | None = None,
     size: int | None = None,
-    nodes: int = 16,
+    arch: str | None = None,
+    nodes: int | None = None,
     curves: StrPath | None = None,
     parallel: int | None = None,
     ray: str | None = None,
@@ -52,8 +53,10 @@ def improve(
     seed: int = 0,
     on_progress: Callable[[float], None] | None = None,
 ) -> Improved:
-    """Makes `model` stronger by playing it against itself. With None it learns `game` from nothing.
+    """Makes `model` stronger by playing it against itself. With None it learns `game` from nothing,
+    as the default network or with `arch="nnue"` as an evaluator.
 
+    Each move gets so many `nodes`: by default 16, or 1,000 for an evaluator.
     `output` gets the last network accepted, and `curves` a picture or CSV file of its Elo. Both are
     saved after every round, and until the last one beside any finished result that is there.
     `ray` is the address of a cluster to play on. A run that was stopped or killed resumes when it
@@ -61,15 +64,13 @@ def improve(
     """
     check_ranges(minutes=minutes, parallel=parallel)
     check_seed(seed)
-    if not 2 <= nodes <= _MOST_NODES:
-        raise KibitzError(f"--nodes must be from 2 to {_MOST_NODES:,}.")
     if model is None and not game:
         raise KibitzError("Name a model to improve, or a --game to learn from nothing.")
     start, path = None if model is None else as_model(model), Path(output)
-    if start:
-        preflight.architecture_of(start)
-        for head in ("policy", "value"):
-            start.require_head(head, "improve")
+    kind = _method_for(start, arch)
+    nodes = kind.USUAL_NODES if nodes is None else nodes
+    if not 2 <= nodes <= kind.MOST_NODES:
+        raise KibitzError(f"--nodes must be from 2 to {kind.MOST_NODES:,}.")
     if not (start or rules):
         rules = game_named(game or "").rules[0]
     empty = empty_board([start or "random"], game, rules, size)
@@ -82,11 +83,11 @@ def improve(
         if curves:
             drawn = stack.enter_context(open_output(curves, curves_kind(curves, COLUMNS), reads))
         workshop = stack.enter_context(workshop_at(ray, parallel))
-        board = f"{empty.game} {empty.rules} {empty.size}"
+        board = f"{empty.game} {empty.rules} {empty.size}" + f" {NNUE}" * (kind is AlphaBetaSearch)
         rounds = Rounds(path, start.name if start else None, {"board": board, "seed": seed})
         if start and not rounds.network(rounds.best):
             start.save(rounds.path(0, "kibitz"))
-        cycle = Cycle(rounds, workshop, empty, 60 * minutes, nodes, seed, device, on_progress)
+        cycle = Cycle(rounds, workshop, kind(empty, nodes), 60 * minutes, seed, device, on_progress)
         is_interrupted = False
         try:
             while cycle.has_time:
@@ -101,6 +102,19 @@ def improve(
         if not is_interrupted:
             shutil.rmtree(rounds.folder)
     return Improved(rounds.done, is_interrupted, str(saved.saved))
+
+
+def _method_for(start: Model | None, arch: str | None) -> type[Method]:
+    if not start:
+        check_choice("architecture to improve from nothing", arch or "default", ("default", NNUE))
+        return AlphaBetaSearch if arch == NNUE else TreeSearch
+    if (own := preflight.architecture_of(start)) != (arch or own):
+        raise KibitzError(f"{start.name} has the architecture {own}. Leave out --arch.")
+    if start.is_evaluator:
+        return AlphaBetaSearch
+    for head in ("policy", "value"):
+        start.require_head(head, "improve")
+    return TreeSearch
 
 
 def _publish(rounds: Rounds, model: Output, curves: Output | None, *, is_finished: bool) -> None:

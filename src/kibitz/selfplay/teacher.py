@@ -19,6 +19,7 @@ from kibitz.play.turn import Limits, Line, Thought, Turn
 from kibitz.protocols.players import model_with_options, opened
 from kibitz.records.advice import Advice
 from kibitz.records.record import Record, start_board
+from kibitz.selfplay.alphabeta import AlphaBetaTeacher
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ class TeacherPlan(Protocol):
     def hindsight(self) -> float:
         """The share of each score, in a game of its own, that comes from the next."""
 
-    def opened(self) -> AbstractContextManager[Teacher]: ...
+    def opened(self) -> AbstractContextManager[Teacher | AlphaBetaTeacher]: ...
 
 
 def advice_of(board: Board, best: Line | None, weights: dict[int, float]) -> Advice:

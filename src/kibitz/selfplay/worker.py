@@ -11,6 +11,7 @@ from kibitz.games import GAMES, forced_outcome, opponent
 from kibitz.protocols.dialects import moves_so_far
 from kibitz.records.advice import Advice
 from kibitz.records.record import Record, start_board
+from kibitz.selfplay.alphabeta import AlphaBetaTeacher
 from kibitz.selfplay.hindsight import with_hindsight
 from kibitz.selfplay.teacher import Teacher, TeacherPlan, Verdict
 
@@ -29,16 +30,21 @@ class Job(NamedTuple):
 class Worker:
     def __init__(self, plan: TeacherPlan, seed: int) -> None:
         self._plan, self._seed, self._stack = plan, seed, ExitStack()
-        self._teacher: Teacher | None = None
+        self._teacher: Teacher | AlphaBetaTeacher | None = None
         self._games: list[_Game] = []
 
     def advance(self, jobs: list[Job]) -> dict[int, Record]:
         """Takes on more jobs, works for a moment, and gives the games that have ended."""
         self._teacher = self._teacher or self._stack.enter_context(self._plan.opened())
+        if isinstance(teacher := self._teacher, AlphaBetaTeacher):
+            return {
+                number: teacher.advised(record, plays_on, (self._seed << 32 | number) % (2**61 - 1))
+                for number, record, plays_on in jobs
+            }
         self._games += (_Game(job, self._plan.hindsight) for job in jobs)
         deadline = time.monotonic() + _MOST_SECONDS
         while self._games and not any(game.ended for game in self._games):
-            self._step(self._teacher)
+            self._step(teacher)
             if time.monotonic() > deadline:
                 break
         ended = {game.job.number: game.ended for game in self._games if game.ended}

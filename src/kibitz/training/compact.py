@@ -14,8 +14,8 @@ from kibitz.data.positions import Batch
 from kibitz.files import scratch_folder
 from kibitz.model.graph import Graph, onnx_runtime
 from kibitz.model.measures import measured
+from kibitz.training.base_loop import BaseLoop
 from kibitz.training.export import onnx_graph, quietly
-from kibitz.training.loop import Loop
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ _CALIBRATION_BATCHES, _TRIAL_BATCHES = 2, 6
 _TOLERANCE = 0.004
 
 
-def saved(loop: Loop) -> tuple[dict[str, Tensor], bytes, str]:
+def saved(loop: BaseLoop) -> tuple[dict[str, Tensor], bytes, str]:
     """The weights, their graph, and the precision of its convolutions."""
     most = torch.finfo(torch.half).max
     weights = {

@@ -77,10 +77,13 @@ def quietly() -> Iterator[None]:
     """The exporter has much to say that no user can act on."""
     disabled = logging.root.manager.disable
     logging.disable(logging.WARNING)
+    # The quantiser logs to the root, which would then get a handler and repeat all that we say.
+    logging.root.addHandler(silent := logging.NullHandler())
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
+        logging.root.removeHandler(silent)
         logging.disable(disabled)
 
 

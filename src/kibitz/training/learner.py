@@ -73,6 +73,10 @@ class Learner:
             for lesson in lessons[1:]:
                 weight.grad += lesson.gradients[weight]
         ranks.average([weight.grad for weight in lessons[0].gradients if weight.grad is not None])
+        self.step(rate_scale, epochs)
+
+    def step(self, rate_scale: float, epochs: float) -> None:
+        """Follows the gradients that the weights hold, and clears them."""
         for optimiser in self._optimisers:
             group, rate = optimiser.param_groups[0], optimiser.defaults["lr"]
             group["lr"] = rate * self._learning_rate * rate_scale

@@ -2,6 +2,7 @@ import math
 from dataclasses import dataclass
 
 from kibitz.errors import KibitzError, check_choice, check_seed
+from kibitz.model.evaluator import NNUE
 from kibitz.nets import architecture_named
 from kibitz.training.recipes import recipe_named
 from kibitz.words import flag
@@ -42,6 +43,9 @@ class Options:
         recipe_named(self.recipe)
         if unused := self.sizes.keys() - architecture_named(self.arch).arguments(self.sizes):
             raise KibitzError(f"The {self.arch} architecture takes no {flag(min(unused))}.")
+
+        if self.arch == NNUE and self.balance:
+            raise KibitzError(f"--balance is for imitating people, which {NNUE} does not do.")
 
     @property
     def sizes(self) -> dict[str, int]:

@@ -64,6 +64,14 @@ def _muon_and_adamw(network: nn.Module) -> list[optim.Optimizer]:
     ]
 
 
+def _adamw(network: nn.Module) -> list[optim.Optimizer]:
+    tables: list[Tensor] = getattr(network, "tables", list)()
+    rest = [each for each in network.parameters() if id(each) not in set(map(id, tables))]
+    adamw = partial(optim.AdamW, lr=0.004, betas=(0.9, 0.995), eps=1e-7, weight_decay=0, fused=True)
+    groups = ({"params": tables, "memory": 2}, {"params": rest, "memory": 20})
+    return [adamw([group]) for group in groups if group["params"]]
+
+
 RECIPES = {
     "muon": Recipe(
         _muon_and_adamw,
@@ -73,6 +81,8 @@ RECIPES = {
         value_weight=0.3,
         keeps_best=True,
     ),
+    # The evaluator's.
+    "adamw": Recipe(_adamw, batch_size=8192, has_schedule=True, keeps_best=True),
     # The python-dlshogi book's.
     "sgd": Recipe(lambda network: [optim.SGD(network.parameters(), 0.01)], batch_size=32),
     # CNNGomoku's.

@@ -5,20 +5,17 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import safetensors.torch
 
 from kibitz._core import VERSION
 from kibitz.data.filters import Filters
+from kibitz.model.evaluator import NNUE
 from kibitz.model.file import Manifest, ModelFile
 from kibitz.model.model import Model
 from kibitz.model.scores import Evaluation, score
-from kibitz.nets import ARCHITECTURES
 from kibitz.nets.contract import input_names
-from kibitz.training import compact
+from kibitz.training.base_loop import BaseLoop
 from kibitz.training.bot.gain import Personal
 from kibitz.training.bot.person import Person
-from kibitz.training.export import onnx_graph
-from kibitz.training.loop import Loop
 
 _SETTINGS = (
     "minutes",
@@ -64,16 +61,12 @@ class TrainedModel(Model):
         self.report = report
 
 
-def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
+def model_file(loop: BaseLoop, filters: Filters, base: Model | None) -> ModelFile:
     """It holds no time of day and no duration, so that the same run writes the same bytes."""
     data, encoding, options, network = loop.data, loop.encoding, loop.options, loop.learner.network
     reads_ratings = "ratings" in input_names(network) and not data.anonymous
     kept = loop.state.kept_samples
-    if ARCHITECTURES[options.arch].is_default:
-        weights, graph, precision = compact.saved(loop)
-    else:
-        weights, precision = loop.learner.weights(), "fp32"
-        graph = onnx_graph(network, encoding, loop.heads)
+    saved = loop.saved()
     manifest = Manifest(
         game=data.game.name,
         rules=data.commonest_rules,
@@ -83,8 +76,8 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
             "name": options.arch,
             "arguments": loop.state.architecture,
             "heads": loop.heads,
-            "parameters": sum(weight.numel() for weight in network.parameters()),
-            "precision": precision,
+            "parameters": saved.parameters,
+            "precision": saved.precision,
         },
         data={
             "games": data.games,
@@ -108,7 +101,7 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
         },
         metrics={"validation": None, "test": None},
         play={
-            "mode": loop.heads[0],
+            "mode": "alphabeta" if options.arch == NNUE else loop.heads[0],
             "taught": data.teaching.advised > 0,
             "imitates": data.teaching.self_play_games < data.games or bool(base and base.imitates),
         },
@@ -116,11 +109,11 @@ def model_file(loop: Loop, filters: Filters, base: Model | None) -> ModelFile:
         notes={},
         kibitz_version=VERSION,
     )
-    return ModelFile(manifest, safetensors.torch.save(weights), graph, encoding.vocabulary)
+    return ModelFile(manifest, saved.weights, saved.graph, encoding.vocabulary)
 
 
 def with_scores(
-    model: Model, loop: Loop, person: Person | None, test_games: list[pa.Table]
+    model: Model, loop: BaseLoop, person: Person | None, test_games: list[pa.Table]
 ) -> tuple[ModelFile, TrainingReport]:
     data, state, is_finished = loop.data, loop.state, loop.spent == 1
     unseen = person.measured if person else data.validation()

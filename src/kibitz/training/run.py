@@ -15,9 +15,11 @@ from kibitz.data.dataset import Dataset
 from kibitz.data.filters import Filters
 from kibitz.data.preparing import as_dataset
 from kibitz.data.training_set import TrainingSet
-from kibitz.files import Output, StrPath, open_output
+from kibitz.errors import KibitzError
+from kibitz.files import Output, StrPath, check_output, open_output
 from kibitz.model.bundled import model_path
 from kibitz.model.curves import curves_kind, write_curves
+from kibitz.model.evaluator import NNUE
 from kibitz.model.file import MODEL, ModelFile
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.nets import architecture_named
@@ -25,10 +27,11 @@ from kibitz.records import sources
 from kibitz.records.sources import Paths
 from kibitz.records.table import numbers
 from kibitz.training import preflight, transfer
+from kibitz.training.base_loop import BaseLoop, Progress, deferred_interrupt
 from kibitz.training.bot.person import Person, check_bot_options
 from kibitz.training.checkpoint import CHECKPOINT, Checkpoint, checkpoint_path
 from kibitz.training.devices import choose_device, seeded, using_threads
-from kibitz.training.loop import Loop, Progress, deferred_interrupt
+from kibitz.training.nnue.plan import NnuePlan
 from kibitz.training.options import Options
 from kibitz.training.plan import Plan
 from kibitz.training.ranks import Ranks, joined
@@ -94,8 +97,13 @@ def train(
     is_bot = base is not None and bool(filters.player) and "policy" in base.heads
     if base and is_bot:
         check_bot_options(base, options)
+    if output is not None:
+        check_output(Path(output), MODEL)
+    # The core takes the evaluator through its samples, so a GPU would have nothing to do.
+    chosen = choose_device("cpu" if arch == NNUE and device == "auto" else device)
+    if arch == NNUE and chosen.type != "cpu":
+        raise KibitzError(f"{NNUE} is trained on the CPU. Leave out --device.")
     records, test = sources.expand(records), sources.expand(test) if test else []
-    chosen = choose_device(device)
     run = _Run(options, filters, base, is_bot, joined(chosen))
     with ExitStack() as stack:
         if run.ranks.is_first:
@@ -150,7 +158,7 @@ class _Run:
 
     def _plan(
         self, dataset: Dataset, test_games: list[pa.Table], device: torch.device, ranks: Ranks
-    ) -> Plan:
+    ) -> Plan | NnuePlan:
         options, filters, base = self.options, self.filters, self.base
         test_keys = np.concatenate(
             [np.empty(0, np.uint64), *(numbers(each["key"]) for each in test_games)]
@@ -163,14 +171,22 @@ class _Run:
                 dataset, filters, test_keys, augment=options.augment, split=options.split,
                 balance=options.balance,
             )  # fmt: skip
-        plan = Plan(data, options, device, base, person, ranks)
+        plan = (
+            NnuePlan(data, options, base, ranks)
+            if options.arch == NNUE
+            else Plan(data, options, device, base, person, ranks)
+        )
         for size in {size for each in test_games for size in each["size"].to_pylist()}:
             plan.encoding.check_size(size)
         preflight.announce(data, from_scratch=not base and options.arch == "default")
         return plan
 
     def _scored(
-        self, saved: ModelFile | None, loop: Loop, plan: Plan, test_games: list[pa.Table]
+        self,
+        saved: ModelFile | None,
+        loop: BaseLoop,
+        plan: Plan | NnuePlan,
+        test_games: list[pa.Table],
     ) -> tuple[ModelFile, TrainingReport]:
         assert saved
         model = Model(saved, self._name, self.options.threads)
@@ -185,7 +201,9 @@ class _Run:
         return file, report
 
 
-def _saved(loop: Loop, plan: Plan, filters: Filters, output: Output | None) -> ModelFile:
+def _saved(
+    loop: BaseLoop, plan: Plan | NnuePlan, filters: Filters, output: Output | None
+) -> ModelFile:
     """Before it is scored, which can take long."""
     log.info("Saving the model ..." if output else "Exporting the model ...")
     book = plan.person.finish(loop) if plan.person else None

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
 from kibitz.nets.default.moves import Judged, Moves
-from kibitz.nets.default.rows import rows, sum_rows
+from kibitz.nets.rows import rows, sum_rows
 
 #: So many channels of every square are read by their place, which is what tells openings apart.
 _PLACED_CHANNELS = 16

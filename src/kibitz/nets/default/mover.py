@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from kibitz.inputs.encoding import PLAYERS, TEACHER
 from kibitz.inputs.ratings import SCALES, Rating
-from kibitz.nets.default.rows import rows
+from kibitz.nets.rows import rows
 
 _VECTOR_WIDTH = 16
 #: A rating is the sum of the steps that lead to it from the middle, so near ratings learn together.

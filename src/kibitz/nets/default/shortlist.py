@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
 from kibitz.nets.default.moves import Judged, Moves
-from kibitz.nets.default.rows import rows, sum_rows
+from kibitz.nets.rows import rows, sum_rows
 
 _FACT_WIDTH = 32
 #: A candidate sees the points up to so far from it, each through so many channels.

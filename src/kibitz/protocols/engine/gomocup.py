@@ -9,6 +9,7 @@ from kibitz._core import VERSION, Board
 from kibitz.errors import KibitzError
 from kibitz.play.turn import Limits, Thought, Turn
 from kibitz.protocols.dialects import (
+    MAX_DEPTH,
     GOMOCUP_NO_LIMIT,
     GOMOCUP_RULES,
     MAX_HASH,
@@ -16,7 +17,6 @@ from kibitz.protocols.dialects import (
     from_gomocup,
     to_gomocup,
 )
-from kibitz.protocols.engine.info import nodes_for_depth
 from kibitz.protocols.engine.session import AUTHOR, Session
 from kibitz.protocols.engine.settings import read_number
 
@@ -158,10 +158,9 @@ class GomocupEngine:
         facts = self._facts
         left = facts.get("time_left", facts.get("timeout_match") or GOMOCUP_NO_LIMIT)
         has_clock = facts.get("timeout_match") != 0 and left < GOMOCUP_NO_LIMIT
-        nodes = [facts["max_node"]] if facts.get("max_node", 0) > 0 else []
-        nodes += [nodes_for_depth(facts["max_depth"])] if facts.get("max_depth", 0) > 0 else []
         return Limits(
-            nodes=min(nodes, default=None),
+            nodes=max(facts.get("max_node", 0), 0) or None,
+            depth=min(max(facts.get("max_depth", 0), 0), MAX_DEPTH) or None,
             movetime=facts["timeout_turn"] / 1000,
             clock=left / 1000 if has_clock else None,
         )

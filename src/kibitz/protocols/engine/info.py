@@ -3,28 +3,23 @@
 import math
 
 from kibitz._core import Board
-from kibitz.play.turn import Line, Thought
+from kibitz.play.turn import NODES_A_PLY, Line, Thought
 from kibitz.protocols.dialects import UCI, Dialect
-
-#: A tree has no one depth, so each ply of "depth" stands for so many times the nodes.
-_NODES_A_PLY = 1.5
-
-
-def nodes_for_depth(depth: float) -> int:
-    return math.ceil(math.pow(_NODES_A_PLY, min(max(depth, 1), 50) - 1))
 
 
 def info_lines(
     dialect: Dialect, board: Board, thought: Thought, seconds: float, shows_chances: bool
 ) -> list[str]:
-    depth = 1 + int(math.log(max(thought.nodes, 1), _NODES_A_PLY) + 1e-9)
+    depth = thought.depth
+    if depth is None:
+        depth = 1 + int(math.log(max(thought.nodes, 1), NODES_A_PLY) + 1e-9)
     effort = (
         f"nodes {thought.nodes} nps {thought.new_nodes / max(seconds, 1e-3):.0f} "
         f"time {1000 * seconds:.0f} hashfull {1000 * thought.fullness:.0f}"
     )
     return [
-        f"info depth {depth} seldepth {len(line.moves)} multipv {rank} "
-        f"score {_score(dialect, line)}{_chances(line) * shows_chances} {effort} "
+        f"info depth {depth} seldepth {max(thought.selective_depth or 0, len(line.moves))} "
+        f"multipv {rank} score {_score(dialect, line)}{_chances(line) * shows_chances} {effort} "
         f"pv {' '.join(board.copy().play_all(line.moves))}"
         for rank, line in enumerate(thought.lines, 1)
     ]

@@ -11,8 +11,8 @@ from typing import Any
 from kibitz._core import VERSION, Board, MoveError, Prover
 from kibitz.errors import KibitzError
 from kibitz.play.turn import Limits, Thought, Turn
-from kibitz.protocols.dialects import UCI, USI, Dialect
-from kibitz.protocols.engine.info import info_lines, nodes_for_depth
+from kibitz.protocols.dialects import MAX_DEPTH, UCI, USI, Dialect
+from kibitz.protocols.engine.info import info_lines
 from kibitz.protocols.engine.session import AUTHOR, Session
 from kibitz.protocols.engine.settings import SETTINGS, read_number
 
@@ -100,10 +100,9 @@ class UniversalEngine:
     def _limits(self, words: list[str]) -> Limits:
         given = {name: n for name, text in pairwise(words) if (n := read_number(text)) is not None}
         seconds = {name: number / 1000 for name, number in given.items()}
-        nodes = [max(int(given["nodes"]), 1)] if "nodes" in given else []
-        nodes += [nodes_for_depth(given["depth"])] if "depth" in given else []
         return Limits(
-            nodes=min(nodes, default=None),
+            nodes=max(int(given["nodes"]), 1) if "nodes" in given else None,
+            depth=min(max(int(given["depth"]), 1), MAX_DEPTH) if "depth" in given else None,
             movetime=seconds.get("movetime"),
             clock=seconds.get(f"{self._colour}time"),
             increment=max(seconds.get(f"{self._colour}inc", 0), 0),
@@ -132,8 +131,8 @@ class UniversalEngine:
             return self.session.begin(turn, lambda: partial(self._say, self._checkmate(turn)))
         if answer := self._without_thought(board):
             return self.session.begin(turn, lambda: partial(self._say, answer))
-        if "mate" in words and not (turn.limits.nodes or turn.limits.is_timed):
-            turn.limits = replace(turn.limits, nodes=nodes_for_depth(30))
+        if "mate" in words and not (turn.limits.visits or turn.limits.is_timed):
+            turn.limits = replace(turn.limits, depth=30)
         if "searchmoves" in words:
             turn.only = _legal_among(words[words.index("searchmoves") + 1 :], board)
         turn.on_thought = partial(self._show, board, began)

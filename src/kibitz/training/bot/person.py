@@ -24,6 +24,7 @@ from kibitz.model.model import Model
 from kibitz.model.outputs import Outputs
 from kibitz.nets.default import DefaultNet
 from kibitz.records.table import numbers, thinned, without
+from kibitz.training.base_loop import BaseLoop
 from kibitz.training.bot.gain import Personal, with_gain
 from kibitz.training.bot.openings import best_weight, book_of
 from kibitz.training.bot.vector import fit_vector
@@ -122,7 +123,7 @@ class Person:
             log.info(f"{self._base.name} predicts {self._name} best at the rating {best}.")
         return best
 
-    def finish(self, loop: Loop) -> Book | None:
+    def finish(self, loop: BaseLoop) -> Book | None:
         """The book to go with the network, which goes back to the base unless it is better."""
         learner, stopping = loop.learner, self._batches(loop.data.validation())
         counts = book_of(loop.data.tables(), loop.data.symmetries)

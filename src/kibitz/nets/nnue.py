@@ -1,0 +1,76 @@
+"""The evaluator: sparse inputs summed for each side's view, clipped, squared and weighed.
+
+`forward` is the definition. The core computes the same in int16, in search and in training alike,
+so a network is trained with the rounding that it plays with.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F  # noqa: N812
+
+from kibitz._core import Network, sparse_layout
+from kibitz.nets.rows import sum_rows
+
+_SPREAD = 0.03
+#: Units begin where they have a slope.
+_BIAS = 0.3
+_MOST_WEIGHT = (2**15 - 1) / Network.ONE
+
+
+class Nnue(nn.Module):
+    #: [inputs, channels] Where training began, and so where unused weights decay to.
+    start: Tensor
+    #: [inputs, K] Rows of `shared`, padded with its last.
+    factors: Tensor
+
+    def __init__(self, game: str, channels: int = 128) -> None:
+        super().__init__()
+        self.game = game
+        layout: dict[str, Any] = sparse_layout(game)
+        factors, inputs = layout["factors"], len(layout["factors"])
+        groups, most = 1 + max(map(max, filter(None, factors))), max(map(len, factors))
+        padded = [each + [groups] * (most - len(each)) for each in factors]
+        self.register_buffer("factors", torch.tensor(padded, dtype=torch.int32))
+        self.register_buffer("start", torch.zeros(inputs, channels))
+        self.own = nn.Parameter(torch.zeros(inputs, channels))
+        #: What the inputs of a group have in common. A saved network has it added into its rows.
+        self.shared = nn.Parameter(torch.zeros(groups, channels))
+        #: [buckets, mover then opponent, channels]
+        self.heads = nn.Parameter(_SPREAD * torch.randn(layout["buckets"], 2, channels))
+        with torch.no_grad():
+            self.shared[:, 1:].normal_(0, _SPREAD)
+            self.start[0, 1:] = _BIAS
+            self.start[:, 0] = torch.from_numpy(layout["worths"])
+
+    def tables(self) -> list[Tensor]:
+        return [self.own]
+
+    def start_from(self, rows: Tensor, heads: Tensor) -> None:
+        """Given as `quantised` gives them."""
+        with torch.no_grad():
+            self.start.copy_(rows / Network.ONE)
+            self.heads.copy_(heads / Network.HEAD_ONE)
+            self.shared.zero_()
+
+    def rows(self) -> Tensor:
+        shared = sum_rows(F.pad(self.shared, (0, 0, 0, 1)), self.factors)
+        return self.start + self.own + shared
+
+    def quantised(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """Those `rows`, and the heads, as the core takes them."""
+        with torch.no_grad():
+            self.heads.clamp_(-1, 1)
+            return (
+                rows.clamp(-_MOST_WEIGHT, _MOST_WEIGHT).mul_(Network.ONE).round_().short(),
+                (self.heads * Network.HEAD_ONE).round_().short(),
+            )
+
+    def forward(self, active: Tensor, view_ends: Tensor, buckets: Tensor) -> Tensor:
+        """[B] The log-odds of the mover's expected score."""
+        starts = F.pad(view_ends[:-1], (1, 0))
+        sums = F.embedding_bag(active.long(), self.rows(), starts, mode="sum")
+        sums = sums.view(len(buckets), 2, -1)
+        # The first unit also goes straight through, so material counts where the others saturate.
+        return sums[:, 0, 0] + (sums.clamp(0, 1).square() * self.heads[buckets]).sum((1, 2))

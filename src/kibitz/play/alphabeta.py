@@ -1,0 +1,80 @@
+"""The evaluator under the core's alpha-beta. This thread only watches the turn and reports."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+import numpy as np
+
+from kibitz._core import AlphaBeta, Control
+from kibitz.data.positions import DRAW
+from kibitz.model.model import Model
+from kibitz.play.player import Player
+from kibitz.play.turn import Limits, Line, Thought, Turn
+
+#: For a turn that sets no limit.
+_USUAL_NODES = 100_000
+_SECONDS_BETWEEN_LOOKS = 0.005
+
+
+@dataclass
+class AlphaBetaPlayer(Player):
+    takes_time = True
+
+    name: str
+    model: Model
+    nodes: int | None = None
+    depth: int | None = None
+    megabytes: int = 32
+    threads: int = 1
+
+    def __post_init__(self) -> None:
+        self._evaluator = self.model.evaluator
+        self._engine = AlphaBeta(self._evaluator.network, self.megabytes, self.threads)
+        self._pool = ThreadPoolExecutor(1)
+
+    @property
+    def network(self) -> Model:
+        return self.model
+
+    def new_game(self) -> None:
+        self._engine.clear()
+
+    def think(self, turn: Turn, random: np.random.Generator) -> Thought:
+        control, limits, shown = Control(), turn.limits, 0
+        self._limit(control, turn)
+        search = self._pool.submit(self._engine.search, turn.board, turn.only, turn.lines, control)
+        try:
+            while not wait([search], _SECONDS_BETWEEN_LOOKS).done and not turn.stop.is_set():
+                if turn.limits is not limits:
+                    limits = turn.limits
+                    self._limit(control, turn)
+                if turn.on_thought and (thought := self._thought(control)).depth != shown:
+                    shown = thought.depth or 0
+                    if shown:
+                        turn.on_thought(thought)
+        finally:
+            control.stop()
+            search.result()
+        return self._thought(control)
+
+    def _limit(self, control: Control, turn: Turn) -> None:
+        limits = Limits() if turn.limits.endless else turn.limits
+        depth = min(filter(None, (self.depth, limits.depth)), default=None)
+        nodes = min(filter(None, (self.nodes, limits.nodes)), default=None)
+        if not (depth or nodes or limits.is_timed or turn.limits.endless):
+            nodes = _USUAL_NODES
+        most = limits.most_seconds
+        # Where nothing is saved by stopping early, the search takes all the time that it has.
+        usual = limits.seconds if limits.seconds < most else math.inf
+        control.limit(depth, nodes, most - turn.elapsed, usual - turn.elapsed)
+
+    def _thought(self, control: Control) -> Thought:
+        found, depth, selective_depth, nodes, fullness = control.report()
+        lines = [self._line(moves, *score) for moves, score in found]
+        return Thought(lines, nodes, nodes, fullness, depth=depth, selective_depth=selective_depth)
+
+    def _line(self, moves: list[int], log_odds: float, mate: int | None) -> Line:
+        value = math.tanh(log_odds / 2)
+        draw = self._evaluator.scale.chances(np.array([log_odds]))[0, DRAW]
+        return Line(moves, value=value, draw=min(float(draw), 1 - abs(value)), mate=mate)

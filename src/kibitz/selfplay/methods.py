@@ -1,0 +1,97 @@
+"""How `improve` plays and learns: with an imitator's tree search, or with the evaluator."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from kibitz._core import Board
+from kibitz.arena import openings
+from kibitz.model.evaluator import NNUE
+from kibitz.model.model import Model
+from kibitz.nets import architecture_named
+from kibitz.play.alphabeta import AlphaBetaPlayer
+from kibitz.selfplay.alphabeta import USUAL_NODES, AlphaBetaPlan
+from kibitz.selfplay.gumbel import GumbelPlan, GumbelPlayer
+from kibitz.training.plan import caution
+
+#: `train`'s.
+Options = dict[str, Any]
+
+
+@dataclass
+class TreeSearch:
+    USUAL_NODES, MOST_NODES = 16, 10_000
+    #: How many games of a match one thread plays side by side.
+    MATCH_BOARDS = 10
+    _OPENING_PLIES = 4
+    #: How often a position is learnt from, over the rounds that replay it.
+    _USES = 3
+    #: The scores have the result in them already.
+    _SCORE_WEIGHT = 12
+
+    empty: Board
+    nodes: int
+
+    def plan(self, best: Model | None) -> GumbelPlan:
+        return GumbelPlan(best.file if best else None, self.nodes)
+
+    def player(self, model: Model) -> GumbelPlayer:
+        return GumbelPlayer("", model.on_one_thread, self.nodes)
+
+    def starts(self, model: Model | None, random: np.random.Generator) -> Iterator[Board]:
+        if not model:
+            return repeat(self.empty)
+        return openings.sampled([model], self.empty, self._OPENING_PLIES, random)
+
+    def training(self, last: Model | None, positions: list[int]) -> Options:
+        """`positions` are those of each round that is replayed, the new one last."""
+        options: Options = {
+            "samples": self._USES * positions[-1],
+            "score_weight": self._SCORE_WEIGHT,
+        }
+        if not last:
+            return options | {"blocks": 2, "channels": 24}
+        if not architecture_named(last.architecture["name"]).is_default:
+            return options
+        # A search's shares and scores are far less noisy than records, and need no caution. But
+        # at a steady rate, a round would wipe out as much of the earlier ones as it adds.
+        return options | {"learning_rate": 1 / caution(sum(positions)) / math.sqrt(len(positions))}
+
+
+@dataclass
+class AlphaBetaSearch:
+    USUAL_NODES, MOST_NODES = USUAL_NODES, 1_000_000
+    MATCH_BOARDS = 1
+    _RANDOM_PLIES = 4
+    #: A position takes hundreds of times as long to score as to learn from.
+    _EPOCHS = 6
+
+    empty: Board
+    nodes: int
+
+    def plan(self, best: Model | None) -> AlphaBetaPlan:
+        return AlphaBetaPlan(self.empty.game, best.file.weights if best else None, self.nodes)
+
+    def player(self, model: Model) -> AlphaBetaPlayer:
+        return AlphaBetaPlayer("", model, self.nodes, megabytes=4)
+
+    def starts(self, model: Model | None, random: np.random.Generator) -> Iterator[Board]:
+        """Random moves, which lead where a search also goes. They need no other model."""
+        while True:
+            board = self.empty.copy()
+            for _ in range(self._RANDOM_PLIES + random.integers(self._RANDOM_PLIES)):
+                moves = board.legal_moves()
+                if not (after := board.after(moves[random.integers(len(moves))])).outcome():
+                    board = after
+            yield board
+
+    def training(self, last: Model | None, positions: list[int]) -> Options:
+        rate = caution(sum(positions)) if last else 1
+        return {"arch": NNUE, "epochs": self._EPOCHS, "learning_rate": rate}
+
+
+Method = TreeSearch | AlphaBetaSearch

@@ -1,0 +1,215 @@
+"""What every training loop does: steps until the budget is spent, with checks and checkpoints."""
+
+import logging
+import math
+import signal
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pyarrow as pa
+from torch import Tensor
+
+from kibitz.data.training_set import TrainingSet
+from kibitz.errors import KibitzError
+from kibitz.inputs import Encoding
+from kibitz.model.curves import MEASURES
+from kibitz.model.measures import Network, means
+from kibitz.model.scores import score
+from kibitz.records.table import thinned
+from kibitz.training.budget import Budget
+from kibitz.training.checkpoint import Checkpoint, RunState, Snapshot
+from kibitz.training.learner import Learner
+from kibitz.training.options import Options
+from kibitz.training.ranks import ALONE, Ranks
+
+log = logging.getLogger(__name__)
+
+_CHECKPOINT_SECONDS = 10
+_CHECK_POSITIONS = 2_000
+_SMOOTHING_SAMPLES = 10_000
+
+Sums = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Progress:
+    #: The share of the budget that is spent, from 0 to 1.
+    spent: float
+    samples: int
+    seconds: float
+    seconds_left: float
+    #: As in `Evaluation`, over the latest training batches. None without the head.
+    top1: float | None
+    log_loss: float | None
+    result_accuracy: float | None
+    result_log_loss: float | None
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[threading.Event]:
+    """Within the block, Ctrl-C sets the event and raises nothing."""
+    pressed = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield pressed
+        return
+    previous = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+class Saved(NamedTuple):
+    """A network as its model file holds it."""
+
+    weights: bytes
+    graph: bytes
+    precision: str
+    parameters: int
+
+
+@dataclass
+class BaseLoop(ABC):
+    learner: Learner
+    heads: list[str]
+    data: TrainingSet
+    encoding: Encoding
+    budget: Budget
+    options: Options
+    state: RunState
+    checkpoint: Checkpoint | None
+    batch_size: int
+    #: How many threads share each batch.
+    parts: int = 1
+    #: If so, the weights that it starts with are the first to beat.
+    starts_trained: bool = False
+    ranks: Ranks = ALONE
+    _best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+    @abstractmethod
+    def _steps(self) -> Generator[Sums]:
+        """Learns from a batch, moves `state` on, and gives the batch's measures; and so on."""
+
+    @abstractmethod
+    def _network(self) -> Network:
+        """As it is now."""
+
+    @abstractmethod
+    def _validation_loss(self, validation: Sums) -> float | None:
+        """By which the best weights are chosen, given a check's scores."""
+
+    @abstractmethod
+    def _is_clearly_worse(self, loss: float, best: float) -> bool: ...
+
+    @abstractmethod
+    def saved(self) -> Saved: ...
+
+    @property
+    def spent(self) -> float:
+        return self.budget.spent(self.state.seconds, self.state.samples)
+
+    @property
+    def _keeps_best(self) -> bool:
+        return self.learner.recipe.keeps_best
+
+    def restore(self, tensors: dict[str, dict[str, Tensor]]) -> None:
+        self.learner.restore(tensors["weights"], tensors["optimiser"])
+        self._best_weights = tensors["best"]
+
+    def run(
+        self,
+        stop: threading.Event,
+        on_progress: Callable[[Progress], None] | None,
+        test_games: list[pa.Table],
+    ) -> None:
+        """`test_games` get a curve of their own, which decides nothing."""
+        state, saved_at, ranks = self.state, self.state.seconds, self.ranks
+        watched = {
+            "validation": self.data.validation(_CHECK_POSITIONS),
+            "test": thinned(test_games, _CHECK_POSITIONS),
+        }
+        recent: Sums = {}
+        if self.starts_trained and not state.samples and self._keeps_best:
+            before = score(self._network(), self.encoding, watched["validation"])
+            self._keep_best(before.as_dict() if before else {})
+        began = time.monotonic() - state.seconds
+        with closing(self._steps()) as steps:
+            while self.spent < 1 and (sums := next(steps, None)):
+                state.steps += 1
+                state.sums = {name: state.sums.get(name, 0) + sums[name] for name in sums}
+                seconds = (time.monotonic() - began) * ranks.is_first
+                state.seconds, stops = ranks.totals(seconds, stop.is_set())
+                if ranks.is_first and int(self.spent * self.options.checks) > state.checks:
+                    self._check(watched)
+                    began = time.monotonic() - state.seconds
+                if on_progress and ranks.is_first:
+                    fading = math.exp(-sums["positions"] / _SMOOTHING_SAMPLES)
+                    recent = {name: fading * recent.get(name, 0) + sums[name] for name in sums}
+                    on_progress(self._progress(means(recent)))
+                if stops:
+                    break
+                if state.seconds - saved_at >= _CHECKPOINT_SECONDS:
+                    self._save()
+                    saved_at = state.seconds
+        self._save()
+
+    def _progress(self, scores: Sums) -> Progress:
+        state = self.state
+        left = state.seconds * (1 - self.spent) / max(self.spent, 1e-9)
+        measures = {name: scores.get(name) for name in MEASURES}
+        return Progress(self.spent, state.samples, state.seconds, left, **measures)
+
+    def _check(self, watched: dict[str, list[pa.Table]]) -> None:
+        """Adds a point to each curve."""
+        state = self.state
+        state.checks = int(self.spent * self.options.checks)
+        scores = {"training": means(state.sums)}
+        for name, tables in watched.items():
+            if evaluation := score(self._network(), self.encoding, tables):
+                scores[name] = evaluation.as_dict()
+        state.sums = {}
+        for games, each in scores.items():
+            measures = {name: each.get(name) for name in MEASURES}
+            self._require_finite(all(math.isfinite(value or 0) for value in measures.values()))
+            state.curves.append({"samples": state.samples, "games": games, **measures})
+        if self._keeps_best and "validation" in scores:
+            self._keep_best(scores["validation"])
+
+    def _keep_best(self, validation: Sums) -> None:
+        """Remembers the best weights, and goes back to them if the last are clearly worse."""
+        state, loss = self.state, self._validation_loss(validation)
+        if loss is None:
+            return
+        if state.best_loss is None or loss < state.best_loss:
+            state.best_loss, state.best_samples = loss, state.samples
+            self._best_weights = self.learner.weights()
+        elif self.spent == 1 and self._is_clearly_worse(loss, state.best_loss):
+            self.learner.network.load_state_dict(self._best_weights)
+            state.kept_samples = state.best_samples
+            log.warning(
+                f"The weights after {state.best_samples:,} samples were kept, since later ones did "
+                "worse on validation. The network may be learning by heart: more games would help."
+            )
+
+    def _save(self) -> None:
+        weights = self.learner.weights()
+        self._require_finite(all(each.isfinite().all() for each in weights.values()))
+        if self.checkpoint:
+            tensors = {
+                "weights": weights,
+                "optimiser": self.learner.optimiser_state(),
+                "best": self._best_weights,
+            }
+            self.checkpoint.save(Snapshot(self.state, tensors))
+
+    def _require_finite(self, is_finite: bool) -> None:
+        if not is_finite:
+            raise KibitzError(
+                f"The loss stopped being finite after {self.state.samples:,} samples, so no model "
+                "was written. Try a lower --learning-rate."
+            )

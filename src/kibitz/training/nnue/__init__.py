@@ -1,0 +1,1 @@
+"""Training the evaluator, at about a million samples a second."""
