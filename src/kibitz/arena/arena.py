@@ -23,32 +23,42 @@ Pair = tuple[Player, Player]
 def played(
     tables: Iterator[Table], lanes: Sequence[Pair], seed: int, boards: int = _BOARDS
 ) -> Generator[Table]:
-    """Each of the `lanes` is the two players once more, and gets a thread."""
+    """Each of the `lanes` is the two players once more, and gets a thread.
+
+    An error or Ctrl-C is raised after all the games that were finished by then.
+    """
     is_batched = not any(player.takes_time for player in lanes[0])
     stop, idle = threading.Event(), SimpleQueue[Pair]()
     for lane in lanes:
         idle.put(lane)
 
-    def play(group: list[Table]) -> list[Table]:
+    def play(group: list[Table]) -> None:
         players = idle.get()
         try:
             random = np.random.default_rng([seed, group[0].number])
             (_side_by_side if is_batched else _alone)(group, players, random, stop)
         finally:
             idle.put(players)
-        return group
 
-    pool, started = ThreadPoolExecutor(len(lanes)), deque[Future[list[Table]]]()
+    def oldest() -> list[Table]:
+        started[0][1].result()
+        return started.popleft()[0]
+
+    pool, started = ThreadPoolExecutor(len(lanes)), deque[tuple[list[Table], Future[None]]]()
     try:
-        while group := list(islice(tables, boards if is_batched else 1)):
-            started.append(pool.submit(play, group))
-            while started and (len(started) > _AHEAD * len(lanes) or started[0].done()):
-                yield from started.popleft().result()
-        while started:
-            yield from started.popleft().result()
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+        try:
+            while group := list(islice(tables, boards if is_batched else 1)):
+                started.append((group, pool.submit(play, group)))
+                while started and (len(started) > _AHEAD * len(lanes) or started[0][1].done()):
+                    yield from oldest()
+            while started:
+                yield from oldest()
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    except (Exception, KeyboardInterrupt, SystemExit):
+        yield from (table for group, _ in started for table in group if table.is_over)
+        raise
 
 
 def _alone(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
-from kibitz.games import game_named
+from kibitz.games import Game, game_named
 from kibitz.play.turn import Limits
 from kibitz.protocols.dialects import MAX_NODES
 from kibitz.protocols.players import PlayerLike, is_outside, model_of
@@ -26,10 +26,12 @@ def check_ranges(**numbers: float | None) -> None:
 
 
 def limits_of(
-    movetime: float | None, nodes: int | None, clock: float | None, increment: float, byoyomi: float
-) -> Limits:
+    game: Game, movetime: float | None, nodes: int | None, clock: float | None, increment: float,
+    byoyomi: float,
+) -> Limits:  # fmt: skip
     has_clock = clock is not None or bool(increment or byoyomi)
-    if has_clock and (movetime or (increment and byoyomi) or not (clock or byoyomi)):
+    has_time = clock or byoyomi or (increment and game.is_increment_early)
+    if has_clock and (movetime or (increment and byoyomi) or not has_time):
         raise KibitzError(
             "Give one time control: --movetime, --clock with or without --increment, "
             "or --byoyomi with or without --clock."
@@ -37,12 +39,16 @@ def limits_of(
     # Nothing stands between a player and this clock, but a busy machine can still hold it up.
     overhead = Limits.overhead if has_clock else 0
     clock = (clock or 0) if has_clock else None
-    return Limits(nodes, movetime, clock, increment, byoyomi, overhead=overhead)
+    return Limits(
+        nodes, movetime, clock, increment, byoyomi, overhead=overhead,
+        is_increment_early=game.is_increment_early,
+    )  # fmt: skip
 
 
 def empty_board(
-    players: Sequence[PlayerLike], name: str | None, rules: str | None, size: int | None
-) -> Board:
+    players: Sequence[PlayerLike], name: str | None, rules: str | None, size: int | None,
+    start: str | None = None,
+) -> Board:  # fmt: skip
     models = list(filter(None, map(model_of, players)))
     name = name or (models[0].game if models else "chess" * any(map(is_outside, players)))
     if not name:
@@ -50,7 +56,9 @@ def empty_board(
     game = game_named(name)
     for model in models:
         model.require_game(name, "play")
-    board = (models[0] if models else game).board(rules=rules, size=size)
+    board = (models[0] if models else game).board(start=start, rules=rules, size=size)
+    if board.outcome():
+        raise KibitzError("The game is already over in the position of --start.")
     for model in models:
         model.encoding.check_size(game.size_of(board))
     return board

@@ -1,3 +1,4 @@
+import logging
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -12,13 +13,16 @@ from kibitz.arena.conditions import check_ranges, empty_board, limits_of
 from kibitz.arena.elo import elo, score_interval
 from kibitz.arena.sprt import Sprt
 from kibitz.arena.table import Table, paired
-from kibitz.errors import check_seed
+from kibitz.errors import KibitzError, check_seed
 from kibitz.files import Output, StrPath
+from kibitz.games import GAMES
 from kibitz.machine import usable_cores
 from kibitz.protocols.players import PlayerLike, files_of, opened
 from kibitz.records.record import Record
 from kibitz.records.sources import Paths, expand
 from kibitz.records.writing import open_records, write, writer_for
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ def match(
     game: str | None = None,
     rules: str | None = None,
     size: int | None = None,
+    start: str | None = None,
     movetime: float | None = None,
     nodes: int | None = None,
     clock: float | None = None,
@@ -78,18 +83,24 @@ def match(
 
     Each is a model, `random`, or PLAYER text such as "my.kibitz,rating=1500" or "cmd:stockfish".
     Times are in seconds, and with any of them or `nodes` a model searches. Each pair of games
-    begins with one of the `openings`, or a sampled one. `sprt` is two Elo differences, and ends the
-    match once it is clear which is nearer. The games go to `output`, in the format that its suffix
-    names. Ctrl-C ends the match with the games so far, which go beside a finished `output`.
+    begins with one of the `openings`, or a sampled one, or at `start`: a position, or the name of a
+    shogi handicap. `sprt` is two Elo differences, and ends the match once it is clear which is
+    nearer. The games go to `output`, in the format that its suffix names. Ctrl-C or an error ends
+    the match with the games so far, which go beside a finished `output`.
     """
     check_ranges(
         games=games, movetime=movetime, nodes=nodes, clock=clock, increment=increment,
         byoyomi=byoyomi, margin=margin, opening_plies=opening_plies, parallel=parallel,
     )  # fmt: skip
     check_seed(seed)
-    limits = limits_of(movetime, nodes, clock, increment, byoyomi)
+    if start and openings:
+        raise KibitzError("Give --start or --openings, but not both.")
     tally = _Tally(None if sprt is None else Sprt.of(sprt))
-    empty = empty_board((first, second), game, rules, size)
+    empty = empty_board((first, second), game, rules, size, start)
+    limits = limits_of(GAMES[empty.game], movetime, nodes, clock, increment, byoyomi)
+    # A handicap game has an opening still to come. Sampled moves would spoil any other position.
+    is_set_up = bool(empty.start) and empty.start not in GAMES[empty.game].starts.values()
+    opening_plies = 0 if is_set_up and opening_plies is None else opening_plies
     if output is not None:
         writer_for(None, output, empty.game)
     openings = expand(openings) if openings else []
@@ -109,6 +120,8 @@ def match(
             if openings
             else opening_boards.for_players(players, empty, opening_plies, random)
         )
+        if is_set_up and games > 2 and not (opening_plies or limits.is_timed or _vary(players)):
+            log.warning("These players may repeat their games. --opening-plies 2 varies them.")
         tables = paired(starts, games, limits, margin)
         lanes = [players, *(lane() for _ in range(min(parallel or _lanes(players), games) - 1))]
         finished = stack.enter_context(closing(played(tables, lanes, seed)))
@@ -116,12 +129,14 @@ def match(
 
         def so_far(saved: Output) -> Iterator[Record]:
             yield from records
-            saved.is_finished = not tally.result().interrupted
+            saved.is_finished = not (tally.failure or tally.result().interrupted)
 
         if saved:
             write(so_far(saved), saved)
         else:
             deque(records, 0)
+    if tally.failure:
+        raise tally.failure
     return tally.result()
 
 
@@ -129,6 +144,8 @@ class _Tally:
     def __init__(self, test: Sprt | None) -> None:
         self._test, self._forfeits, self._interrupted = test, 0, False
         self._points: Counter[float] = Counter()
+        #: What cut the match short, to be raised once its games are saved.
+        self.failure: BaseException | None = None
 
     def records(
         self,
@@ -136,16 +153,16 @@ class _Tally:
         names: tuple[str, str],
         on_progress: Callable[[MatchResult], None] | None,
     ) -> Iterator[Record]:
-        earlier = 0.0
+        earlier = (-1, 0.0)
         try:
             for table in tables:
                 yield table.record(names)
                 points = table.points
                 self._points[points] += 1
                 self._forfeits += table.is_forfeited
-                if self._test and table.number % 2:
-                    self._test.add(earlier + points)
-                earlier = points
+                if self._test and table.number % 2 and earlier[0] == table.number - 1:
+                    self._test.add(earlier[1] + points)
+                earlier = table.number, points
                 if on_progress:
                     on_progress(self.result())
                 if self._test and self._test.verdict:
@@ -154,6 +171,10 @@ class _Tally:
             if not self._points:
                 raise
             self._interrupted = True
+        except (Exception, SystemExit) as failure:
+            if not self._points:
+                raise
+            self.failure = failure
 
     def result(self) -> MatchResult:
         points, test = self._points, self._test
@@ -163,6 +184,10 @@ class _Tally:
             sprt=test.verdict if test else None,
             interrupted=self._interrupted,
         )
+
+
+def _vary(players: Pair) -> bool:
+    return any(player.varies for player in players)
 
 
 def _lanes(players: Pair) -> int:

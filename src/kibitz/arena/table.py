@@ -65,15 +65,18 @@ class Table:
         turn = Turn(self.board, replace(limits, clock=clock), other_clock=other, stop=stop)
         try:
             move, seconds = player.think(turn, random).move, turn.elapsed
-            if clock is not None and (late := seconds - clock - limits.byoyomi) > self.margin:
+            if clock is not None and (late := seconds - turn.limits.allowance) > self.margin:
                 raise ForfeitError("time", f"moved {late:.3f} s too late")
         except ForfeitError as forfeit:
-            self.forfeit = forfeit
-            if self.is_forfeited and not stop.is_set():
+            self.forfeit = None if stop.is_set() else forfeit
+            if self.is_forfeited:
                 log.warning(f"Game {self.number + 1} is forfeited: {player.name} {forfeit.reason}.")
             return
+        if stop.is_set():
+            return
         if clock is not None:
-            self._clocks[colour] = max(clock - seconds, 0) + limits.increment
+            least = 0 if limits.is_increment_early else limits.increment
+            self._clocks[colour] = max(clock - seconds + limits.increment, least)
             self._times[self.board.ply] = round(seconds, 3)
         self.board.play(move)
 

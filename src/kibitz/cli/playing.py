@@ -45,6 +45,7 @@ def match(
     game: str | None = None,
     rules: Rules = None,
     size: Size = None,
+    start: str | None = None,
     movetime: float | None = None,
     nodes: int | None = None,
     clock: float | None = None,
@@ -67,11 +68,12 @@ def match(
 
     Args:
         first: random; MODEL[,key=value...] with rating=R, level=1..5, nodes=N, temperature=T,
-            mode=search|policy|value and more; or cmd:COMMAND[,Option=value...] for a UCI, USI or
-            Gomocup engine. The result is this player's.
+            mode=search|alphabeta|policy|value and more; or cmd:COMMAND[,Option=value...] for a UCI,
+            USI or Gomocup engine. The result is this player's.
         second: The opponent, likewise.
         games: How many games. Colours swap after each.
         game: chess, shogi or gomoku, if neither player is a model.
+        start: A FEN, an SFEN, or a shogi handicap such as bishop, two-piece or 角落ち.
         movetime: Seconds a move. With no limit at all, an outside engine gets 0.1.
         nodes: Nodes a move, for a player that does not name its own.
         clock: Seconds for each side's whole game.
@@ -89,7 +91,7 @@ def match(
             first, second, games=games, game=game, rules=rules, size=size, movetime=movetime,
             nodes=nodes, clock=clock, increment=increment, byoyomi=byoyomi, margin=margin,
             openings=openings, opening_plies=opening_plies, sprt=sprt, parallel=parallel,
-            seed=seed, output=output,
+            start=start, seed=seed, output=output,
             on_progress=lambda so_far: update(so_far.games / games, views.running_score(so_far)),
         )  # fmt: skip
     if json:

@@ -1,7 +1,7 @@
 import math
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,11 @@ _MOVE_NUMBER = re.compile(r"(?<!\S)\d+[.…]+")
 
 def split_at_spaces(text: str) -> list[str]:
     return _MOVE_NUMBER.sub(" ", text.replace(",", " ")).split()
+
+
+def _plain(name: str) -> str:
+    """ "Two pieces", "two-piece" and "twopiece" are one name, as are 角落ち and 角落."""
+    return re.sub(r"[\s_-]|s$|ち$", "", name.strip().lower())
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,10 @@ class Game:
     has_fide_ratings: bool = False
     #: Whether a move of each side shares one number, and counts as one on the way to a mate.
     pairs_moves: bool = False
+    #: Whether a move may use the increment that it earns.
+    is_increment_early: bool = False
+    #: Start positions, by each of their names. None is the usual one.
+    starts: Mapping[str, str | None] = field(default_factory=dict, hash=False)
     #: Where moves are single points: which pairs of codes are at most one point apart.
     are_neighbours: Callable[[Codes, Codes], NDArray[np.bool_]] | None = None
     #: Reads a move in any notation that a person might type.
@@ -67,7 +76,7 @@ class Game:
             choices = ", ".join(self.rules)
             raise KibitzError(f"{self.name} has no rules called {rules!r}. Choose from {choices}.")
         try:
-            board = Board(self.name, None if start == "startpos" else start, rules, size)
+            board = Board(self.name, start and self.start_named(start), rules, size)
         except ValueError as cause:
             raise KibitzError(f"Cannot set up the {self.name} board: {cause}.") from cause
         for move in self.split_moves(moves) if isinstance(moves, str) else moves:
@@ -78,6 +87,14 @@ class Game:
                     f"At ply {board.ply + 1} of the {self.name} game: {cause}."
                 ) from cause
         return board
+
+    def start_named(self, text: str) -> str | None:
+        """The start of that name, or else the text, if it can be a position."""
+        starts = {_plain(name): start for name, start in {"startpos": None, **self.starts}.items()}
+        if self.starts and "/" not in text and _plain(text) not in starts:
+            names = ", ".join(filter(str.isascii, self.starts))
+            raise KibitzError(f"{self.name} has no start called {text!r}. It has {names}.")
+        return starts.get(_plain(text), text)
 
     @property
     def moves_are_points(self) -> bool:

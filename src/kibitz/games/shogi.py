@@ -7,11 +7,18 @@ from kibitz.games import japanese
 from kibitz.games.description import Game, split_at_spaces
 from kibitz.games.layout import COLUMNS, ROWS, Layout, Numbers, Squares
 from kibitz.games.searching import Level, Tuning
+from kibitz.games.shogi_board import HANDICAPS
 
 _BEFORE_SIDE_MARK = re.compile(f"(?=[{japanese.SIDE_MARKS}])")
 #: The core's kinds are P, L, N, S, B, R, G, K and the promoted ones. The book has G before B.
 _HAND = {0: 18, 1: 4, 2: 4, 3: 4, 6: 4, 4: 2, 5: 2}
 _DROP_ORDER = np.argsort(list(_HAND))
+#: In the order of `HANDICAPS`.
+_HANDICAPS_IN_ENGLISH = (
+    "even", "lance", "right-lance", "both-lances", "bishop", "rook", "rook-and-lance", "two-piece",
+    "three-piece", "four-piece", "five-piece", "left-five-piece", "six-piece", "left-seven-piece",
+    "right-seven-piece", "eight-piece", "ten-piece",
+)  # fmt: skip
 
 
 def _parse_move(board: Board, text: str) -> int:
@@ -60,6 +67,12 @@ SHOGI = Game(
         Level(1800, nodes=26, temperature=0.6, care=15, effort=10),
         Level(2200, nodes=70, temperature=0.6, care=35, effort=40),
     ),
+    is_increment_early=True,
+    starts={
+        name: start
+        for english, (kanji, _, start) in zip(_HANDICAPS_IN_ENGLISH, HANDICAPS, strict=True)
+        for name in (english, kanji)
+    },
     parse_move=_parse_move,
     split_moves=_split_moves,
 )

@@ -16,6 +16,8 @@ _MOST_STRETCH = 3.5
 NODES_A_PLY = 1.5
 #: A hiccup at the end of byoyomi loses the game, so a share of it is left, up to so many seconds.
 _SPARE_SHARE, _MOST_SPARE = 0.25, 0.1
+#: The clock is never spent below the overhead of so many moves, which a hiccup may take.
+_MOVES_IN_RESERVE = 5
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,13 @@ class Limits:
     endless: bool = False
     #: In plies, for a search that has a depth.
     depth: int | None = None
+    #: Whether the increment comes before the move instead, as in shogi.
+    is_increment_early: bool = False
+
+    @property
+    def allowance(self) -> float:
+        """How long the move may take by the clock."""
+        return max(self.clock or 0, 0) + self.byoyomi + self.increment * self.is_increment_early
 
     @property
     def is_timed(self) -> bool:
@@ -62,11 +71,14 @@ class Limits:
         if self.clock is None and not self.byoyomi:
             return fixed
         clock, moves = max(self.clock or 0, 0), min(self.moves_to_go or _MOVES_LEFT, _MOVES_LEFT)
-        share = min(
-            stretch * (clock / moves + 0.8 * self.increment), clock * (0.8 if moves == 1 else 0.5)
+        reserve = max(
+            self.overhead * min(moves, _MOVES_IN_RESERVE), min(self.overhead * moves, clock / 2)
         )
-        byoyomi = self.byoyomi - min(_SPARE_SHARE * self.byoyomi, _MOST_SPARE)
-        return min(fixed, max(share + byoyomi - self.overhead, 0))
+        spare, increment = max(clock - reserve, 0), 0.8 * self.increment
+        most = spare * (0.8 if moves == 1 else 0.5)
+        most += max(increment - self.overhead, 0) * self.is_increment_early
+        byoyomi = self.byoyomi - min(_SPARE_SHARE * self.byoyomi, _MOST_SPARE) - self.overhead
+        return min(fixed, min(stretch * (spare / moves + increment), most) + max(byoyomi, 0))
 
 
 class Line(NamedTuple):

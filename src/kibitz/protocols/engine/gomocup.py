@@ -9,9 +9,9 @@ from kibitz._core import VERSION, Board
 from kibitz.errors import KibitzError
 from kibitz.play.turn import Limits, Thought, Turn
 from kibitz.protocols.dialects import (
-    MAX_DEPTH,
     GOMOCUP_NO_LIMIT,
     GOMOCUP_RULES,
+    MAX_DEPTH,
     MAX_HASH,
     MAX_THREADS,
     from_gomocup,

@@ -104,12 +104,13 @@ class UniversalEngine:
             nodes=max(int(given["nodes"]), 1) if "nodes" in given else None,
             depth=min(max(int(given["depth"]), 1), MAX_DEPTH) if "depth" in given else None,
             movetime=seconds.get("movetime"),
-            clock=seconds.get(f"{self._colour}time"),
+            clock=seconds.get(f"{self._colour}time", 0 if f"{self._colour}inc" in given else None),
             increment=max(seconds.get(f"{self._colour}inc", 0), 0),
             byoyomi=max(seconds.get("byoyomi", 0), 0),
             moves_to_go=max(int(given.get("movestogo", 0)), 0),
             overhead=self._values["overhead"] / 1000,
             endless=bool({"infinite", "ponder"} & set(words)),
+            is_increment_early=self._dialect is USI,
         )
 
     def _go(self, text: str) -> None:

@@ -13,7 +13,7 @@ _INFO = re.compile(
     r"(?=.*\bmultipv\s+(?P<rank>\d{1,4}))?.*?\spv\s+(?P<moves>.+)"
 )
 #: Gomocup has no word for a score. This is how Rapfi and Yixin put theirs.
-_MESSAGE = re.compile(r"MESSAGE.*\bEval(?:uation)?:?\s+([-+]?)(M?)(\d{1,9})", re.IGNORECASE)
+_MESSAGE = re.compile(r"MESSAGE.*\bEv(?:al|aluation)?:?\s+([-+]?)(M?)(\d{1,9})", re.IGNORECASE)
 #: For a mate whose length is not given.
 _FAR = 99
 

@@ -1,6 +1,9 @@
 """The manager's side of the Gomocup protocol."""
 
+import re
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import zip_longest
 
 from kibitz._core import Board
@@ -20,39 +23,116 @@ from kibitz.protocols.hosts.analysis import gomocup_lines
 from kibitz.protocols.hosts.outside import OutsidePlayer, milliseconds
 from kibitz.protocols.hosts.process import Process
 
+_REMARKS = ("MESSAGE", "DEBUG")
+_ANSWER = re.compile(r"[0-9]|ERROR|SUGGEST\b", re.IGNORECASE)
+_SECONDS_FOR_ABOUT, _SECONDS_BETWEEN_PINGS = 1, 0.05
+
 
 class GomocupPlayer(OutsidePlayer):
     farewell, protocol = "END", "Gomocup"
 
     def greet(self, process: Process) -> None:
-        """The protocol has no greeting but the start of a game."""
+        process.say(f"START {self.size}")
+        if (answer := _verdict(process, outside.SECONDS_TO_START)).upper() != "OK":
+            raise KibitzError(f"{self.name} cannot play on {self.size}x{self.size}: {answer}")
+        #: The engine's board as `_stones` gives it, and the INFO that it has had in this game.
+        self._stones: list[tuple[str, bool]] = []
+        self._told: dict[str, int] = {}
+        self._is_used, self._about = False, ""
+        process.say("ABOUT")
+        with suppress(TimeoutError):
+            lines = process.lines(_SECONDS_FOR_ABOUT)
+            about = next(line for line in lines if not line.upper().startswith(_REMARKS))
+            self._about = about if "name=" in about else ""
+        self._send_options(process)
 
     def announce_game(self, process: Process) -> None:
-        process.say(f"START {self.size}")
-        for line in process.lines(outside.SECONDS_TO_START):
-            if line.upper().startswith("ERROR"):
-                raise KibitzError(f"{self.name} cannot play on {self.size}x{self.size}: {line}")
-            if line.upper() == "OK":
-                break
-        process.say(*(f"INFO {key} {value}" for key, value in self.options.items()))
+        if self._is_used:
+            self._ping(process)
+            process.say("RESTART")
+            if _verdict(process, outside.PATIENCE).upper() != "OK":
+                # The command is optional. An engine that lacks it is started afresh.
+                raise EOFError
+            self._stones, self._told, self._is_used = [], {}, False
+
+    def get_ready(self, board: Board) -> None:
+        if self._process and self._stones and not self._leads_to(board):
+            self.new_game()
+        elif self._process:
+            self._ping(self._process)
 
     def ask(self, process: Process, turn: Turn, limits: Limits, answers: Iterator[str]) -> str:
-        board = turn.board
-        facts = {"rule": GOMOCUP_RULES[board.rules or "freestyle"], **_limits(limits)}
-        facts |= {"max_depth": self.depth} if self.depth else {}
-        stones = [
-            f"{to_gomocup(point, board.size)},{1 if is_own else 2}"
-            for point, is_own in _stones(board)
-        ]
-        request = ["BOARD", *stones, "DONE"] if stones else ["BEGIN"]
-        process.say(*(f"INFO {key} {value}" for key, value in facts.items()), *request)
-        answer = next(line for line in answers if line[:1].isdigit() or line.startswith("ERROR"))
+        board, self._is_used = turn.board, True
+        process.say(*self._news(board, limits), *self._request(board))
+        replies = filter(_ANSWER.match, answers)
+        if (answer := next(replies)).upper().startswith("SUGGEST"):
+            process.say(f"PLAY {answer[len('SUGGEST') :].strip()}")
+            answer = next(replies)
         if not (point := from_gomocup(answer, board.size)):
+            # Nothing more that it says can be matched with a request.
+            self.close()
             raise ForfeitError("foul", f"answered {answer[:80]!r}")
+        self._stones = [*_stones(board), (point, True)]
         return point
 
     def lines(self, board: Board, heard: list[str], move: int) -> list[Line]:
         return gomocup_lines(board, heard, move)
+
+    def _send_options(self, process: Process) -> None:
+        process.say(*(f"INFO {key} {value}" for key, value in self.options.items()))
+        for line in self._ping(process):
+            if line.upper().startswith("ERROR"):
+                raise KibitzError(f"{self.name} refuses its options: {line}")
+
+    def _ping(self, process: Process) -> list[str]:
+        """Waits until the engine listens, and gives what it has said meanwhile.
+
+        Rapfi drops every word that arrives between its move and the end of its search.
+        """
+        heard, deadline = [], time.monotonic() + outside.SECONDS_TO_START
+        while self._about:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            process.say("ABOUT")
+            with suppress(TimeoutError):
+                for line in process.lines(_SECONDS_BETWEEN_PINGS):
+                    if line == self._about:
+                        return heard
+                    heard.append(line)
+        return heard
+
+    def _leads_to(self, board: Board) -> bool:
+        """Whether the engine's board lacks only the opponent's last stone."""
+        stones = list(_stones(board))
+        has_rules = self._told.get("rule", _rule(board)) == _rule(board)
+        return has_rules and stones[:-1] == self._stones and not any(own for _, own in stones[-1:])
+
+    def _news(self, board: Board, limits: Limits) -> list[str]:
+        """The settings once in a game, and the time left before every move."""
+        facts = {"rule": _rule(board), **_limits(limits)}
+        facts |= {"max_depth": self.depth} if self.depth else {}
+        if facts["timeout_match"] and self._told.get("timeout_match"):
+            del facts["timeout_match"], facts["timeout_turn"]
+        news = [f"INFO {key} {n}" for key, n in facts.items() if self._told.get(key) != n]
+        self._told |= {key: number for key, number in facts.items() if key != "time_left"}
+        return news
+
+    def _request(self, board: Board) -> list[str]:
+        if not (stones := list(_stones(board))):
+            return ["BEGIN"]
+        if self._leads_to(board):
+            return [f"TURN {to_gomocup(stones[-1][0], board.size)}"]
+        listed = (f"{to_gomocup(point, board.size)},{1 if own else 2}" for point, own in stones)
+        return ["BOARD", *listed, "DONE"]
+
+
+def _verdict(process: Process, seconds: float) -> str:
+    lines = process.lines(seconds)
+    return next(each for each in lines if re.match("OK$|ERROR|UNKNOWN", each, re.IGNORECASE))
+
+
+def _rule(board: Board) -> int:
+    return GOMOCUP_RULES[board.rules or "freestyle"]
 
 
 def _stones(board: Board) -> Iterator[tuple[str, bool]]:
@@ -68,7 +148,7 @@ def _stones(board: Board) -> Iterator[tuple[str, bool]]:
 
 def _limits(limits: Limits) -> dict[str, int]:
     """The protocol knows neither increments nor byoyomi, but is told the time left at each move."""
-    left = milliseconds((limits.clock or 0) + limits.byoyomi)
+    left = milliseconds(limits.allowance)
     fixed = milliseconds(limits.movetime or (0 if limits.clock else limits.byoyomi))
     return {
         "timeout_turn": fixed or left or GOMOCUP_NO_LIMIT,

@@ -2,37 +2,41 @@
 
 import os
 import queue
-import shlex
-import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
+from typing import IO
 
-from kibitz.errors import KibitzError
 from kibitz.machine import own_group
 
-#: Debian installs engines here, which is often not on PATH.
-_GAMES_FOLDER = "/usr/games"
 _LONGEST_LINE, _MOST_UNREAD_LINES = 1 << 16, 1000
 _SECONDS_TO_QUIT, _POLL_SECONDS = 1, 0.1
+_LAST_LINES, _LONGEST_QUOTE = 3, 300
 
 
 class Process:
     """Its methods raise EOFError once it has gone, and TimeoutError if it is silent."""
 
-    def __init__(self, arguments: list[str]) -> None:
+    def __init__(self, arguments: list[str], folder: Path | None = None) -> None:
         # In a group of its own, so that Ctrl-C is no crash, and so that its children can be ended.
         self._child = subprocess.Popen(
-            arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-            **own_group(),
+            arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+            cwd=folder, **own_group(),
         )  # fmt: skip
         self._unread: queue.Queue[str | None] = queue.Queue(_MOST_UNREAD_LINES)
         self._is_closed = False
-        threading.Thread(target=self._listen, daemon=True).start()
+        self._last_lines, self._last_errors = (deque[str](maxlen=_LAST_LINES) for _ in range(2))
+        self._listeners = [
+            threading.Thread(target=each, daemon=True) for each in (self._listen, self._keep_errors)
+        ]
+        for listener in self._listeners:
+            listener.start()
 
     def say(self, *lines: str) -> None:
         assert self._child.stdin
@@ -71,12 +75,22 @@ class Process:
             with suppress(OSError):
                 child.stdin.close()
 
+    def last_words(self) -> str:
+        """Once it is closed: the end of its standard error, or else of its output."""
+        for listener in self._listeners:
+            listener.join(_SECONDS_TO_QUIT)
+        words = " / ".join(self._last_errors.copy() or self._last_lines.copy())
+        return "".join(each if each.isprintable() else " " for each in words[-_LONGEST_QUOTE:])
+
     def _listen(self) -> None:
-        assert self._child.stdout
-        with self._child.stdout as output:
-            while line := output.readline(_LONGEST_LINE):
-                self._hand_over(line.decode(errors="replace").strip())
+        for line in _lines_of(self._child.stdout):
+            self._last_lines.append(line)
+            self._hand_over(line)
         self._hand_over(None)
+
+    def _keep_errors(self) -> None:
+        for line in _lines_of(self._child.stderr):
+            self._last_errors.append(line)
 
     def _hand_over(self, line: str | None) -> None:
         while not self._is_closed:
@@ -85,14 +99,9 @@ class Process:
         return None
 
 
-def arguments_of(command: str) -> list[str]:
-    """A path that holds spaces needs no quotes if it stands alone."""
-    try:
-        is_path = os.path.isfile(command)  # noqa: PTH113 (Path's raises on a long name)
-        program, *rest = [command] if is_path else shlex.split(command, posix=os.name != "nt")
-    except ValueError as cause:
-        raise KibitzError(f"Cannot read the command {command!r}. Try cmd:stockfish.") from cause
-    program = os.path.expanduser(program.strip('"'))  # noqa: PTH111
-    if found := shutil.which(program) or shutil.which(program, path=_GAMES_FOLDER):
-        return [found, *rest]
-    raise KibitzError(f"There is no program {program!r} to run. Give its whole path.")
+def _lines_of(pipe: IO[bytes] | None) -> Iterator[str]:
+    assert pipe
+    with pipe:
+        while data := pipe.readline(_LONGEST_LINE):
+            if line := data.decode(errors="replace").strip():
+                yield line
