@@ -129,6 +129,11 @@ pub trait Game: Lookahead + Send + Sync {
 
     fn outcome(&self) -> Option<Outcome>;
 
+    /// False if the side has too little left to win, however badly the other plays.
+    fn can_win(&self, _side: Colour) -> bool {
+        true
+    }
+
     /// Reads a move that `allows` accepts.
     fn parse_move(&self, text: &str) -> Result<Move, MoveError>;
 

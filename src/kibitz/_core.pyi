@@ -16,6 +16,7 @@ __all__ = [
     "AlphaBeta",
     "Board",
     "Control",
+    "ExactProver",
     "Leaves",
     "MoveError",
     "Network",
@@ -25,6 +26,7 @@ __all__ = [
     "Samples",
     "Search",
     "Sheet",
+    "Syzygy",
     "add_rows",
     "features",
     "last_packed_game",
@@ -94,6 +96,8 @@ class Board:
     def is_attacked(self) -> bool:
         """Whether the mover is in check, or has a four or a three to answer."""
     def outcome(self) -> Outcome | None: ...
+    def winner_on_time(self) -> str:
+        """If the mover's flag falls: the other side, or "draw" if that could never win."""
     def parse(self, text: str) -> int: ...
     def text(self, code: int) -> str:
         """As engines write it: UCI, USI or a point."""
@@ -274,6 +278,26 @@ class Prover:
     def __new__(cls, megabytes: int) -> Prover: ...
     def ask(self, board: Board, effort: int) -> list[int] | None:
         """The main line; none at all if there is no win; or None, to be asked again."""
+
+@final
+class ExactProver:
+    """The same for one position. Where `Prover` may miss a win, this one never says "none"."""
+
+    def __new__(cls, board: Board, megabytes: int) -> ExactProver: ...
+    def ask(self, effort: int) -> list[int] | None: ...
+    @property
+    def is_full(self) -> bool:
+        """Whether it is out of memory, so that it will never know."""
+
+@final
+class Syzygy:
+    """Chess endgame tables."""
+
+    def __new__(cls) -> Syzygy: ...
+    def add(self, folder: str) -> int:
+        """Gives the number of tables in it, or raises OSError."""
+    def verdicts(self, board: Board) -> list[tuple[int, int, int]]:
+        """As core/src/chess/syzygy.rs describes them. A damaged table is a ValueError."""
 
 def shortest_win(board: Board, effort: int) -> list[int] | None:
     """The same by checks or fours alone, as the search looks for at every leaf."""

@@ -12,6 +12,7 @@ mod lookahead;
 mod notation;
 pub mod pgn;
 pub mod position;
+pub mod syzygy;
 mod view;
 
 use shakmaty::fen::Fen;
@@ -208,6 +209,10 @@ impl Game for Chess {
         } else {
             None
         }
+    }
+
+    fn can_win(&self, side: Colour) -> bool {
+        !self.now.has_insufficient_material(Color::from_white(side == Colour::White))
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {

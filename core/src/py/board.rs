@@ -119,6 +119,11 @@ impl Board {
         })
     }
 
+    fn winner_on_time(&self) -> &'static str {
+        let other = !self.game.turn();
+        if self.game.can_win(other) { other.name() } else { "draw" }
+    }
+
     fn parse(&self, text: &str) -> PyResult<Move> {
         let parsed = self.game.parse_move(text);
         parsed.map_err(|error| MoveError::new_err(format!("{} move {}", error.name(), quote(text))))

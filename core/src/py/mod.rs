@@ -6,6 +6,7 @@ mod board;
 mod nnue;
 mod records;
 mod search;
+mod syzygy;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -33,7 +34,9 @@ mod _core {
         Sheet, last_packed_game, parse_rank, rating_in_name, shogi_remark, shogi_verdict,
     };
     #[pymodule_export]
-    use super::search::{Leaves, PyProver, PySearch, shortest_win};
+    use super::search::{Leaves, PyExactProver, PyProver, PySearch, shortest_win};
+    #[pymodule_export]
+    use super::syzygy::Syzygy;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]

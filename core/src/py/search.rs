@@ -7,7 +7,7 @@ use super::board::Board;
 use super::value_error;
 use crate::game::Move;
 use crate::search::puct::{Answer, Estimate, Leaf, Line, Search, Settings};
-use crate::search::solvers::{self, Prover, short_win};
+use crate::search::solvers::{self, ExactProver, Prover, short_win};
 
 #[derive(FromPyObject)]
 struct PySettings {
@@ -150,11 +150,35 @@ impl PyProver {
     }
 
     fn ask(&mut self, py: Python, board: &mut Board, effort: i32) -> Option<Vec<Move>> {
-        match py.detach(|| self.0.ask(board.game.as_mut(), effort)) {
-            solvers::Answer::Win(line) => Some(line),
-            solvers::Answer::NoWin => Some(Vec::new()),
-            solvers::Answer::NotYet => None,
-        }
+        line_of(py.detach(|| self.0.ask(board.game.as_mut(), effort)))
+    }
+}
+
+#[pyclass(module = "kibitz._core", name = "ExactProver")]
+pub struct PyExactProver(ExactProver);
+
+#[pymethods]
+impl PyExactProver {
+    #[new]
+    fn new(board: &Board, megabytes: usize) -> Self {
+        Self(ExactProver::new(board.game.as_ref(), megabytes << 20))
+    }
+
+    fn ask(&mut self, py: Python, effort: i32) -> Option<Vec<Move>> {
+        line_of(py.detach(|| self.0.ask(effort)))
+    }
+
+    #[getter]
+    fn is_full(&self) -> bool {
+        self.0.is_full()
+    }
+}
+
+fn line_of(answer: solvers::Answer) -> Option<Vec<Move>> {
+    match answer {
+        solvers::Answer::Win(line) => Some(line),
+        solvers::Answer::NoWin => Some(Vec::new()),
+        solvers::Answer::NotYet => None,
     }
 }
 

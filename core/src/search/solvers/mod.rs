@@ -2,8 +2,10 @@
 //!
 //! Each gives the main line of its proof, with the longest defence, up to the end of the game.
 
+mod exact;
 mod proof_numbers;
 mod short;
 
+pub use exact::ExactProver;
 pub use proof_numbers::{Answer, Prover};
 pub use short::{short_loss, short_win};

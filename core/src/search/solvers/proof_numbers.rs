@@ -2,7 +2,7 @@
 //! which do not count a position twice when two lines lead to it.
 //!
 //! A cycle counts as a defence, and is remembered as one even where another path would avoid it.
-//! So a win is a proof, but in rare cases "no win" is wrong.
+//! So a win is a proof, but in rare cases "no win" is wrong. `exact.rs` makes sure of it.
 
 use crate::game::{Colour, Game, Move};
 
@@ -80,11 +80,37 @@ impl Prover {
         }
     }
 
+    /// Works on a position of the last question, unless it is settled. Gives the effort spent.
+    pub(super) fn study(&mut self, game: &mut dyn Game, effort: i32) -> i32 {
+        let Numbers { success, failure, .. } = self.stored(game);
+        self.effort = effort;
+        if success != 0 && failure != 0 {
+            self.explore(game, UNLIMITED, 0);
+        }
+        effort - self.effort
+    }
+
+    /// How much is left to show that the mover fails.
+    pub(super) fn left_to_fail(&self, game: &dyn Game) -> u32 {
+        self.stored(game).failure
+    }
+
+    /// To the attacker's win, if the table holds one.
+    pub(super) fn proven_plies(&self, game: &dyn Game) -> Option<u32> {
+        let numbers = self.stored(game);
+        let left = if game.turn() == self.attacker { numbers.success } else { numbers.failure };
+        (left == 0).then_some(numbers.plies)
+    }
+
+    pub(super) fn note_win(&mut self, game: &dyn Game, plies: u32) {
+        self.store(game, Numbers { plies, ..Numbers::settled(game.turn() == self.attacker) });
+    }
+
     fn line(&mut self, game: &mut dyn Game) -> Option<Vec<Move>> {
         self.effort = EFFORT_FOR_A_LINE;
         let mut line = Vec::new();
         let is_whole = loop {
-            let (numbers, next) = self.explore(game, UNLIMITED, line.len() as u32);
+            let (numbers, next) = self.explore(game, UNLIMITED, 0);
             let left = if game.turn() == self.attacker { numbers.success } else { numbers.failure };
             let (0, Some(mv)) = (left, next) else { break left == 0 };
             game.play(mv);
@@ -131,17 +157,20 @@ impl Prover {
     fn known(&mut self, game: &mut dyn Game, mv: Move) -> Numbers {
         self.effort -= 1;
         game.play(mv);
-        let (key, slot) = self.place(game);
         let is_mate = || game.defences().is_some_and(|defences| defences.is_empty());
-        let numbers = match self.table[slot] {
-            _ if game.cycle().is_some() && !is_mate() => {
-                Numbers::settled(game.turn() != self.attacker)
-            }
-            (stored, numbers) if stored == key => numbers,
-            _ => UNKNOWN,
+        let numbers = if game.cycle().is_some() && !is_mate() {
+            Numbers::settled(game.turn() != self.attacker)
+        } else {
+            self.stored(game)
         };
         game.undo();
         numbers
+    }
+
+    fn stored(&self, game: &dyn Game) -> Numbers {
+        let (key, slot) = self.place(game);
+        let (stored, numbers) = self.table[slot];
+        if stored == key { numbers } else { UNKNOWN }
     }
 
     fn store(&mut self, game: &dyn Game, numbers: Numbers) -> Numbers {

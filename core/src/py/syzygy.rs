@@ -1,0 +1,37 @@
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+use super::board::Board;
+use super::value_error;
+use crate::chess::Chess;
+use crate::chess::syzygy::{Tables, Verdict};
+use crate::game::{Game, Move};
+
+#[pyclass(module = "kibitz._core")]
+pub struct Syzygy(Tables);
+
+#[pymethods]
+impl Syzygy {
+    #[new]
+    fn new() -> Self {
+        Self(Tables::default())
+    }
+
+    fn add(&mut self, folder: PathBuf) -> PyResult<usize> {
+        Ok(self.0.add(&folder)?)
+    }
+
+    fn verdicts(&self, py: Python, board: &Board) -> PyResult<Vec<(Move, i8, u32)>> {
+        let mut game = Chess::new(board.game.setup()).map_err(value_error)?;
+        if board.game.name() != game.name() {
+            return Err(value_error("the tables are for chess".into()));
+        }
+        board.game.history().iter().for_each(|&mv| game.play(mv));
+        let found = py.detach(|| self.0.verdicts(&mut game)).map_err(value_error)?;
+        Ok(found
+            .into_iter()
+            .map(|Verdict { mv, result, distance }| (mv, result, distance))
+            .collect())
+    }
+}

@@ -1,0 +1,160 @@
+//! Makes the prover's "no win" exact, however long the lines and wherever they go round.
+//!
+//! There is no win if some set of positions holds the start, every attack from each of the
+//! attacker's, and one defence from each of the defender's. A depth-first walk builds that set, and
+//! takes the prover's table only as advice. A position is assumed safe from when the walk enters
+//! it. If it turns out to be won, all that was found since then is taken back.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::proof_numbers::{Answer, Prover};
+use crate::game::{Colour, Game, Move};
+
+const BYTES_A_POSITION: usize = 48;
+const MOST_PLIES: usize = 10_000;
+/// For advice in a position that the prover has not settled.
+const EFFORT_FOR_ADVICE: i32 = 500;
+
+struct Frame {
+    /// The next one last.
+    untried: Vec<Move>,
+    /// Plies to the attacker's win, by the moves tried so far.
+    win: Option<u32>,
+    /// How many positions were safe before this one.
+    safe_before: usize,
+}
+
+pub struct ExactProver {
+    prover: Prover,
+    game: Box<dyn Game>,
+    attacker: Colour,
+    path: Vec<Frame>,
+    safe: HashSet<u64>,
+    /// The same, in the order found.
+    found: Vec<u64>,
+    most_positions: usize,
+}
+
+impl ExactProver {
+    pub fn new(game: &dyn Game, bytes: usize) -> Self {
+        Self {
+            prover: Prover::new(bytes / 2),
+            game: game.copy(),
+            attacker: game.turn(),
+            path: Vec::new(),
+            safe: HashSet::new(),
+            found: Vec::new(),
+            most_positions: bytes / 2 / BYTES_A_POSITION,
+        }
+    }
+
+    /// Whether it is out of memory, so that it will never know.
+    pub fn is_full(&self) -> bool {
+        self.found.len() > self.most_positions || self.path.len() > MOST_PLIES
+    }
+
+    /// Whether the mover wins. `effort` counts moves.
+    pub fn ask(&mut self, mut effort: i32) -> Answer {
+        if self.found.is_empty() {
+            match self.prover.ask(self.game.as_mut(), effort) {
+                Answer::NoWin => effort -= self.enter(),
+                answer => return answer,
+            }
+        }
+        while effort > 0 && !self.is_full() {
+            let Some(frame) = self.path.last_mut() else { break };
+            effort -= 1;
+            match frame.untried.pop() {
+                Some(mv) => effort -= self.try_move(mv),
+                None => self.leave(),
+            }
+        }
+        // A win at the start has emptied the set, and the prover now finds it in its table.
+        if self.path.is_empty() && !self.found.is_empty() { Answer::NoWin } else { Answer::NotYet }
+    }
+
+    /// Gives the effort spent.
+    fn try_move(&mut self, mv: Move) -> i32 {
+        self.game.play(mv);
+        let win = self.prover.proven_plies(self.game.as_ref());
+        if win.is_none() && !self.safe.contains(&self.game.key()) {
+            return self.enter();
+        }
+        self.back_up(win);
+        0
+    }
+
+    fn enter(&mut self) -> i32 {
+        let game = self.game.as_mut();
+        let attacks = game.turn() == self.attacker;
+        let moves = if attacks { Some(game.attacks(true)) } else { game.defences() };
+        let win = (!attacks && moves.is_some()).then_some(0);
+        let spent = self.prover.study(game, EFFORT_FOR_ADVICE);
+        let mut untried = moves.unwrap_or_default();
+        untried.sort_by_cached_key(|&mv| {
+            game.play(mv);
+            let promise =
+                (self.safe.contains(&game.key()), Reverse(self.prover.left_to_fail(game)));
+            game.undo();
+            promise
+        });
+        let spent = spent + untried.len() as i32;
+        self.path.push(Frame { untried, win, safe_before: self.found.len() });
+        self.safe.insert(game.key());
+        self.found.push(game.key());
+        spent
+    }
+
+    fn leave(&mut self) {
+        let Some(Frame { win, safe_before, .. }) = self.path.pop() else { return };
+        if let Some(plies) = win {
+            self.prover.note_win(self.game.as_ref(), plies);
+            for key in self.found.drain(safe_before..) {
+                self.safe.remove(&key);
+            }
+        }
+        if !self.path.is_empty() {
+            self.back_up(win);
+        }
+    }
+
+    /// Takes back a move, after which the attacker has a `win` or not.
+    fn back_up(&mut self, win: Option<u32>) {
+        self.game.undo();
+        let frame = self.path.last_mut().expect("the position before the move");
+        let win = win.map(|plies| plies + 1);
+        if win.is_some() == (self.game.turn() == self.attacker) {
+            (frame.win, frame.untried) = (win, Vec::new());
+        } else {
+            frame.win = frame.win.max(win);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Setup;
+    use crate::new_game;
+
+    #[test]
+    fn a_win_that_a_cycle_has_hidden_is_found() {
+        let shogi = |sfen: &str| {
+            new_game("shogi", &Setup { start: Some(sfen.into()), ..Setup::default() }).unwrap()
+        };
+        // On this way to the position, the mate passes through a repetition.
+        let mut round = shogi("4k4/9/4B+R3/9/9/9/9/9/9 b p 1");
+        for text in ["4c2c", "5a4a"] {
+            round.play(round.parse_move(text).ok().unwrap());
+        }
+        let mut game = shogi(&round.position());
+        let mut exact = ExactProver::new(game.as_ref(), 1 << 20);
+        assert!(matches!(exact.prover.ask(round.as_mut(), 100_000), Answer::NoWin));
+        assert!(matches!(exact.prover.ask(game.as_mut(), 100_000), Answer::NoWin));
+        let answer = (0..100).map(|_| exact.ask(1000)).find(|it| !matches!(it, Answer::NotYet));
+        let Some(Answer::Win(line)) = answer else { panic!("no win") };
+        line.into_iter().for_each(|mv| game.play(mv));
+        assert_eq!(game.outcome().unwrap().winner_name(), "black");
+    }
+}
