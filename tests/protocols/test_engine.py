@@ -3,7 +3,6 @@ import random
 import subprocess
 import sys
 import zipfile
-from contextlib import contextmanager
 from io import BytesIO
 
 import chess
@@ -11,32 +10,10 @@ import chess.engine
 import cshogi
 import cshogi.usi
 import pytest
+from talking import ENGINE, talking
 
 import kibitz
-from kibitz.protocols.hosts.process import Process
 from kibitz.protocols.launcher import windows_program
-
-ENGINE = [sys.executable, "-m", "kibitz", "engine"]
-
-
-@contextmanager
-def talking(player):
-    """Gives a function that says some lines, and returns all up to the answer that it awaits."""
-    process = Process([*ENGINE, str(player)])
-
-    def ask(*lines, until=""):
-        process.say(*lines)
-        heard = []
-        for line in process.lines(60):
-            heard.append(line)
-            if line.startswith(until):
-                return heard
-        return None
-
-    try:
-        yield ask
-    finally:
-        process.close("quit")
 
 
 @pytest.fixture(scope="module")
@@ -179,7 +156,7 @@ def test_gomocup(tiny_model):
         assert ask("TAKEBACK 4,17") == ask("TAKEBACK 3,17") == ask("TAKEBACK 3,0") == ["OK"]
         assert ask("TURN 0,0")[0].startswith("ERROR")
         assert ask("TURN 3,0") == ["4,0"]
-        assert ask("SWAP2BOARD", "1,1", "DONE") == ["UNKNOWN SWAP2BOARD"]
+        assert ask("SWAP") == ["UNKNOWN SWAP"]
         assert ask("RESTART") == ["OK"]
         # The sixth stone wins in freestyle, and is forbidden in renju.
         six = [f"{x},{y},{owner}" for x in (1, 2, 3, 5, 6) for y, owner in ((5, 1), (x * 3, 2))]

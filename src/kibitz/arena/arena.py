@@ -21,13 +21,14 @@ Pair = tuple[Player, Player]
 
 
 def played(
-    tables: Iterator[Table], lanes: Sequence[Pair], seed: int, boards: int = _BOARDS
-) -> Generator[Table]:
+    tables: Iterator[Table], lanes: Sequence[Pair], seed: int, boards: int = _BOARDS,
+    is_timed: bool = False,
+) -> Generator[Table]:  # fmt: skip
     """Each of the `lanes` is the two players once more, and gets a thread.
 
     An error or Ctrl-C is raised after all the games that were finished by then.
     """
-    is_batched = not any(player.takes_time for player in lanes[0])
+    is_batched = not any(each.heeds_limits if is_timed else each.takes_time for each in lanes[0])
     stop, idle = threading.Event(), SimpleQueue[Pair]()
     for lane in lanes:
         idle.put(lane)

@@ -124,7 +124,9 @@ def match(
             log.warning("These players may repeat their games. --opening-plies 2 varies them.")
         tables = paired(starts, games, limits, margin)
         lanes = [players, *(lane() for _ in range(min(parallel or _lanes(players), games) - 1))]
-        finished = stack.enter_context(closing(played(tables, lanes, seed)))
+        finished = stack.enter_context(
+            closing(played(tables, lanes, seed, is_timed=limits.is_timed))
+        )
         records = tally.records(finished, (players[0].name, players[1].name), on_progress)
 
         def so_far(saved: Output) -> Iterator[Record]:

@@ -54,6 +54,8 @@ class Table:
         return {self.colour: 1, "draw": 0.5}.get(self._result()[0], 0)
 
     def _result(self) -> tuple[str, str]:
+        if self.forfeit and self.forfeit.ending == "time":
+            return self.board.winner_on_time(), "time"
         if self.forfeit:
             return opponent(self.board.turn), self.forfeit.ending
         outcome = self.board.outcome()

@@ -16,15 +16,15 @@ def main() -> None:
 
 
 def chess() -> None:
-    _engine("chess")
+    _engine("chess-nnue")
 
 
 def shogi() -> None:
-    _engine("shogi")
+    _engine("shogi-nnue")
 
 
 def gomoku() -> None:
-    _engine("gomoku")
+    _engine("gomoku-nnue")
 
 
 def _engine(player: str) -> None:

@@ -9,6 +9,7 @@ from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 
 _BATCH = 256
+_WIN = 3
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Judge:
             estimates = iter(self._estimates(running) if running else ())
             yield from (next(estimates) if score is None else score for score in known)
 
+    @staticmethod
+    def plies_to_mate(score: float, board: Board) -> int | None:
+        """If a `score` of the mover's is by the rules. Less than zero for a loss."""
+        plies = round((_WIN - abs(score)) * MAX_PLIES) - board.ply
+        return None if abs(score) < _WIN - 1 else plies if score > 0 else -plies
+
     def _estimates(self, boards: list[Board]) -> list[float]:
         chances = self.model.outputs(self.model.encoding.encode(boards, self.rating)).chances()
         assert chances is not None
@@ -43,5 +50,5 @@ class Judge:
             return None
         if not (outcome := board.outcome() if self.makes_claims else forced_outcome(board)):
             return None
-        win = 3 - board.ply / MAX_PLIES
+        win = _WIN - board.ply / MAX_PLIES
         return {"draw": 0, board.turn: win}.get(outcome.winner, -win)

@@ -15,6 +15,7 @@ from kibitz.play.choice import Choice
 
 _T = TypeVar("_T")
 _Asking: TypeAlias = Generator[tuple[Board, list[int]], list[float], _T]
+_Scored: TypeAlias = list[tuple[float, int]]
 
 
 def ranked_moves(
@@ -27,9 +28,26 @@ def ranked_moves(
 
     `scores` are for the side to move, and the opponent's are their negatives.
     """
-    searches = [_Search(choice).rank(board, depth) for board in boards]
+    ranked = _answered([_Search(choice).rank(board, depth) for board in boards], scores)
+    return [[move for _, move in each] for each in ranked]
+
+
+def scored_moves(
+    board: Board,
+    depth: int,
+    choice: Choice,
+    scores: Callable[[Iterable[Board]], Iterator[float]],
+    only: Sequence[int],
+) -> _Scored:
+    """The same for one board, with each move's score, among `only` unless there are none."""
+    return _answered([_Search(choice).rank(board, depth, only)], scores)[0]
+
+
+def _answered(
+    searches: list[_Asking[_Scored]], scores: Callable[[Iterable[Board]], Iterator[float]]
+) -> list[_Scored]:
     questions = {number: next(search) for number, search in enumerate(searches)}
-    ranked: dict[int, list[int]] = {}
+    ranked: dict[int, _Scored] = {}
     while asked := dict(questions):
         answers = scores(board.after(move) for board, moves in asked.values() for move in moves)
         for number, (_, moves) in asked.items():
@@ -39,7 +57,7 @@ def ranked_moves(
             except StopIteration as finished:
                 ranked[number] = finished.value
                 del questions[number]
-    return [ranked[number] for number in range(len(boards))]
+    return [ranked[number] for number in range(len(searches))]
 
 
 class _Search:
@@ -48,20 +66,21 @@ class _Search:
         #: By the depth left: a move that was best in one line is tried early in the next.
         self._times_best: dict[int, Counter[int]] = defaultdict(Counter)
 
-    def rank(self, board: Board, depth: int) -> _Asking[list[int]]:
-        sign, wanted, moves = self._choice.sign, self._choice.deepest_rank, board.legal_moves()
+    def rank(self, board: Board, depth: int, only: Sequence[int] = ()) -> _Asking[_Scored]:
+        sign, wanted = self._choice.sign, self._choice.deepest_rank
+        moves = list(dict.fromkeys(only)) or board.legal_moves()
         shallow = dict(zip(moves, (yield board, moves), strict=True))
         moves.sort(key=lambda move: -sign * shallow[move])
         if depth == 1:
-            return moves[:wanted]
-        leaders: list[tuple[float, int]] = []
+            return [(shallow[move], move) for move in moves[:wanted]]
+        leaders: _Scored = []
         for move in moves:
             to_beat = leaders[-1][0] if len(leaders) == wanted else -math.inf
             low, high = (to_beat, math.inf) if sign > 0 else (-math.inf, -to_beat)
             score = yield from self._move_score(board, move, depth, low, high)
             # The sort is stable, so a pruned move cannot displace one that it only seems to equal.
             leaders = sorted([*leaders, (sign * score, move)], key=lambda each: -each[0])[:wanted]
-        return [move for _, move in leaders]
+        return [(sign * merit, move) for merit, move in leaders]
 
     def _move_score(
         self, board: Board, move: int, depth: int, low: float, high: float

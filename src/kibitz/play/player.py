@@ -33,6 +33,16 @@ class Player:
         """Whether it is known to play different games from one position."""
         return False
 
+    @property
+    def heeds_limits(self) -> bool:
+        """Whether `think` does, even if `choose` can play many games at once."""
+        return self.takes_time
+
+    @property
+    def plays_its_best(self) -> bool:
+        """Whether it searches for the best move, and imitates nobody."""
+        return self.takes_time and not self.varies
+
     def new_game(self) -> None:
         """Forgets the games before."""
 
@@ -43,9 +53,18 @@ class Player:
     def think(self, turn: Turn, random: np.random.Generator) -> Thought:
         (move,) = self.choose([turn.board], random)
         line = Line([move if move in turn.only or not turn.only else turn.only[0]])
-        model = self.network if turn.on_thought else None
-        chances = model.outputs(model.encoding.encode([turn.board])).chances() if model else None
-        if chances is None:
-            return Thought([line], has_values=False)
-        value, draw = chances[0, WIN] - chances[0, LOSS], chances[0, DRAW]
-        return Thought([line._replace(value=value, draw=draw)])
+        found = self._view(turn, line) if turn.on_thought else None
+        return Thought([found or line], has_values=bool(found))
+
+    def _view(self, turn: Turn, line: Line) -> Line | None:
+        """With the network's view of the position, or of what follows if the move was imposed."""
+        if not (model := self.network):
+            return None
+        board, sign = (turn.board.after(line.moves[0]), -1) if turn.only else (turn.board, 1)
+        if turn.only and (outcome := board.outcome()):
+            value = {"draw": 0, turn.board.turn: 1}.get(outcome.winner, -1)
+            return line._replace(value=value, draw=1 - abs(value), mate=value or None)
+        if (chances := model.outputs(model.encoding.encode([board])).chances()) is None:
+            return None
+        win, draw, loss = chances[0, [WIN, DRAW, LOSS]]
+        return line._replace(value=sign * (win - loss), draw=draw)

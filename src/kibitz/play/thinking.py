@@ -18,6 +18,8 @@ _BLIND_SHARE = 1 / 8
 #: Sharp positions can take several times as long as the usual, so a batch is given only this
 #: share of the time that is left.
 _TIME_SHARE = 1 / 4
+#: Until a forced move has had so many, its score is little more than that of the position before.
+_VISITS_FOR_A_SCORE = 16
 _FIRST_THOUGHT_SECONDS, _MOST_SECONDS_BETWEEN_THOUGHTS = 0.1, 1
 
 
@@ -94,10 +96,16 @@ class Thinking:
         if limits.endless:
             return self.nodes - visits
         left = min(min(self.nodes, limits.visits or math.inf) - visits - search.waiting, in_time)
+        if turn.only and turn.on_thought and visits + search.waiting == 1:
+            return max(left, 1)
         # Stopping early is worth it only where the time is saved for something.
         saves_time = limits.clock if limits.is_timed else not turn.on_thought
+        wants_a_score = turn.on_thought and (
+            visits < _VISITS_FOR_A_SCORE or (turn.only and not saves_time)
+        )
         more = left if saves_time and self.wants_only_the_best else EVERY_VISIT
-        return 0 if left < 1 or (turn.lines == 1 and search.is_decided(int(more))) else left
+        may_stop = turn.lines == 1 and not wants_a_score
+        return 0 if left < 1 or (may_stop and search.is_decided(int(more))) else left
 
     def _visits_in_time(self, visits: int) -> float:
         limits = self.turn.limits

@@ -16,8 +16,10 @@ _MOST_STRETCH = 3.5
 NODES_A_PLY = 1.5
 #: A hiccup at the end of byoyomi loses the game, so a share of it is left, up to so many seconds.
 _SPARE_SHARE, _MOST_SPARE = 0.25, 0.1
-#: The clock is never spent below the overhead of so many moves, which a hiccup may take.
+#: The overhead of so many moves is kept on the clock, for a hiccup may take it.
 _MOVES_IN_RESERVE = 5
+#: Of the clock, even within the reserve: a move with no thought at all loses the game as surely.
+_LEAST_SHARE = 1 / 200
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ class Limits:
         most = spare * (0.8 if moves == 1 else 0.5)
         most += max(increment - self.overhead, 0) * self.is_increment_early
         byoyomi = self.byoyomi - min(_SPARE_SHARE * self.byoyomi, _MOST_SPARE) - self.overhead
-        return min(fixed, min(stretch * (spare / moves + increment), most) + max(byoyomi, 0))
+        share = min(stretch * (spare / moves + increment), most) + max(byoyomi, 0)
+        return min(fixed, max(share, _LEAST_SHARE * (clock - self.overhead)))
 
 
 class Line(NamedTuple):
@@ -107,6 +110,8 @@ class Thought(NamedTuple):
     #: In plies, if the search has one: of its last whole iteration, and of its longest line.
     depth: int | None = None
     selective_depth: int | None = None
+    #: Positions that endgame tables gave.
+    table_hits: int = 0
 
     @property
     def move(self) -> int:
@@ -131,3 +136,9 @@ class Turn:
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self.began
+
+    @property
+    def is_over(self) -> bool:
+        """Whether it has been stopped, or has had its time."""
+        limits = self.limits
+        return self.stop.is_set() or (not limits.endless and self.elapsed >= limits.seconds)

@@ -1,19 +1,24 @@
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from kibitz._core import Board
+from kibitz.data.positions import DRAW
 from kibitz.model.model import Model
 from kibitz.play.choice import Choice
 from kibitz.play.judge import Judge
-from kibitz.play.minimax import ranked_moves
+from kibitz.play.minimax import ranked_moves, scored_moves
 from kibitz.play.player import Player
+from kibitz.play.turn import Line, Thought, Turn
 
 
 @dataclass(frozen=True)
 class ValuePlayer(Player):
     """Looks `depth` plies ahead, and asks the network only who is winning."""
+
+    heeds_limits = True
 
     name: str
     judge: Judge
@@ -28,6 +33,47 @@ class ValuePlayer(Player):
     def varies(self) -> bool:
         return self.choice.top > 1
 
+    @property
+    def plays_its_best(self) -> bool:
+        return self.choice == Choice()
+
     def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
         ranked = ranked_moves(boards, self.depth, self.choice, self.judge.scores)
         return [self.choice.pick(moves, random) for moves in ranked]
+
+    def think(self, turn: Turn, random: np.random.Generator) -> Thought:
+        """A ply deeper each time. The first is always finished, and a later one may be dropped."""
+        if self.depth == 1 and turn.lines == 1 and not turn.only:
+            # With the network's own score, from which a review works out each move's credit.
+            return super().think(turn, random)
+        wide = replace(self.choice, top=max(self.choice.top, turn.lines))
+        thought, nodes = None, 0
+
+        def scores(boards: Iterable[Board]) -> Iterator[float]:
+            nonlocal nodes
+            if thought and turn.is_over:
+                raise TimeoutError
+            for score in self.judge.scores(boards):
+                nodes += 1
+                yield score
+
+        with suppress(TimeoutError):
+            for depth in range(1, min(self.depth, turn.limits.depth or self.depth) + 1):
+                if thought and turn.on_thought:
+                    turn.on_thought(thought)
+                scored = scored_moves(turn.board, depth, wide, scores, turn.only)
+                lines = self._lines(turn.board, scored)
+                lines.insert(0, lines.pop(self.choice.pick(range(len(lines)), random)))
+                thought = Thought(lines[: turn.lines], nodes, nodes, depth=depth)
+        assert thought
+        return thought
+
+    def _lines(self, board: Board, scored: list[tuple[float, int]]) -> list[Line]:
+        chances = self.network.outputs(self.network.encoding.encode([board])).chances()
+        assert chances is not None
+        lines = []
+        for score, move in scored:
+            value, mate = min(max(score, -1), 1), self.judge.plies_to_mate(score, board)
+            draw = min(float(chances[0, DRAW]), 1 - abs(value))
+            lines.append(Line([move], value=value, draw=draw, mate=mate))
+        return lines

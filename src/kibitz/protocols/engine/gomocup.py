@@ -13,17 +13,20 @@ from kibitz.protocols.dialects import (
     GOMOCUP_RULES,
     MAX_DEPTH,
     MAX_HASH,
+    MAX_LEVEL,
     MAX_THREADS,
     from_gomocup,
     to_gomocup,
 )
 from kibitz.protocols.engine.session import AUTHOR, Session
 from kibitz.protocols.engine.settings import read_number
+from kibitz.protocols.engine.swap2 import level_opening
 
 #: Words with which a manager may open.
-OPENING_WORDS = {"ABOUT", "START", "RECTSTART", "INFO"}
-#: Yixin-Board writes 2 for renju.
-_RULES = {code: name for name, code in GOMOCUP_RULES.items()} | {2: "renju", 5: "renju"}
+OPENING_WORDS = {"ABOUT", "START", "RECTSTART", "INFO", "YXSHOWINFO"}
+_RULES = {code: name for name, code in GOMOCUP_RULES.items()} | {5: "renju"}
+#: A continuous game by the protocol, but renju to Yixin-Board.
+_DISPUTED_RULE = 2
 _USUAL_MILLISECONDS = 5000
 #: Python, its libraries and the model, which count towards `max_memory`.
 _FIXED_MEGABYTES = 200
@@ -37,6 +40,7 @@ class GomocupEngine:
         self._stones: dict[str, bool] = {}
         #: A command whose list of stones is being read, and the lines so far.
         self._listing: list[str] = []
+        self._is_yixin_board = False
         self._commands: dict[str, Callable[[str], object]] = {
             "ABOUT": lambda _: say(f'name="kibitz", version="{VERSION}", author="{AUTHOR}"'),
             "START": self._start,
@@ -46,6 +50,7 @@ class GomocupEngine:
             "BEGIN": lambda _: self._move(),
             "TURN": self._reply,
             "TAKEBACK": self._take_back,
+            "YXSHOWINFO": lambda _: None,
         }
 
     def hear(self, line: str) -> bool:
@@ -53,6 +58,9 @@ class GomocupEngine:
         word, rest, *_ = [*line.upper().split(maxsplit=1), "", ""]
         if word == "END":
             return False
+        # Other managers have taken up YXSTOP.
+        if (word.startswith("YX") and word != "YXSTOP") or (word == "START" and " " in rest):
+            self._is_yixin_board = True
         if word in ("STOP", "YXSTOP"):
             self.session.stop()
         elif self._listing and word != "DONE":
@@ -90,8 +98,11 @@ class GomocupEngine:
             raise KibitzError("kibitz plays on square boards from 9 to 22.")
         self.session.board([], None, "freestyle", int(side))
         self.session.new_game()
+        self.session.get_ready()
         self._size, self._stones = int(side), {}
-        self._facts.pop("time_left", None)
+        # Yixin-Board sends START between the time left and each request.
+        if not self._is_yixin_board:
+            self._facts.pop("time_left", None)
         self._say("OK")
 
     def _note(self, text: str) -> None:
@@ -101,9 +112,18 @@ class GomocupEngine:
         self._facts[key] = int(number)
         if key == "thread_num":
             self.session.options["threads"] = str(min(max(int(number), 1), MAX_THREADS))
+        if key in ("level", "rating"):
+            self._set_strength(key, min(int(number), MAX_LEVEL) if key == "level" else int(number))
         if key == "max_memory" and number > 0:
             spare = int(number) // 2**20 - _FIXED_MEGABYTES
             self.session.options["hash"] = str(min(max(spare, 8), MAX_HASH))
+
+    def _set_strength(self, key: str, number: int) -> None:
+        """0 is full strength."""
+        options = self.session.options
+        for each in ("level", "rating"):
+            options.pop(each, None)
+        options.update({key: str(number)} if number > 0 else {})
 
     def _point(self, text: str) -> str:
         if not self._size:
@@ -128,7 +148,7 @@ class GomocupEngine:
 
     def _set_board(self, command: str, lines: list[str]) -> None:
         if command == "SWAP2BOARD":
-            self._say(f"UNKNOWN {command}")
+            self._swap2(lines)
             return
         self._stones = {}
         for line in lines:
@@ -139,15 +159,47 @@ class GomocupEngine:
         if command == "BOARD":
             self._move()
 
+    def _swap2(self, lines: list[str]) -> None:
+        """Sets three stones, or else takes the better side. It never sets two more."""
+        if len(lines) not in (0, 3, 5):
+            raise KibitzError(f"SWAP2BOARD has 0, 3 or 5 stones, not {len(lines)}.")
+        began, self._stones = time.monotonic(), {}
+        for number, line in enumerate(lines):
+            self._place(",".join(line.split(",")[:2]), is_ours=number % 2 == 1)
+        turn = Turn(self._board(), self._limits(), on_thought=lambda _: None, began=began)
+
+        def choose(thought: Thought) -> None:
+            if thought.lines[0].value >= 0:
+                self._play(turn.board, [thought.move])
+            else:
+                self._stones = {point: not is_ours for point, is_ours in self._stones.items()}
+                self._say("SWAP")
+
+        def propose(thought: Thought) -> None:
+            self._play(turn.board, thought.lines[0].moves)
+
+        if lines:
+            self.session.think(turn, choose, self._fail)
+        else:
+            self.session.think(turn, propose, self._fail, level_opening)
+
+    def _rules(self) -> str:
+        code = self._facts.get("rule", 0)
+        if code == _DISPUTED_RULE and self._is_yixin_board:
+            return "renju"
+        if code not in _RULES:
+            name = "a continuous game" if code & _DISPUTED_RULE else "unknown"
+            raise KibitzError(
+                f"Rule {code} is {name}. kibitz plays 0, 1 and 4: freestyle, standard and renju."
+            )
+        return _RULES[code]
+
     def _board(self) -> Board:
         self._point("0,0")
         ours, theirs = ([at for at, own in self._stones.items() if own == each] for each in (1, 0))
         if len(theirs) - len(ours) not in (0, 1):
             raise KibitzError(f"It cannot be the turn of {len(ours)} stones against {len(theirs)}.")
-        if not (rules := _RULES.get(self._facts.get("rule", 0))):
-            raise KibitzError(
-                "kibitz plays by the rules 0, 1 and 4: freestyle, standard and renju."
-            )
+        rules = self._rules()
         turns = zip_longest(ours, theirs) if len(ours) == len(theirs) else zip_longest(theirs, ours)
         board = self.session.board(list(filter(None, chain(*turns))), None, rules, self._size)
         if board.outcome():
@@ -167,9 +219,11 @@ class GomocupEngine:
 
     def _move(self) -> None:
         began, board = time.monotonic(), self._board()
+        turn = Turn(board, self._limits(), began=began)
+        self.session.think(turn, lambda thought: self._play(board, [thought.move]), self._fail)
 
-        def answer(thought: Thought) -> None:
-            self._stones[board.text(thought.move)] = True
-            self._say(to_gomocup(board.text(thought.move), board.size))
-
-        self.session.think(Turn(board, self._limits(), began=began), answer, self._fail)
+    def _play(self, board: Board, moves: list[int]) -> None:
+        """The first is ours, and they alternate."""
+        points = board.copy().play_all(moves)
+        self._stones |= {point: number % 2 == 0 for number, point in enumerate(points)}
+        self._say(" ".join(to_gomocup(point, board.size) for point in points))

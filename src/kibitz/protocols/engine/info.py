@@ -16,7 +16,7 @@ def info_lines(
     effort = (
         f"nodes {thought.nodes} nps {thought.new_nodes / max(seconds, 1e-3):.0f} "
         f"time {1000 * seconds:.0f} hashfull {1000 * thought.fullness:.0f}"
-    )
+    ) + (f" tbhits {thought.table_hits}" if thought.table_hits else "")
     return [
         f"info depth {depth} seldepth {max(thought.selective_depth or 0, len(line.moves))} "
         f"multipv {rank} score {_score(dialect, line)}{_chances(line) * shows_chances} {effort} "

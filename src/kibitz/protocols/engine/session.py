@@ -10,7 +10,10 @@ from kibitz.errors import KibitzError
 from kibitz.play.turn import Limits, Thought, Turn
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
     from kibitz.play.player import Player
+    from kibitz.play.tablebase import Tablebase
 
 AUTHOR = "the kibitz developers"
 
@@ -20,28 +23,54 @@ class Session:
         self.game, self.player_text = game, player_text
         #: Options of PLAYER text that the host has set.
         self.options: dict[str, str] = {}
+        #: The folders of endgame tables.
+        self.tables_path = ""
+        self._tables: tuple[str, Tablebase] | None = None
         self._loaded: tuple[object, Player] | None = None
         self._turn: Turn | None = None
         self._thread = threading.Thread()
         #: Until then, the answer to an endless turn is held back.
         self._may_answer = threading.Event()
-        self._is_new_game = False
+        self._is_new_game, self._has_played = False, False
 
     @property
     def is_thinking(self) -> bool:
         return self._thread.is_alive()
 
+    def get_ready(self) -> "Player":
+        """Does all that is slow, so that it need not be done on the clock."""
+        player = self.player()
+        self._tablebase()
+        if self._is_new_game and self._has_played:
+            player.new_game()
+            self._has_played = False
+        self._is_new_game = False
+        return player
+
     def player(self) -> "Player":
         from kibitz.protocols.players import own_player
 
-        wanted = self.player_text, dict(self.options)
+        # The bundled evaluator has one strength, and leaves the others to the bundled imitator.
+        is_weakened = bool({"level", "rating"} & self.options.keys())
+        is_bundled = self.player_text == f"{self.game}-nnue"
+        text = self.game if is_bundled and is_weakened else self.player_text
+        wanted = text, dict(self.options)
         if not self._loaded or self._loaded[0] != wanted:
-            player = own_player(self.player_text, is_limited=True, hosts=self.options)
+            player = own_player(text, is_limited=True, hosts=self.options)
             if model := player.network:
                 model.require_game(self.game, "play")
                 model.warm_up()
-            self._loaded = wanted, player
+            self._loaded, self._has_played = (wanted, player), False
         return self._loaded[1]
+
+    def _tablebase(self) -> "Tablebase | None":
+        from kibitz.play.tablebase import Tablebase
+
+        if not self.tables_path:
+            return None
+        if not self._tables or self._tables[0] != self.tables_path:
+            self._tables = self.tables_path, Tablebase(self.tables_path)
+        return self._tables[1]
 
     def board(self, moves: list[str], start: str | None, rules: str, size: int | None) -> Board:
         from kibitz.games import GAMES
@@ -55,19 +84,23 @@ class Session:
         self._is_new_game = True
 
     def think(
-        self, turn: Turn, answer: Callable[[Thought], None], fail: Callable[[str], None]
+        self,
+        turn: Turn,
+        answer: Callable[[Thought], None],
+        fail: Callable[[str], None],
+        how: "Callable[[Player, Turn, Generator], Thought] | None" = None,
     ) -> None:
+        """`how` stands in for the player's own `think`."""
         from numpy.random import default_rng
 
         self.finish()
-        player = self.player()
-        if self._is_new_game:
-            player.new_game()
-        self._is_new_game = False
+        player, tables = self.get_ready(), self._tablebase()
+        self._has_played = True
+        think = how or (tables.think if tables else type(player).think)
 
         def work() -> Callable[[], None]:
             try:
-                thought = player.think(turn, default_rng())
+                thought = think(player, turn, default_rng())
             except Exception as cause:
                 # The host must get an answer whatever went wrong.
                 message = str(cause) if isinstance(cause, KibitzError) else repr(cause)

@@ -55,7 +55,6 @@ SETTINGS = {
         "UCI_Elo": Setting("rating", 1500, 600, 2200),
         "UCI_ShowWDL": Setting("shows_chances", False),
         "UCI_Chess960": Setting("is_chess960", False),
-        # lichess-bot sets it whether or not there are tables. kibitz reads none.
         "SyzygyPath": Setting("tables", ""),
     },
     USI: {

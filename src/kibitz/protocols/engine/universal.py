@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise, takewhile
 from typing import Any
 
-from kibitz._core import VERSION, Board, MoveError, Prover
+from kibitz._core import VERSION, Board, ExactProver, MoveError
 from kibitz.errors import KibitzError
 from kibitz.play.turn import Limits, Thought, Turn
 from kibitz.protocols.dialects import MAX_DEPTH, UCI, USI, Dialect
@@ -19,6 +19,8 @@ from kibitz.protocols.engine.settings import SETTINGS, read_number
 _SETOPTION = re.compile(r"name\s+(.+?)(?:\s+value(?:\s+(.*))?)?", re.IGNORECASE)
 #: Moves that the prover tries between looks at the clock.
 _PROVER_EFFORT, _MOST_PROVER_MEGABYTES = 5000, 256
+#: Where UCI's `go mate` gives up. For a tree it stands for nodes.
+_MATE_DEPTH = 30
 
 
 class UniversalEngine:
@@ -63,7 +65,10 @@ class UniversalEngine:
     def _get_ready(self, _: str) -> None:
         try:
             if not self.session.is_thinking:
-                self.session.player()
+                if self._dialect is USI:
+                    # It comes before each game. By `usinewgame`, the clock may be running.
+                    self.session.new_game()
+                self.session.get_ready()
         except KibitzError as cause:
             self.remark(str(cause))
         self._say("readyok")
@@ -85,6 +90,7 @@ class UniversalEngine:
             options.pop(key, None)
             options.update({key: str(values[key])} if is_set else {})
         self.session.player_text = values["player"] or self._player
+        self.session.tables_path = values.get("tables", "")
 
     def _set_position(self, text: str) -> None:
         self._position = text.split()
@@ -121,23 +127,29 @@ class UniversalEngine:
             board = self._board()
         except KibitzError as cause:
             self.remark(str(cause))
-            refusal = "checkmate nomate" if wants_mate else self._no_move
-            turn = Turn(Board(self._dialect.game), self._limits(words))
+            refusal = "checkmate timeout" if wants_mate else self._no_move
+            turn = Turn(Board(self._dialect.game), Limits() if wants_mate else self._limits(words))
             return self.session.begin(turn, lambda: partial(self._say, refusal))
         self._colour = board.turn[0]
         turn = Turn(board, self._limits(words), lines=self._values["lines"], began=began)
+        mate = read_number("".join(words[words.index("mate") + 1 :][:1])) if "mate" in words else 0
         if wants_mate:
-            limit = read_number("".join(words[words.index("mate") + 1 :][:1]))
-            turn.limits = Limits(movetime=limit and limit / 1000)
+            turn.limits = Limits(movetime=mate and mate / 1000)
             return self.session.begin(turn, lambda: partial(self._say, self._checkmate(turn)))
         if answer := self._without_thought(board):
             return self.session.begin(turn, lambda: partial(self._say, answer))
         if "mate" in words and not (turn.limits.visits or turn.limits.is_timed):
-            turn.limits = replace(turn.limits, depth=30)
+            turn.limits = replace(turn.limits, depth=self._depth_for_mate(int(mate or 0)))
         if "searchmoves" in words:
             turn.only = _legal_among(words[words.index("searchmoves") + 1 :], board)
-        turn.on_thought = partial(self._show, board, began)
+        turn.on_thought = partial(self._show, turn, began, int(mate or 0))
         return self.session.think(turn, partial(self._answer, turn), self._fail)
+
+    def _depth_for_mate(self, moves: int) -> int:
+        model = self.session.player().network
+        # Reductions hide a mate from a search that is only as deep as the mate is long.
+        deep_enough = 4 * max(moves, 1) + 12 if model and model.is_evaluator else _MATE_DEPTH
+        return min(deep_enough, _MATE_DEPTH)
 
     def _ponder_hit(self, text: str) -> None:
         self.session.start_clock(time.monotonic(), self._limits(text.split()) if text else None)
@@ -159,9 +171,12 @@ class UniversalEngine:
         self._say(f"info depth 0 score {'cp' if outcome.winner == 'draw' else 'mate'} 0")
         return self._no_move
 
-    def _show(self, board: Board, began: float, thought: Thought) -> None:
+    def _show(self, turn: Turn, began: float, mate: int, thought: Thought) -> None:
+        """A mate in `mate` moves is all that was asked for."""
+        if 0 < (thought.lines[0].mate or 0) < 2 * mate:
+            turn.stop.set()
         seconds, chances = time.monotonic() - began, self._values.get("shows_chances", False)
-        for line in info_lines(self._dialect, board, thought, seconds, chances):
+        for line in info_lines(self._dialect, turn.board, thought, seconds, chances):
             self._say(line)
 
     def _answer(self, turn: Turn, thought: Thought) -> None:
@@ -174,11 +189,13 @@ class UniversalEngine:
             self._say("bestmove " + " ponder ".join(turn.board.copy().play_all(best.moves[:2])))
 
     def _checkmate(self, turn: Turn) -> str:
-        prover = Prover(min(self._values["hash"], _MOST_PROVER_MEGABYTES))
-        while (line := prover.ask(turn.board, _PROVER_EFFORT)) is None:
-            if turn.stop.is_set() or turn.elapsed >= turn.limits.seconds:
+        # Without its history, in which a position could count as a repetition.
+        board = Board(turn.board.game, turn.board.position())
+        prover = ExactProver(board, min(self._values["hash"], _MOST_PROVER_MEGABYTES))
+        while (line := prover.ask(_PROVER_EFFORT)) is None:
+            if turn.is_over or prover.is_full:
                 return "checkmate timeout"
-        return f"checkmate {' '.join(turn.board.play_all(line)) or 'nomate'}"
+        return f"checkmate {' '.join(board.play_all(line)) or 'nomate'}"
 
 
 def _legal_among(words: list[str], board: Board) -> list[int]:

@@ -89,7 +89,8 @@ class GomocupPlayer(OutsidePlayer):
 
         Rapfi drops every word that arrives between its move and the end of its search.
         """
-        heard, deadline = [], time.monotonic() + outside.SECONDS_TO_START
+        heard: list[str] = []
+        deadline = time.monotonic() + outside.SECONDS_TO_START
         while self._about:
             if time.monotonic() > deadline:
                 raise TimeoutError

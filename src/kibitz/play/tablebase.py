@@ -1,0 +1,75 @@
+"""Endgame tables at the root: they choose which moves any search may choose from."""
+
+import logging
+import os
+from typing import NamedTuple
+
+import numpy as np
+
+from kibitz._core import Board, Syzygy
+from kibitz.play.player import Player
+from kibitz.play.turn import Line, Thought, Turn
+
+log = logging.getLogger(__name__)
+
+
+class Verdict(NamedTuple):
+    #: 2 wins and -2 loses. 1 and -1 would, but for the fifty-move rule.
+    result: int
+    #: Plies to the next capture, pawn move or mate.
+    distance: int
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """The lowest is best: a winner hurries, and a loser holds out."""
+        return -self.result, self.distance * int(np.sign(self.result))
+
+    def corrected(self, line: Line) -> Line:
+        value = int(self.result / 2)
+        mate = line.mate if value * (line.mate or 0) > 0 else None
+        return line._replace(value=value, draw=1 - abs(value), mate=mate)
+
+
+class Tablebase:
+    def __init__(self, path: str) -> None:
+        """Folders, joined as in PATH. One that cannot be read is reported and left out."""
+        self._tables = Syzygy()
+        for folder in filter(None, map(str.strip, path.split(os.pathsep))):
+            try:
+                count = self._tables.add(os.path.expanduser(folder))  # noqa: PTH111
+            except (OSError, ValueError) as cause:
+                log.warning(f"Cannot read the tables in {folder}: {cause}.")
+            else:
+                if not count:
+                    log.warning(f"There are no Syzygy tables in {folder}.")
+
+    def verdicts(self, board: Board) -> dict[int, Verdict]:
+        """For every legal move, or none."""
+        try:
+            return {move: Verdict(*rest) for move, *rest in self._tables.verdicts(board)}
+        except ValueError as cause:
+            log.warning(f"Searching without the tables: {cause}.")
+            return {}
+
+    def think(self, player: Player, turn: Turn, random: np.random.Generator) -> Thought:
+        """As `player.think`, among the moves that keep the result and bring a win nearest."""
+        if not (player.plays_its_best and (verdicts := self.verdicts(turn.board))):
+            return player.think(turn, random)
+        # Another thread holds this turn, so it is changed in place and put back.
+        only, count, show = turn.only, turn.lines, turn.on_thought
+        ranks = {move: verdicts[move].rank for move in only or verdicts}
+        worst = sorted(ranks.values())[:count][-1]
+        turn.only = [move for move, rank in ranks.items() if rank <= worst]
+        if worst != min(ranks.values()):
+            turn.lines = len(turn.only)
+
+        def corrected(thought: Thought) -> Thought:
+            lines = sorted(thought.lines, key=lambda line: ranks[line.moves[0]])[:count]
+            lines = [verdicts[line.moves[0]].corrected(line) for line in lines]
+            return thought._replace(lines=lines, table_hits=len(verdicts))
+
+        turn.on_thought = show and (lambda thought: show(corrected(thought)))
+        try:
+            return corrected(player.think(turn, random))
+        finally:
+            turn.only, turn.lines, turn.on_thought = only, count, show
