@@ -175,3 +175,9 @@ def test_move_numbers_follow_the_fen_in_play_and_in_a_review(page):
     page.locator(".reviewed").get_by_role("button", name="Kh7").first.click()
     expect(page.locator(".reviewed .status")).to_contain_text("32… Kh7")
     expect(page.locator(".reviewed .number")).to_have_text(["31", "32"])
+
+
+def test_a_flag_against_a_bare_king_is_a_draw(page):
+    start = "7k/8/8/8/8/8/2Q5/K7 w - - 0 1"
+    resume(page, "chess", clocks={"white": 2, "black": 60}, clock="3+2", start=start)
+    expect(page.get_by_role("status").first).to_contain_text("A draw: time ran out")

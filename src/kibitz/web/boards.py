@@ -70,6 +70,7 @@ def state(board: Board) -> dict[str, Any]:
         "legal": playable,
         "forbidden": sorted(empty - playable.keys()) if game.moves_are_points and legal else [],
         "outcome": outcome and {"winner": outcome.winner, "ending": outcome.ending},
+        "winner_on_time": board.winner_on_time(),
     }
 
 

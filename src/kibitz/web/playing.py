@@ -33,7 +33,7 @@ _HASH, _LINE_PLIES, _MOVES_BY_RATING = 16, 8, 4
 def routes(shelf: Shelf) -> APIRouter:
     router = APIRouter()
 
-    def model_for(asked: Question | AnalysisRequest, board: Board) -> Model:
+    def model_for(asked: Question, board: Board) -> Model:
         model = shelf.for_game(asked.model, asked.game)
         model.encoding.check_size(GAMES[asked.game].size_of(board))
         return model
@@ -84,23 +84,26 @@ def routes(shelf: Shelf) -> APIRouter:
 
     @router.post("/move")
     def move(asked: MoveRequest) -> Document:
-        """A move at a level or a rating, or in imitation, or else the best that it can find."""
+        """A move at a level or a rating, or in imitation, or else the evaluator's best."""
         model = model_for(asked, board := asked.board())
         given = {"level": asked.level, "rating": asked.rating}
         text = "".join(f",{key}={value}" for key, value in given.items() if value)
+        if text or asked.imitate:
+            model = shelf.imitator(asked.model, asked.game)
+        elif len(model.heads) == 2:
+            model = shelf.evaluator(model)
         if asked.imitate:
             text += IMITATING
-        elif len(model.heads) == 2:
+        elif len(model.heads) == 2 or model.is_evaluator:
             text += f",hash={_HASH}"
         return {"move": board.text(_thought(model, text, board, asked.seconds, 1).move)}
 
     @router.post("/analyse")
     def analyse(asked: AnalysisRequest) -> Document:
-        """The search's best lines, with the mover's expected score."""
-        model = model_for(asked, board := asked.board())
+        """The evaluator's best lines, with the mover's expected score."""
+        model, board = shelf.evaluator(shelf.for_game(asked.model, asked.game)), asked.board()
         thought = _thought(model, f",hash={_HASH}", board, asked.seconds, asked.lines)
-        seen = [thought.lines[0], *(each for each in thought.lines[1:] if each.visits)]
-        return {"nodes": thought.nodes, "lines": [_line(board, each) for each in seen]}
+        return {"nodes": thought.nodes, "lines": [_line(board, each) for each in thought.lines]}
 
     @router.post("/record")
     def record(asked: GameRecord) -> Response:

@@ -49,6 +49,15 @@ class Shelf:
         model.require_game(game, "play")
         return model
 
+    def imitator(self, name: str | None, game: str) -> Model:
+        if (model := self.for_game(name, game)).is_evaluator:
+            raise KibitzError(f"{name} knows nothing of how people play. {game} does.")
+        return model
+
+    def evaluator(self, model: Model) -> Model:
+        """Itself if it is one, and otherwise its game's bundled one."""
+        return model if model.is_evaluator else self.model(f"{model.game}-nnue")
+
     def cards(self) -> list[dict[str, Any]]:
         with self._lock:
             return [_card(*each) for each in self._models.items()]
@@ -62,6 +71,7 @@ def _card(name: str, model: Model) -> dict[str, Any]:
         "rules": manifest.rules,
         "size": manifest.size,
         "heads": model.heads,
+        "is_evaluator": model.is_evaluator,
         "ratings": [each.number for each in rating_ladder(model)],
         "person": manifest.person and manifest.person["name"],
     }

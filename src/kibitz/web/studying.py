@@ -80,7 +80,7 @@ class Study:
     def training(self, asked: TrainingRequest) -> Callable[[Job], None]:
         folder = self.uploads.folder(asked.upload)
         game = self._first_game(asked.upload, asked.player).game
-        base = self.shelf.for_game(asked.base, game) if asked.base or asked.player else None
+        base = self.shelf.imitator(asked.base, game) if asked.base or asked.player else None
         return partial(trainer.run, self.shelf, folder, game, base, asked.player, asked.minutes)
 
     def _first_game(self, upload: str, player: str | None) -> Record:
@@ -93,7 +93,7 @@ class Study:
         return max(first, key=lambda each: games.count(each.game))
 
     def _judging(self, asked: Judged, game: str) -> Document:
-        model, judge = self.shelf.for_game(asked.model, game), self.judges.get(game)
+        model, judge = self.shelf.imitator(asked.model, game), self.judges.get(game)
         return {"model": model, "rating": asked.rating, "judge": judge, "movetime": asked.seconds}
 
 

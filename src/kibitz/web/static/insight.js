@@ -1,4 +1,4 @@
-// What the network thinks of a position: likely moves, who is winning, and the search's lines.
+// What the network thinks of a position: likely moves, who is winning, and the evaluator's lines.
 
 import { post } from "./api.js";
 import { lineChart, winBar } from "./charts.js";
@@ -32,7 +32,7 @@ export async function showInsight(place, board, state, question, card, isCurrent
     }));
     if (series.length) fill(ratings, lineChart("By rating", series, { yText: percent, fromZero: true }));
   }
-  if (card.heads.length < 2 || !isCurrent()) return;
+  if (!isCurrent()) return;
   const found = await post("analyse", position);
   fill(bar, winBar(state.turn, found.lines[0].score));
   const verdict = ({ score, mate }) => (mate === null ? percent(score) : `${mate > 0 ? "wins" : "loses"} in ${Math.ceil(Math.abs(mate) / 2)}`);

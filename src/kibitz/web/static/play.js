@@ -10,6 +10,7 @@ import { letteringButton } from "./pieces.js";
 import { opponentName, setupForm, strengthOf, usualSetup } from "./setup.js";
 
 const ENDINGS = { five: "five in a row", time: "on time", foul: "a forbidden move" };
+const DRAWS = { time: "time ran out, but the other side cannot mate" };
 const LEAST_MILLISECONDS = 350;
 const saved = stored("game");
 
@@ -123,8 +124,8 @@ export class Play {
     if (version === this.version) await this.move(move);
   }
 
-  end(ending, loser) {
-    this.game.result = { winner: other(loser), ending };
+  end(ending, winner) {
+    this.game.result = { winner, ending };
     return this.settle(this.game);
   }
 
@@ -178,7 +179,8 @@ export class Play {
   showActions(isLatest) {
     const { result, game, undone } = this;
     const last = this.state.notations.at(-1);
-    const ending = result && (ENDINGS[result.ending] ?? result.ending.replaceAll("-", " "));
+    const endings = result?.winner === "draw" ? DRAWS : ENDINGS;
+    const ending = result && (endings[result.ending] ?? result.ending.replaceAll("-", " "));
     const verdict = result && (result.winner === "draw" ? "A draw" : result.winner === game.setup.side ? "You won" : "You lost");
     fill(this.status, result ? `${verdict}: ${ending}.` : this.isMine ? `Your move${last ? `, after ${last}` : ""}.` : "Thinking…");
     const flip = () => {
@@ -192,7 +194,7 @@ export class Play {
       button("Undo", () => this.settle({ ...game, moves: undone, result: null }), { disabled: !undone }),
       button("Hint", () => this.hint(), { disabled: !this.isMine || !isLatest }),
       button("Flip", flip),
-      button("Resign", () => this.end("resignation", game.setup.side), { disabled: Boolean(result) }),
+      button("Resign", () => this.end("resignation", other(game.setup.side)), { disabled: Boolean(result) }),
       button("Download", () => download("record", name, this.record)),
       button("Review", () => this.onreview(this.record, game.setup.side), { disabled: !game.moves.length, class: result && "primary" }),
       GAMES[game.setup.game].hand && letteringButton(() => this.show(this.list.ply)),
@@ -220,7 +222,7 @@ export class Play {
     const { turn } = this.state;
     this.game.clocks[turn] -= seconds;
     saved.set(this.game);
-    if (this.game.clocks[turn] <= 0) this.end("time", turn);
+    if (this.game.clocks[turn] <= 0) this.end("time", this.state.winner_on_time);
     this.showPlayers();
   }
 }

@@ -44,7 +44,8 @@ export function setupForm(options, initial, onstart) {
     const { game, model } = setup;
     const { first, hasPoints, hasRanks } = GAMES[game];
     const { rules, starts } = options.games[game];
-    const cards = options.models.filter((card) => card.game === game);
+    // The bundled evaluator is kibitz at its best, and no opponent of its own.
+    const cards = options.models.filter((card) => card.game === game && card.name !== `${game}-nnue`);
     const card = cards.find(({ name }) => name === model);
     const strengths = card.heads.length < 2 ? [] : [
       ...LEVELS.slice(0, options.levels).map((word, index) => [index + 1, `Level ${index + 1}: ${word}`]),

@@ -39,7 +39,7 @@ export class Train {
     const [game] = Object.keys(contents.kinds);
     const { input: player, choices } = playerInput("trained-players", contents.players, { placeholder: "Everyone" });
     const minutes = h("input", { type: "number", min: 0.01, max: 600, step: "any", value: 5, required: true });
-    const bases = this.options.models.filter((card) => card.game === game).map(({ name }) => [name, name === game ? `The bundled ${game} model` : name]);
+    const bases = this.options.models.filter((card) => card.game === game && !card.is_evaluator).map(({ name }) => [name, name === game ? `The bundled ${game} model` : name]);
     const base = select([["", "Nothing (for one player, the bundled model)"], ...bases], contents.positions < FEW_POSITIONS ? game : "", () => null);
     const onsubmit = async (event) => {
       event.preventDefault();

@@ -1,0 +1,25 @@
+import pytest
+from playwright.sync_api import expect
+
+from kibitz.web import playing
+
+
+@pytest.mark.parametrize("game", ["chess", "shogi", "gomoku"])
+def test_the_best_comes_from_the_evaluator_and_levels_from_the_imitator(server, monkeypatch, game):
+    used, make = [], playing.model_with_options
+    monkeypatch.setattr(playing, "model_with_options", lambda model, *rest, **named: used.append(model.is_evaluator) or make(model, *rest, **named))  # fmt: skip
+    asked = {"game": game, "model": game, "seconds": 0.05}
+    for strength in ({}, {"level": 1}, {"rating": 1200}, {"imitate": True}):
+        server.api("move", asked | strength)
+    assert len(server.api("analyse", asked | {"lines": 3})["lines"]) == 3
+    assert used == [True, False, False, False, True]
+
+
+def test_an_evaluator_imitates_nobody(server):
+    status, answer = server.ask("/api/move", {"game": "chess", "model": "chess-nnue", "level": 1})
+    assert (status, "how people play" in answer["error"]) == (400, True)
+
+
+def test_the_page_does_not_offer_the_bundled_evaluator(page):
+    expect(page.locator("select[name=model]")).to_contain_text("kibitz")
+    expect(page.locator("option[value$=nnue]")).to_have_count(0)
