@@ -1,7 +1,7 @@
 //! Games in, their positions out. Nothing here knows which game it is.
 
-use crate::game::{Colour, Game, Move, Setup};
-use crate::new_game;
+use crate::games::game::{Colour, Game, Move, Setup};
+use crate::games::new_game;
 
 /// Games of one kind and board size, checked once so that they can be replayed unchecked.
 pub struct Pool {

@@ -1,7 +1,7 @@
 //! Positions with nothing worked out, from which Python builds other encodings.
 
-use crate::game::{Colour, Game, Move};
-use crate::new_game;
+use crate::games::game::{Colour, Game, Move};
+use crate::games::new_game;
 
 #[derive(Default)]
 pub struct Raw {

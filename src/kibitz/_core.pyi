@@ -204,9 +204,14 @@ class Network:
 
 @final
 class Samples:
-    """An evaluator's training positions, in runs of a few neighbours from one game."""
+    """An evaluator's training positions, in runs of a few neighbours from one game.
 
-    def __new__(cls, game: str) -> Samples: ...
+    With a `choices_seed`, a run is the position after a move played, and after a few others.
+    """
+
+    RUN: ClassVar[int]
+
+    def __new__(cls, game: str, choices_seed: int | None = None) -> Samples: ...
     def add(
         self,
         setups: list[tuple[str | None, str | None, int | None]],
@@ -214,7 +219,7 @@ class Samples:
         lengths: list[int],
         wanted: NDArray[np.bool_],
     ) -> NDArray[np.uintp]:
-        """Games are given as for `Pool`. Keeps the `wanted` plies that are quiet, and gives them."""
+        """Games are as for `Pool`. Keeps the quiet `wanted` plies, and gives each sample's."""
     @property
     def bytes(self) -> int: ...
     def firsts(self) -> NDArray[np.int64]:
@@ -297,7 +302,7 @@ class Syzygy:
     def add(self, folder: str) -> int:
         """Gives the number of tables in it, or raises OSError."""
     def verdicts(self, board: Board) -> list[tuple[int, int, int]]:
-        """As core/src/chess/syzygy.rs describes them. A damaged table is a ValueError."""
+        """As core/src/games/chess/syzygy.rs describes them. A damaged table is a ValueError."""
 
 def shortest_win(board: Board, effort: int) -> list[int] | None:
     """The same by checks or fours alone, as the search looks for at every leaf."""

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::simd::Kernels;
 use super::{Change, Inputs, Network};
-use crate::game::Colour;
-use crate::position::Score;
+use crate::games::game::Colour;
+use crate::games::position::Score;
 
 pub struct Accumulators<P: Inputs> {
     network: Arc<Network>,
@@ -14,7 +14,7 @@ pub struct Accumulators<P: Inputs> {
     planes: Vec<P::Planes>,
     /// Whether a ply's sums and planes are those of the current line.
     is_current: Vec<bool>,
-    change: Box<Change>,
+    changes: Box<[Change; 2]>,
 }
 
 impl<P: Inputs> Accumulators<P> {
@@ -23,7 +23,7 @@ impl<P: Inputs> Accumulators<P> {
             sums: vec![0; plies * 2 * network.width],
             planes: vec![P::Planes::default(); plies],
             is_current: vec![false; plies],
-            change: Box::default(),
+            changes: Box::default(),
             network,
         }
     }
@@ -54,20 +54,28 @@ impl<P: Inputs> Accumulators<P> {
     #[inline(always)]
     fn update(&mut self, position: &P, ply: usize) {
         position.planes(&mut self.planes[ply]);
-        let (width, new, change) = (self.network.width, &self.planes[ply], &mut *self.change);
+        let (width, new, changes) = (self.network.width, &self.planes[ply], &mut *self.changes);
         let (earlier, sums) = self.sums.split_at_mut(2 * ply * width);
         let nearest = self.is_current[..ply].iter().rposition(|&is_current| is_current);
-        for view in [Colour::Black, Colour::White] {
-            let base = nearest.filter(|&base| P::are_aligned(&self.planes[base], new, view));
-            if let Some(base) = base {
-                change.clear();
-                P::compare(&self.planes[base], new, view, change);
-            } else {
-                P::list(new, view, change);
+        let base = |view| nearest.filter(|&base| P::are_aligned(&self.planes[base], new, view));
+        let (views, bases) =
+            ([Colour::Black, Colour::White], [base(Colour::Black), base(Colour::White)]);
+        if let [Some(base), Some(_)] = bases {
+            changes.iter_mut().for_each(Change::clear);
+            P::compare(&self.planes[base], new, views, changes);
+        } else {
+            for at in 0..2 {
+                match bases[at] {
+                    Some(base) => {
+                        P::differences(&self.planes[base], new, views[at], &mut changes[at])
+                    }
+                    None => P::list(new, views[at], &mut changes[at]),
+                }
             }
-            let before = base.map(|base| &earlier[(2 * base + view as usize) * width..][..width]);
-            let sums = &mut sums[view as usize * width..][..width];
-            self.network.update(sums, before, &change.added, &change.removed);
+        }
+        for (at, sums) in sums.chunks_exact_mut(width).take(2).enumerate() {
+            let before = bases[at].map(|base| &earlier[(2 * base + at) * width..][..width]);
+            self.network.update(sums, before, changes[at].entries());
         }
         self.is_current[ply] = true;
     }

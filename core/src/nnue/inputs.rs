@@ -1,40 +1,68 @@
 //! What a game shows the evaluator. Saved models depend on every input's number.
 
-use arrayvec::ArrayVec;
-
-use crate::game::Colour;
-use crate::position::{Position, Score};
+use crate::games::game::Colour;
+use crate::games::position::{Position, Score};
 
 pub type Input = u16;
 
-/// Two for each point of the largest gomoku board, and a few more.
-const MOST_INPUTS: usize = 1024;
+/// Marks an input of a `Change` that is taken away.
+const REMOVED: Input = 1 << 15;
+/// An old and a new one for each side and each point of the largest gomoku board, and a few more.
+const MOST_INPUTS: usize = 2048;
+
+/// An entry of a `Change`: its row, and 1 if that is added or -1 if it is taken away.
+#[inline(always)]
+pub fn row_and_sign(entry: Input) -> (usize, i16) {
+    (usize::from(entry & !REMOVED), entry as i16 >> 15 | 1)
+}
 
 /// How one view's inputs differ between two positions. An input can be there many times.
-#[derive(Default)]
 pub struct Change {
-    pub added: ArrayVec<Input, MOST_INPUTS>,
-    pub removed: ArrayVec<Input, MOST_INPUTS>,
+    entries: [Input; MOST_INPUTS],
+    count: usize,
+}
+
+impl Default for Change {
+    fn default() -> Self {
+        Self { entries: [0; MOST_INPUTS], count: 0 }
+    }
 }
 
 impl Change {
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self) {
-        self.added.clear();
-        self.removed.clear();
+        self.count = 0;
     }
 
-    /// For a set of inputs that is kept as bits.
-    #[inline]
-    pub fn of_bits(&mut self, old: u64, new: u64, input: impl Fn(usize) -> usize) {
-        let mut changed = old ^ new;
-        while changed != 0 {
-            let bit = changed.trailing_zeros() as usize;
-            let list = if new >> bit & 1 != 0 { &mut self.added } else { &mut self.removed };
-            list.push(input(bit) as Input);
-            changed &= changed - 1;
-        }
+    /// Only if it `counts`. Neither flag can be predicted, so neither is branched on.
+    #[inline(always)]
+    pub fn note(&mut self, input: usize, is_added: bool, counts: bool) {
+        self.entries[self.count % MOST_INPUTS] =
+            input as Input | (REMOVED * Input::from(!is_added));
+        self.count += usize::from(counts);
     }
+
+    #[inline(always)]
+    pub fn entries(&self) -> &[Input] {
+        &self.entries[..self.count]
+    }
+
+    /// The entries that undo it.
+    pub fn reversed(&self) -> impl Iterator<Item = Input> {
+        self.entries().iter().map(|entry| entry ^ REMOVED)
+    }
+}
+
+#[inline(always)]
+pub fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let bit = (bits != 0).then_some(bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            bit
+        },
+    )
 }
 
 /// A search evaluates only some of the positions that it passes through. So inputs are not
@@ -53,7 +81,12 @@ pub trait Inputs: Position {
     fn are_aligned(old: &Self::Planes, new: &Self::Planes, view: Colour) -> bool;
 
     /// Inputs are numbered as in `new`, so `old` is aligned with it or else the default.
-    fn compare(old: &Self::Planes, new: &Self::Planes, view: Colour, change: &mut Change);
+    fn compare<const N: usize>(
+        old: &Self::Planes,
+        new: &Self::Planes,
+        views: [Colour; N],
+        changes: &mut [Change; N],
+    );
 
     /// Which head judges the position.
     fn bucket(&self) -> usize;
@@ -65,12 +98,19 @@ pub trait Inputs: Position {
     /// so that a rare input starts from what its fellows have learnt.
     fn factors(input: usize) -> Vec<usize>;
 
+    /// For one view.
+    #[inline(always)]
+    fn differences(old: &Self::Planes, new: &Self::Planes, view: Colour, change: &mut Change) {
+        change.clear();
+        Self::compare(old, new, [view], std::array::from_mut(change));
+    }
+
     /// Makes `change` add every input of `view`.
     #[inline(always)]
     fn list(planes: &Self::Planes, view: Colour, change: &mut Change) {
         change.clear();
-        change.added.push(0);
-        Self::compare(&Self::Planes::default(), planes, view, change);
+        change.note(0, true, true);
+        Self::compare(&Self::Planes::default(), planes, [view], std::array::from_mut(change));
     }
 }
 

@@ -8,10 +8,11 @@ pub mod simd;
 pub mod sparse;
 
 pub use accumulator::Accumulators;
-pub use inputs::{Change, Input, Inputs, Layout};
+pub use inputs::{Change, Input, Inputs, Layout, each_bit, row_and_sign};
+pub use simd::bits;
 use simd::{Block, Kernels};
 
-use crate::position::Score;
+use crate::games::position::Score;
 
 /// 1.0 in an accumulator, and one unit of log-odds in a score.
 pub const ONE: i32 = 255;
@@ -48,10 +49,10 @@ impl Network {
         Ok(Self { width, rows, heads, kernels })
     }
 
-    /// Sets `sums` to `before`, or else to zero, with these inputs' rows added and removed.
+    /// Sets `sums` to `before`, or else to zero, with a `Change`'s entries.
     #[inline]
-    fn update(&self, sums: &mut [i16], before: Option<&[i16]>, added: &[Input], removed: &[Input]) {
-        self.kernels.update(sums, before, &self.rows, added, removed);
+    fn update(&self, sums: &mut [i16], before: Option<&[i16]>, entries: &[Input]) {
+        self.kernels.update(sums, before, &self.rows, entries);
     }
 
     /// `views` are the mover's accumulator and the opponent's.

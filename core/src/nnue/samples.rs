@@ -7,17 +7,18 @@
 use std::array::from_fn;
 
 use super::simd::BLOCK;
-use super::{Change, HEAD_ONE, Input, Inputs, Network, ONE};
-use crate::game::{Colour, Move};
+use super::{Change, HEAD_ONE, Input, Inputs, Network, ONE, row_and_sign};
+use crate::games::game::{Colour, Move};
+use crate::games::position::{MoveList, Stage, scrambled};
 
 /// Longer runs are faster, and leave fewer games in a batch.
 pub const RUN: usize = 8;
-/// The mover, the bucket, and the number of inputs that each view adds and removes.
-const HEADER: usize = 6;
+/// The mover, the bucket, and the number of entries in each view's change.
+const HEADER: usize = 4;
 
 #[derive(Default)]
 pub struct Samples {
-    /// For each sample a header, and then those inputs.
+    /// For each sample a header, and then those entries.
     words: Vec<u16>,
     /// Each run's first word and first sample.
     starts: Vec<(usize, usize)>,
@@ -28,8 +29,7 @@ struct Sample<'a> {
     mover: usize,
     bucket: usize,
     /// By colour.
-    added: [&'a [Input]; 2],
-    removed: [&'a [Input]; 2],
+    changes: [&'a [Input]; 2],
 }
 
 /// With respect to the weights as fractions, laid out as the network's.
@@ -39,67 +39,88 @@ pub struct Gradients<'a> {
 }
 
 impl Samples {
-    /// Keeps the `wanted` plies that are settled, and gives them. Fails at a move that is not legal.
-    pub fn add_game<P: Inputs>(
+    /// Keeps the `wanted` plies that are settled, and gives them.
+    pub fn add_positions<P: Inputs>(
         &mut self,
-        mut position: P,
+        position: P,
         moves: &[Move],
         wanted: &[bool],
     ) -> Result<Vec<usize>, String> {
-        let (mut old, mut new) = (P::Planes::default(), P::Planes::default());
-        let (mut change, mut kept) = (Change::default(), Vec::new());
-        let needed = wanted.iter().rposition(|&is_wanted| is_wanted).map_or(0, |last| last + 1);
-        for (ply, &mv) in moves[..needed].iter().enumerate() {
-            if !position.is_legal(mv) {
-                // A record's last move can be a foul.
-                if ply + 1 == moves.len() {
-                    break;
-                }
-                return Err(format!("an illegal move at ply {}", ply + 1));
-            }
-            if wanted[ply] && !position.is_noisy(mv) && position.is_settled() {
-                let is_first = kept.len().is_multiple_of(RUN);
-                if is_first {
-                    self.starts.push((self.words.len(), self.count));
-                }
-                position.planes(&mut new);
-                self.push(&position, (!is_first).then_some(&old), &new, &mut change);
-                kept.push(ply);
-                std::mem::swap(&mut old, &mut new);
-                self.count += 1;
-            }
-            position.play(mv);
-        }
+        let (mut planes, mut change, mut kept) =
+            (Default::default(), Change::default(), Vec::new());
+        for_settled(position, moves, wanted, |position, ply| {
+            self.push(position, kept.len().is_multiple_of(RUN), &mut planes, &mut change);
+            kept.push(ply);
+        })?;
         Ok(kept)
     }
 
+    /// Makes a run of each such ply: the position after its move, and then after a few others.
+    /// All are moves whose worth a static evaluation can judge.
+    pub fn add_choices<P: Inputs>(
+        &mut self,
+        seed: u64,
+        position: P,
+        moves: &[Move],
+        wanted: &[bool],
+    ) -> Result<Vec<usize>, String> {
+        let (mut planes, mut change, mut kept) =
+            (Default::default(), Change::default(), Vec::new());
+        for_settled(position, moves, wanted, |position, ply| {
+            let is_calm = |mv| !position.is_forcing(mv) && position.wins_at_least(mv, 0);
+            if !is_calm(moves[ply]) {
+                return;
+            }
+            let mut others = MoveList::new();
+            position.generate(Stage::Quiet, &mut others);
+            others.sort_by_cached_key(|each| {
+                scrambled(position.key() ^ seed << 16 ^ u64::from(each.mv()))
+            });
+            let others =
+                others.iter().map(|each| each.mv()).filter(|&mv| mv != moves[ply] && is_calm(mv));
+            let choices: Vec<Move> = [moves[ply]].into_iter().chain(others).take(RUN).collect();
+            for (at, &mv) in choices.iter().enumerate().filter(|_| choices.len() == RUN) {
+                position.play(mv);
+                self.push(position, at == 0, &mut planes, &mut change);
+                position.undo();
+                kept.push(ply);
+            }
+        })?;
+        Ok(kept)
+    }
+
+    /// `planes` are those of the last two samples.
     fn push<P: Inputs>(
         &mut self,
         position: &P,
-        old: Option<&P::Planes>,
-        new: &P::Planes,
+        is_first: bool,
+        planes: &mut [P::Planes; 2],
         change: &mut Change,
     ) {
+        if is_first {
+            self.starts.push((self.words.len(), self.count));
+        }
+        position.planes(&mut planes[self.count % 2]);
+        let (new, old) =
+            (&planes[self.count % 2], (!is_first).then_some(&planes[1 - self.count % 2]));
+        self.count += 1;
         let header = self.words.len();
-        self.words.extend([position.turn() as u16, position.bucket() as u16, 0, 0, 0, 0]);
+        self.words.extend([position.turn() as u16, position.bucket() as u16, 0, 0]);
         for view in [Colour::Black, Colour::White] {
+            let first = self.words.len();
             match old {
                 None => P::list(new, view, change),
                 Some(old) if P::are_aligned(old, new, view) => {
-                    change.clear();
-                    P::compare(old, new, view, change);
+                    P::differences(old, new, view, change)
                 }
                 Some(old) => {
                     P::list(old, view, change);
-                    let gone = change.added.clone();
+                    self.words.extend(change.reversed());
                     P::list(new, view, change);
-                    change.removed = gone;
                 }
             }
-            for (at, inputs) in [&change.added, &change.removed].into_iter().enumerate() {
-                self.words[header + 2 + 2 * view as usize + at] = inputs.len() as u16;
-                self.words.extend(inputs);
-            }
+            self.words.extend(change.entries());
+            self.words[header + 2 + view as usize] = (self.words.len() - first) as u16;
         }
     }
 
@@ -117,10 +138,10 @@ impl Samples {
         let mut words = &self.words[self.starts[run].0..end];
         std::iter::from_fn(move || {
             let header = words.split_off(..HEADER)?;
-            let [a, b, c, d] =
+            let changes =
                 from_fn(|at| words.split_off(..usize::from(header[2 + at])).unwrap_or_default());
             let (mover, bucket) = (header[0].into(), header[1].into());
-            Some(Sample { mover, bucket, added: [a, c], removed: [b, d] })
+            Some(Sample { mover, bucket, changes })
         })
     }
 
@@ -138,7 +159,7 @@ impl Samples {
         for (at, sample) in self.run(run).enumerate() {
             for (view, sums) in sums.chunks_exact_mut(width).enumerate() {
                 let before = (at > 0).then(|| &before[view * width..][..width]);
-                network.update(sums, before, sample.added[view], sample.removed[view]);
+                network.update(sums, before, sample.changes[view]);
             }
             let views = [sample.mover, 1 - sample.mover].map(|view| &sums[view * width..][..width]);
             each(sample, views);
@@ -195,6 +216,31 @@ impl Samples {
     }
 }
 
+/// Calls `each` before every wanted, quiet move from a settled position. Fails at an illegal one.
+fn for_settled<P: Inputs>(
+    mut position: P,
+    moves: &[Move],
+    wanted: &[bool],
+    mut each: impl FnMut(&mut P, usize),
+) -> Result<(), String> {
+    let needed = wanted.iter().rposition(|&is_wanted| is_wanted).map_or(0, |last| last + 1);
+    for (ply, &mv) in moves[..needed].iter().enumerate() {
+        if !position.is_legal(mv) {
+            // A record's last move can be a foul.
+            return if ply + 1 == moves.len() {
+                Ok(())
+            } else {
+                Err(format!("an illegal move at ply {}", ply + 1))
+            };
+        }
+        if wanted[ply] && !position.is_noisy(mv) && position.is_settled() {
+            each(&mut position, ply);
+        }
+        position.play(mv);
+    }
+    Ok(())
+}
+
 #[inline(always)]
 fn through_head(slope: f32, sums: &[i16], head: &[i16], at_head: &mut [f32], at_sums: &mut [f32]) {
     let units = sums.iter().zip(head).zip(at_head).zip(at_sums);
@@ -223,11 +269,9 @@ fn through_rows(samples: &[Sample], at_sums: &[f32], width: usize, at_rows: &mut
             for (at, sample) in samples.iter().enumerate().rev() {
                 let own = &at_sums[(2 * at + view) * blocks + block];
                 add(&mut total, own, 1.0);
-                for &input in sample.added[view] {
-                    add(&mut at_rows[usize::from(input) * blocks + block], &total, 1.0);
-                }
-                for &input in sample.removed[view] {
-                    add(&mut at_rows[usize::from(input) * blocks + block], &total, -1.0);
+                for &entry in sample.changes[view] {
+                    let (input, sign) = row_and_sign(entry);
+                    add(&mut at_rows[input * blocks + block], &total, sign.into());
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The evaluator's two loops, for each instruction set. All give the same numbers: sums wrap.
 
-use super::{Input, ONE};
+use super::{Input, ONE, row_and_sign};
 
 /// Units that are kept in registers together. A network's width is a multiple of it.
 pub const BLOCK: usize = 64;
@@ -32,14 +32,13 @@ impl Kernels {
         sums: &mut [i16],
         before: Option<&[i16]>,
         rows: &[Block],
-        added: &[Input],
-        removed: &[Input],
+        entries: &[Input],
     ) {
         if self.is_vector {
             // SAFETY: `fastest` has found the instructions.
-            unsafe { vector::update(sums, before, rows, added, removed) }
+            unsafe { vector::update(sums, before, rows, entries) }
         } else {
-            update(sums, before, rows, added, removed);
+            update(sums, before, rows, entries);
         }
     }
 
@@ -64,35 +63,54 @@ pub fn prefetch<T>(place: &T) {
     vector::prefetch(std::ptr::from_ref(place).cast());
 }
 
+/// A bit for each of 32 places.
+#[inline(always)]
+pub fn bits(is_set: impl Fn(usize) -> bool) -> u32 {
+    let mut flags = [[0; 16]; 2];
+    for (at, flag) in flags.as_flattened_mut().iter_mut().enumerate() {
+        *flag = -i8::from(is_set(at));
+    }
+    vector::signs(&flags[0]) | vector::signs(&flags[1]) << 16
+}
+
 /// The compiler turns this into vector code for whichever function it is inlined into.
 #[inline(always)]
-fn update(
-    sums: &mut [i16],
-    before: Option<&[i16]>,
+fn update(sums: &mut [i16], before: Option<&[i16]>, rows: &[Block], entries: &[Input]) {
+    let (sums, before) = (sums.as_chunks_mut().0, before.map(|before| before.as_chunks().0));
+    // Each pass over the inputs ends in a branch that cannot be predicted, so there are few.
+    if sums.len().is_multiple_of(2) {
+        update_blocks::<2>(sums, before, rows, entries);
+    } else {
+        update_blocks::<1>(sums, before, rows, entries);
+    }
+}
+
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "indices let the sums stay in registers")]
+fn update_blocks<const N: usize>(
+    sums: &mut [[i16; BLOCK]],
+    before: Option<&[[i16; BLOCK]]>,
     rows: &[Block],
-    added: &[Input],
-    removed: &[Input],
+    entries: &[Input],
 ) {
-    let sums = sums.as_chunks_mut::<BLOCK>().0;
-    let blocks = sums.len();
+    let (sums, rows) = (sums.as_chunks_mut::<N>().0, rows.as_chunks::<N>().0);
+    let passes = sums.len();
     for (at, sums) in sums.iter_mut().enumerate() {
-        let mut block: [i16; BLOCK] = match before {
+        let mut held = match before {
             Some(before) => before.as_chunks().0[at],
-            None => [0; BLOCK],
+            None => [[0; BLOCK]; N],
         };
-        for &input in added {
-            let row = &rows[usize::from(input) * blocks + at].0;
-            for unit in 0..BLOCK {
-                block[unit] = block[unit].wrapping_add(row[unit]);
+        for &entry in entries {
+            let (input, sign) = row_and_sign(entry);
+            let row = &rows[input * passes + at];
+            for block in 0..N {
+                for unit in 0..BLOCK {
+                    let term = row[block].0[unit].wrapping_mul(sign);
+                    held[block][unit] = held[block][unit].wrapping_add(term);
+                }
             }
         }
-        for &input in removed {
-            let row = &rows[usize::from(input) * blocks + at].0;
-            for unit in 0..BLOCK {
-                block[unit] = block[unit].wrapping_sub(row[unit]);
-            }
-        }
-        *sums = block;
+        *sums = held;
     }
 }
 
@@ -114,6 +132,8 @@ mod vector {
     pub fn is_available() -> bool {
         is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt")
     }
 
@@ -123,7 +143,13 @@ mod vector {
         unsafe { _mm_prefetch::<_MM_HINT_T0>(place) }
     }
 
-    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    #[inline(always)]
+    pub fn signs(flags: &[i8; 16]) -> u32 {
+        // SAFETY: every x86-64 has these, and the array is as long as the vector.
+        unsafe { _mm_movemask_epi8(_mm_loadu_si128(flags.as_ptr().cast())) as u32 }
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     pub unsafe fn run<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
@@ -133,10 +159,9 @@ mod vector {
         sums: &mut [i16],
         before: Option<&[i16]>,
         rows: &[Block],
-        added: &[Input],
-        removed: &[Input],
+        entries: &[Input],
     ) {
-        super::update(sums, before, rows, added, removed);
+        super::update(sums, before, rows, entries);
     }
 
     #[target_feature(enable = "avx2")]
@@ -172,6 +197,14 @@ mod vector {
     /// Stable Rust has no intrinsic for it.
     pub fn prefetch(_place: *const i8) {}
 
+    /// A product gathers eight at a time.
+    #[inline(always)]
+    pub fn signs(flags: &[i8; 16]) -> u32 {
+        let all = u128::from_le_bytes(flags.map(|flag| flag as u8 & 1));
+        let gathered = |eight: u64| (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
+        gathered(all as u64) | gathered((all >> 64) as u64) << 8
+    }
+
     #[target_feature(enable = "neon")]
     pub unsafe fn run<T>(work: impl FnOnce() -> T) -> T {
         work()
@@ -182,10 +215,9 @@ mod vector {
         sums: &mut [i16],
         before: Option<&[i16]>,
         rows: &[Block],
-        added: &[Input],
-        removed: &[Input],
+        entries: &[Input],
     ) {
-        super::update(sums, before, rows, added, removed);
+        super::update(sums, before, rows, entries);
     }
 
     #[target_feature(enable = "neon")]

@@ -1,9 +1,9 @@
 //! Any positions' inputs as flat arrays, with nothing kept from one to the next.
 
 use super::{Change, Input, Inputs, Network, ONE};
-use crate::game::Game;
-use crate::position::Position;
-use crate::with_position;
+use crate::games::game::Game;
+use crate::games::position::Position;
+use crate::games::with_position;
 
 #[derive(Default)]
 pub struct Sparse {
@@ -24,7 +24,7 @@ impl Sparse {
         position.planes(&mut planes);
         for view in [position.turn(), !position.turn()] {
             P::list(&planes, view, &mut change);
-            self.active.extend(&change.added);
+            self.active.extend(change.entries());
             self.view_ends.push(self.active.len() as i64);
         }
         self.buckets.push(position.bucket() as i64);
@@ -42,7 +42,7 @@ impl Sparse {
                     .iter()
                     .all(|&input| usize::from(input) < network.sizes()[0] / width)
                     .then_some(())?;
-                network.update(sums, None, inputs, &[]);
+                network.update(sums, None, inputs);
             }
             let bucket =
                 Some(bucket as usize).filter(|&at| at < network.heads.len() / (2 * width))?;

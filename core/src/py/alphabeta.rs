@@ -3,9 +3,9 @@ use pyo3::prelude::*;
 use super::board::Board;
 use super::nnue::PyNetwork;
 use super::value_error;
-use crate::game::Move;
+use crate::games::game::Move;
+use crate::games::position::Score;
 use crate::nnue::ONE;
-use crate::position::Score;
 use crate::search::alphabeta::{
     self, AlphaBeta, Control, Limits, mate_distance, selfplay, with_deep_stack,
 };
@@ -108,8 +108,10 @@ impl PyAlphaBeta {
         let plan = selfplay::Plan { nodes, first_scored, move_limit, varied_plies, seed };
         let play = || selfplay::play(self.engine.as_mut(), board.game.as_mut(), &record, &plan);
         let played = py.detach(|| with_deep_stack(play)).map_err(value_error)?;
-        let advice =
-            played.advice.into_iter().map(|each| each.map(|(mv, score)| (mv, fields(score).0, fields(score).1)));
+        let advice = played
+            .advice
+            .into_iter()
+            .map(|each| each.map(|(mv, score)| (mv, fields(score).0, fields(score).1)));
         Ok((
             advice.collect(),
             played.outcome.map(|outcome| (outcome.winner_name(), outcome.ending)),

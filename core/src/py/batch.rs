@@ -5,8 +5,8 @@ use pyo3::types::PyDict;
 use super::board::Board;
 use super::value_error;
 use crate::batch::{Pool, Sample};
-use crate::features::Features;
-use crate::game::{Colour, Game, Move, Setup};
+use crate::games::features::Features;
+use crate::games::game::{Colour, Game, Move, Setup};
 use crate::raw::Raw;
 
 /// Runs `work` on the boards' games without the interpreter lock.

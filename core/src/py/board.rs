@@ -1,9 +1,10 @@
 use pyo3::prelude::*;
 
 use super::{MoveError, value_error};
-use crate::game::{self, Game, Move, Setup};
-use crate::record::{MAX_PLIES, quote, too_long};
-use crate::{new_game, raw};
+use crate::games::game::{self, Game, Move, Setup};
+use crate::games::new_game;
+use crate::raw;
+use crate::records::{MAX_PLIES, quote, too_long};
 
 #[pyclass(module = "kibitz._core", name = "Outcome", frozen, get_all)]
 pub struct PyOutcome {

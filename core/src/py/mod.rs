@@ -40,9 +40,9 @@ mod _core {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
-    const MAX_PLIES: usize = crate::record::MAX_PLIES;
+    const MAX_PLIES: usize = crate::records::MAX_PLIES;
     #[pymodule_export]
-    const MAX_TREE_DEPTH: usize = crate::record::MAX_TREE_DEPTH;
+    const MAX_TREE_DEPTH: usize = crate::records::MAX_TREE_DEPTH;
     #[pymodule_export]
-    const MATE: f32 = crate::record::MATE;
+    const MATE: f32 = crate::records::MATE;
 }

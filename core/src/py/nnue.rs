@@ -7,13 +7,13 @@ use pyo3::types::PyDict;
 use super::batch::with_games;
 use super::board::Board;
 use super::value_error;
-use crate::game::{Move, Setup};
-use crate::nnue::samples::{Gradients, Samples};
+use crate::games::game::{Move, Setup};
+use crate::games::position::Position;
+use crate::games::with_position;
+use crate::nnue::samples::{Gradients, RUN, Samples};
 use crate::nnue::simd::{self, Kernels};
 use crate::nnue::sparse::Sparse;
 use crate::nnue::{HEAD_ONE, Input, Layout, Network, ONE};
-use crate::position::Position;
-use crate::with_position;
 
 fn layout(game: &str) -> PyResult<Layout> {
     with_position!(game, P => Ok(Layout::of::<P>())).map_err(value_error)
@@ -98,6 +98,7 @@ impl PyNetwork {
 pub struct PySamples {
     game: String,
     samples: Samples,
+    choices_seed: Option<u64>,
 }
 
 impl PySamples {
@@ -112,9 +113,13 @@ impl PySamples {
 
 #[pymethods]
 impl PySamples {
+    #[classattr]
+    const RUN: usize = RUN;
+
     #[new]
-    fn new(game: String) -> Self {
-        Self { game, samples: Samples::default() }
+    #[pyo3(signature = (game, choices_seed=None))]
+    fn new(game: String, choices_seed: Option<u64>) -> Self {
+        Self { game, samples: Samples::default(), choices_seed }
     }
 
     fn add<'py>(
@@ -134,7 +139,10 @@ impl PySamples {
                     .zip(wanted.split_off(..length))
                     .ok_or("too few moves")?;
                 let setup = Setup { start, rules, size };
-                let plies = with_position!(self.game.as_str(), P => self.samples.add_game(P::start(&setup)?, moves, wanted))?;
+                let plies = with_position!(self.game.as_str(), P => match self.choices_seed {
+                    Some(seed) => self.samples.add_choices(seed, P::start(&setup)?, moves, wanted),
+                    None => self.samples.add_positions(P::start(&setup)?, moves, wanted),
+                })?;
                 kept.extend(plies.into_iter().map(|ply| first + ply));
                 first += length;
             }

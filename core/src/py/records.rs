@@ -5,9 +5,9 @@ use pyo3::types::{IntoPyDict, PyDict, PyList};
 
 use super::board::Board;
 use super::value_error;
-use crate::record::{Notes, PerMove, Reading, Record, Variation, headers};
-use crate::shogi::packed::{self, Packing};
-use crate::{chess, shogi};
+use crate::records::packed::{self, Packing};
+use crate::records::{Notes, PerMove, Reading, Record, Variation, headers};
+use crate::records::{csa, pgn};
 
 /// How many games a text held, and the faults among them: index of the game, line, reason, and
 /// whether the game was kept.
@@ -127,8 +127,8 @@ impl Sheet {
         let mut read = |chunk: &PyBackedBytes| {
             let text = || std::str::from_utf8(chunk).map_err(|cause| cause.to_string());
             Ok(match format {
-                "pgn" => self.extend("chess", chess::pgn::read(text()?, self.whole)),
-                "csa" => self.extend("shogi", shogi::csa::read(text()?, self.whole)),
+                "pgn" => self.extend("chess", pgn::read(text()?, self.whole)),
+                "csa" => self.extend("shogi", csa::read(text()?, self.whole)),
                 _ => self.extend("shogi", packed::read(chunk, Packing::named(format)?)),
             })
         };
@@ -220,12 +220,12 @@ pub fn shogi_verdict(
     board: PyRef<Board>,
     is_left_out: bool,
 ) -> (Option<&'static str>, Option<&'static str>) {
-    shogi::csa::verdict(word, board.game.as_ref(), is_left_out)
+    csa::verdict(word, board.game.as_ref(), is_left_out)
 }
 
 #[pyfunction]
 pub fn shogi_remark(line: &str) -> Option<(Option<f32>, Option<String>)> {
-    shogi::csa::remark(line).map(|remark| (remark.score, remark.mark))
+    csa::remark(line).map(|remark| (remark.score, remark.mark))
 }
 
 #[pyfunction]

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 
 use super::board::Board;
 use super::value_error;
-use crate::game::Move;
+use crate::games::game::Move;
 use crate::search::puct::{Answer, Estimate, Leaf, Line, Search, Settings};
 use crate::search::solvers::{self, ExactProver, Prover, short_win};
 

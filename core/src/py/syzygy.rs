@@ -4,9 +4,9 @@ use pyo3::prelude::*;
 
 use super::board::Board;
 use super::value_error;
-use crate::chess::Chess;
-use crate::chess::syzygy::{Tables, Verdict};
-use crate::game::{Game, Move};
+use crate::games::chess::Chess;
+use crate::games::chess::syzygy::{Tables, Verdict};
+use crate::games::game::{Game, Move};
 
 #[pyclass(module = "kibitz._core")]
 pub struct Syzygy(Tables);

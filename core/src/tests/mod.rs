@@ -6,11 +6,11 @@ mod search;
 
 use std::sync::Arc;
 
-use crate::game::{Game, Setup};
-use crate::new_game;
+use crate::games::game::{Game, Setup};
+use crate::games::new_game;
+use crate::games::position::scrambled;
 use crate::nnue::simd::Kernels;
 use crate::nnue::{HEAD_ONE, Inputs, Layout, Network};
-use crate::position::scrambled;
 
 /// Makes a test for each game of a function that takes its name.
 macro_rules! for_each_game {
@@ -18,17 +18,17 @@ macro_rules! for_each_game {
         mod $check {
             #[test]
             fn chess() {
-                super::$check::<crate::chess::position::ChessPosition>("chess");
+                super::$check::<crate::games::chess::position::ChessPosition>("chess");
             }
 
             #[test]
             fn shogi() {
-                super::$check::<crate::shogi::position::ShogiPosition>("shogi");
+                super::$check::<crate::games::shogi::position::ShogiPosition>("shogi");
             }
 
             #[test]
             fn gomoku() {
-                super::$check::<crate::gomoku::position::GomokuPosition>("gomoku");
+                super::$check::<crate::games::gomoku::position::GomokuPosition>("gomoku");
             }
         }
     };

@@ -1,7 +1,7 @@
 //! Every way to a position's score gives the same number.
 
 use super::{Random, for_each_game, for_positions, network, setups};
-use crate::new_game;
+use crate::games::new_game;
 use crate::nnue::samples::Samples;
 use crate::nnue::simd::Kernels;
 use crate::nnue::sparse::Sparse;
@@ -53,7 +53,8 @@ fn runs_of_samples_are_scored_as_their_positions_are<P: Inputs>(name: &str) {
     for_positions(name, 2, |game| {
         let (setup, moves) = (game.setup(), game.history());
         if moves.len() % 25 == 20 {
-            let kept = samples.add_game(P::start(setup).unwrap(), moves, &vec![true; moves.len()]);
+            let kept =
+                samples.add_positions(P::start(setup).unwrap(), moves, &vec![true; moves.len()]);
             let positions =
                 kept.unwrap().into_iter().map(|ply| P::after(setup, &moves[..ply]).unwrap());
             expected.extend(positions.map(|position| afresh(&position, &network)));

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{for_each_game, for_positions, from, setup_of};
-use crate::chess::position::ChessPosition;
-use crate::game::{Game, Move};
-use crate::new_game;
-use crate::position::{MoveList, Position, Stage, Verdict};
-use crate::shogi::position::ShogiPosition;
+use crate::games::chess::position::ChessPosition;
+use crate::games::game::{Game, Move};
+use crate::games::new_game;
+use crate::games::position::{MoveList, Position, Stage, Verdict};
+use crate::games::shogi::position::ShogiPosition;
 
 fn of<P: Position>(game: &dyn Game) -> P {
     P::after(game.setup(), game.history()).unwrap()
@@ -67,8 +67,10 @@ fn keys_are_those_of_a_fresh_position<P: Position>(name: &str) {
         let (mut position, keys) = (of::<P>(game), (fresh.key(), fresh.partial_keys()));
         assert_eq!((position.key(), position.partial_keys()), keys, "{}", game.position());
         for mv in game.legal_moves() {
+            let likely = position.likely_key(mv);
             position.play(mv);
             assert_ne!(position.key(), keys.0);
+            assert!(name == "chess" || position.key() == likely);
             position.undo();
         }
         if !position.in_check() {
@@ -115,7 +117,7 @@ for_each_game!(verdicts_are_true);
 fn verdicts_are_true<P: Position>(name: &str) {
     let mut checked = 0;
     for_positions(name, if name == "gomoku" { 4 } else { 15 }, |game| {
-        let mut position = of::<P>(game);
+        let position = of::<P>(game);
         let stuck = all_generated(&position).is_empty().then(|| position.verdict_without_moves());
         let mut verdict = position.verdict(0).or(stuck);
         if verdict.is_none() && !position.in_check() && position.mate_in_one().is_some() {
@@ -123,7 +125,11 @@ fn verdicts_are_true<P: Position>(name: &str) {
         }
         let is_true = match verdict {
             // Looking further would take too long.
-            Some(Verdict::Win(3..) | Verdict::Loss(3..)) if game.size() > 9 || !game.history().len().is_multiple_of(9) => return,
+            Some(Verdict::Win(3..) | Verdict::Loss(3..))
+                if game.size() > 9 || !game.history().len().is_multiple_of(9) =>
+            {
+                return;
+            }
             Some(Verdict::Loss(4..)) | None => {
                 return assert!(game.outcome().is_none_or(|outcome| outcome.winner.is_none()));
             }
@@ -144,7 +150,7 @@ fn verdicts_are_true<P: Position>(name: &str) {
 fn a_gomoku_move_that_is_left_out_against_a_threat_loses() {
     let mut checked = 0;
     for_positions("gomoku", 3, |game| {
-        let position = of::<crate::gomoku::position::GomokuPosition>(game);
+        let position = of::<crate::games::gomoku::position::GomokuPosition>(game);
         if game.size() == 9 && position.verdict(0).is_none() && !position.may_pass() {
             let kept = all_generated(&position);
             for mv in game.legal_moves().into_iter().filter(|mv| !kept.contains(mv)).step_by(7) {

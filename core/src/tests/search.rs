@@ -2,9 +2,9 @@
 
 use super::positions::{loses_within, wins_within};
 use super::{for_each_game, for_positions, from, network};
-use crate::chess::position::ChessPosition;
-use crate::game::Game;
-use crate::new_game;
+use crate::games::chess::position::ChessPosition;
+use crate::games::game::Game;
+use crate::games::new_game;
 use crate::nnue::Inputs;
 use crate::nnue::simd::Kernels;
 use crate::search::alphabeta::{
@@ -101,4 +101,19 @@ fn a_smothered_mate_has_its_true_distance() {
 #[test]
 fn the_side_behind_takes_a_perpetual_check() {
     assert_eq!(best_in_chess("6k1/6p1/8/7Q/8/rr6/q5PP/7K w - - 0 1"), ("Qe8+".into(), 0));
+}
+
+#[test]
+fn a_mate_by_zugzwang_is_found() {
+    let (mv, score) = best_in_chess("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
+    assert_eq!((mv.as_str(), mate_distance(score)), ("Ra6", Some(3)));
+}
+
+#[test]
+fn with_no_time_every_move_still_gets_a_look() {
+    let game = new_game("chess", &from("4k3/8/8/2p1q3/1P1p4/5N2/8/7K w - - 0 1")).unwrap();
+    let mut engine = engine::<ChessPosition>("chess", 1);
+    let report =
+        searched(engine.as_mut(), game.as_ref(), 1, Limits { seconds: 0.0, ..Limits::NONE });
+    assert_eq!((report.depth, game.notation(report.lines[0].moves[0])), (1, "Nxe5".into()));
 }

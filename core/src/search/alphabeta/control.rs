@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
-use crate::game::Move;
-use crate::position::Score;
+use crate::games::game::Move;
+use crate::games::position::Score;
 
 /// The first one reached ends the search. Times are in seconds.
 #[derive(Clone, Copy)]

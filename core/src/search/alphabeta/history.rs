@@ -1,13 +1,14 @@
 //! What a thread learns as it searches: which moves cut, and where the network errs.
 
-use crate::game::{Colour, Move};
-use crate::position::Score;
+use super::pages;
+use crate::games::game::{Colour, Move};
+use crate::games::position::Score;
 
 /// No entry passes it.
 const LIMIT: i32 = 8192;
 /// Noisy moves are told apart by so many sizes of gain.
 const GAINS: usize = 16;
-const CORRECTIONS: usize = 1 << 14;
+const CORRECTIONS: usize = 1 << 12;
 
 /// The slots of the moves one, two and four plies back, where those were moves.
 pub type Context = [Option<usize>; 3];
@@ -15,17 +16,17 @@ pub type Context = [Option<usize>; 3];
 pub struct History {
     slots: usize,
     /// `[colour, move]`.
-    quiet: Vec<i16>,
+    quiet: Box<[i16]>,
     /// `[an earlier move's slot, slot]`.
-    continuation: Vec<i16>,
+    continuation: Box<[i16]>,
     /// `[slot, gain]`.
-    noisy: Vec<i16>,
+    noisy: Box<[i16]>,
     /// `[kind of key, key, colour]`, in sixteenths of a score.
-    corrections: Vec<i16>,
+    corrections: Box<[i16]>,
 }
 
 /// The nearer an entry is to the limit, the less it moves towards it.
-#[inline]
+#[inline(always)]
 fn nudge(entry: &mut i16, bonus: i32) {
     let old = i32::from(*entry);
     *entry = (old + bonus - old * bonus.abs() / LIMIT) as i16;
@@ -35,10 +36,10 @@ impl History {
     pub fn new(slots: usize) -> Self {
         Self {
             slots,
-            quiet: vec![0; 2 << 15],
-            continuation: vec![0; slots * slots],
-            noisy: vec![0; slots * GAINS],
-            corrections: vec![0; 4 * CORRECTIONS * 2],
+            quiet: pages::table(2 << 15),
+            continuation: pages::table(slots * slots),
+            noisy: pages::table(slots * GAINS),
+            corrections: pages::table(4 * CORRECTIONS * 2),
         }
     }
 
@@ -50,15 +51,19 @@ impl History {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn quiet(&self, turn: Colour, mv: Move, slot: usize, context: &Context) -> i32 {
-        let [last, own, older] = context.map(|earlier| {
-            earlier.map_or(0, |earlier| i32::from(self.continuation[earlier * self.slots + slot]))
-        });
-        i32::from(self.quiet[(turn as usize) << 15 | usize::from(mv)]) + last + own + older / 2
+        let after = |back: usize| {
+            context[back]
+                .map_or(0, |earlier| i32::from(self.continuation[earlier * self.slots + slot]))
+        };
+        i32::from(self.quiet[(turn as usize) << 15 | usize::from(mv)])
+            + after(0)
+            + after(1)
+            + after(2) / 2
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn update_quiet(
         &mut self,
         turn: Colour,
@@ -73,22 +78,22 @@ impl History {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn noisy_index(slot: usize, gain: Score) -> usize {
         slot * GAINS + (gain as usize / 64).min(GAINS - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn noisy(&self, slot: usize, gain: Score) -> i32 {
         self.noisy[Self::noisy_index(slot, gain)].into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn update_noisy(&mut self, slot: usize, gain: Score, bonus: i32) {
         nudge(&mut self.noisy[Self::noisy_index(slot, gain)], bonus);
     }
 
-    #[inline]
+    #[inline(always)]
     fn correction_indices(turn: Colour, keys: [u64; 4]) -> [usize; 4] {
         std::array::from_fn(|kind| {
             2 * (kind * CORRECTIONS + keys[kind] as usize % CORRECTIONS) + turn as usize
@@ -96,14 +101,14 @@ impl History {
     }
 
     /// By how much searches have differed from the evaluation in positions with these keys.
-    #[inline]
+    #[inline(always)]
     pub fn correction(&self, turn: Colour, keys: [u64; 4]) -> Score {
         let entries =
             Self::correction_indices(turn, keys).map(|at| i32::from(self.corrections[at]));
         entries.iter().sum::<i32>() / 128
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn update_correction(&mut self, turn: Colour, keys: [u64; 4], error: Score, depth: i32) {
         for at in Self::correction_indices(turn, keys) {
             nudge(&mut self.corrections[at], (error * depth).clamp(-LIMIT / 4, LIMIT / 4));

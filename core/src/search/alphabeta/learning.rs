@@ -4,9 +4,9 @@ use super::node::Node;
 use super::scores::{NONE, is_decisive};
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
-use crate::game::Move;
+use crate::games::game::Move;
+use crate::games::position::Score;
 use crate::nnue::Inputs;
-use crate::position::Score;
 
 fn bonus(depth: i32) -> i32 {
     (130 * depth - 50).min(1200)

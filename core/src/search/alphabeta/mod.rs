@@ -6,6 +6,7 @@ mod history;
 mod learning;
 mod movepick;
 mod node;
+mod pages;
 mod quiescence;
 mod root;
 mod scores;
@@ -24,9 +25,9 @@ pub use scores::mate_distance;
 use transposition::Table;
 use worker::{Memory, Worker};
 
-use crate::game::{Game, Move};
+use crate::games::game::{Game, Move};
+use crate::games::with_position;
 use crate::nnue::{Inputs, Network};
-use crate::with_position;
 
 /// Each ply has a move list on the stack, and other threads' stacks may be small.
 const STACK_BYTES: usize = 16 << 20;
@@ -54,7 +55,7 @@ pub fn engine(
 ) -> Result<Box<dyn AlphaBeta>, String> {
     with_position!(game, P => {
         // The game's tables are made now, and not while a clock runs.
-        <P as crate::position::Position>::start(&Default::default())?;
+        <P as crate::games::position::Position>::start(&Default::default())?;
         let memories = (0..threads.max(1)).map(|_| Memory::<P>::new(network.clone())).collect();
         Ok(Box::new(Engine { table: Table::new(bytes), memories }) as Box<dyn AlphaBeta>)
     })

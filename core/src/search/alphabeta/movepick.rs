@@ -1,8 +1,9 @@
 //! A node's moves, the likeliest to cut first. Each stage is generated only if it is reached.
 
 use super::history::{Context, History};
-use crate::game::Move;
-use crate::position::{MoveList, Position, Ranked, Stage};
+use crate::games::game::Move;
+use crate::games::position::{MoveList, Position, Ranked, Stage};
+use crate::nnue::simd::Kernels;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
@@ -28,7 +29,7 @@ pub struct Picker {
 
 impl Picker {
     /// `hashed` is legal.
-    #[inline]
+    #[inline(always)]
     pub fn new(first_stage: Stage, hashed: Option<Move>, killer: Option<Move>) -> Self {
         let (moves, skips_quiets) = (MoveList::new(), first_stage != Stage::Noisy);
         Self {
@@ -44,14 +45,27 @@ impl Picker {
     }
 
     /// Whether the last move given was noisy and loses material.
-    #[inline]
+    #[inline(always)]
     pub fn is_at_bad_noisy(&self) -> bool {
         self.step == Step::BadNoisy
     }
 
     /// A quiet move's rank says how well it has done.
-    #[inline]
     pub fn next<P: Position>(
+        &mut self,
+        kernels: Kernels,
+        position: &P,
+        history: &History,
+        context: &Context,
+    ) -> Option<Ranked> {
+        kernels.run(
+            #[inline(always)]
+            || self.pick(position, history, context),
+        )
+    }
+
+    #[inline(always)]
+    fn pick<P: Position>(
         &mut self,
         position: &P,
         history: &History,
@@ -104,7 +118,7 @@ impl Picker {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn generate_quiet<P: Position>(&mut self, position: &P, history: &History, context: &Context) {
         position.generate(Stage::Quiet, &mut self.moves);
         for each in &mut self.moves[self.next..] {
@@ -116,11 +130,14 @@ impl Picker {
     }
 
     /// Most nodes need only their first few moves, so selecting beats sorting.
-    #[inline]
+    #[inline(always)]
     fn best(&mut self) -> Option<Ranked> {
         loop {
             let rest = &mut self.moves[self.next..];
-            let best = rest.iter().copied().max()?;
+            let mut best = *rest.first()?;
+            for &each in &*rest {
+                best = best.max(each);
+            }
             let at = rest.iter().position(|&each| each == best)?;
             rest.swap(0, at);
             self.next += 1;

@@ -6,9 +6,9 @@ use super::movepick::Picker;
 use super::scores::{self, DECIDED, INFINITE, MATE, NONE, is_decisive};
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
-use crate::game::Move;
+use crate::games::game::Move;
+use crate::games::position::{Score, Stage};
 use crate::nnue::Inputs;
-use crate::position::{Score, Stage};
 
 /// What is known of a node before its moves are tried.
 pub struct Node {
@@ -152,12 +152,13 @@ impl<P: Inputs> Worker<'_, P> {
         let mut picker = Picker::new(Stage::Noisy, node.hashed, self.frames[ply].killer);
         let (mut best, mut best_move, mut count) = (-INFINITE, None, 0);
         let mut failed = ArrayVec::<Move, 32>::new();
-        while let Some(ranked) = picker.next(&self.position, self.history, &context) {
+        while let Some(ranked) = picker.next(self.kernels, &self.position, self.history, &context) {
             let mv = ranked.mv();
             if Some(mv) == excluded {
                 continue;
             }
             count += 1;
+            self.table.prefetch(self.position.likely_key(mv));
             let is_noisy = self.position.is_noisy(mv);
             if best > -DECIDED && self.is_pruned(&node, ranked, is_noisy, count, &mut picker) {
                 continue;

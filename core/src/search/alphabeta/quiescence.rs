@@ -4,8 +4,8 @@ use super::movepick::Picker;
 use super::scores::{self, INFINITE, NONE, is_decisive};
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
+use crate::games::position::{Score, Stage};
 use crate::nnue::Inputs;
-use crate::position::{Score, Stage};
 
 /// What a noisy move may bring beyond its gain.
 const SURPRISE: Score = 150;
@@ -68,7 +68,7 @@ impl<P: Inputs> Worker<'_, P> {
         let stage = if in_check { Stage::Noisy } else { Stage::Quiescent(plies) };
         let (mut picker, context) = (Picker::new(stage, hashed, None), self.context(ply));
         let mut tried = 0;
-        while let Some(ranked) = picker.next(&self.position, self.history, &context) {
+        while let Some(ranked) = picker.next(self.kernels, &self.position, self.history, &context) {
             let mv = ranked.mv();
             if found.score > -scores::DECIDED {
                 if picker.is_at_bad_noisy() || tried >= 3 && !self.position.is_forcing(mv) {
@@ -81,6 +81,7 @@ impl<P: Inputs> Worker<'_, P> {
                 }
             }
             tried += 1;
+            self.table.prefetch(self.position.likely_key(mv));
             self.play(mv, !in_check || self.position.is_noisy(mv), ply);
             let score = -self.quiescence::<PV>(-beta, -alpha, ply + 1, plies + 1);
             self.position.undo();

@@ -6,9 +6,9 @@ use super::control::{Line, Report};
 use super::node::Node;
 use super::scores::{INFINITE, MAX_PLY, NONE, is_decisive, mate_distance};
 use super::worker::Worker;
-use crate::game::Move;
+use crate::games::game::Move;
+use crate::games::position::{MoveList, Ranked, Score, Stage};
 use crate::nnue::Inputs;
-use crate::position::{MoveList, Ranked, Score, Stage};
 
 struct RootMove {
     line: Line,
@@ -39,10 +39,11 @@ impl<P: Inputs> Worker<'_, P> {
             }
             self.check_limits_unless_finished(&mut finished, depth);
             stability = if roots[0].line.moves[0] == favourite { stability + 1 } else { 0 };
-            if self.is_main {
+            // Lines of different depths cannot be put in order.
+            if self.is_main && (lines == 1 || finished == depth) {
                 self.publish(&roots[..lines], finished);
             }
-            if self.is_stopped
+            if self.control.is_stopped()
                 || self.is_main && self.has_done_enough(&roots, lines, stability, expected)
             {
                 break;

@@ -1,6 +1,6 @@
 //! The scale of scores: evaluations, then what the rules decide, then mates.
 
-use crate::position::{Score, Verdict};
+use crate::games::position::{Score, Verdict};
 
 pub const MAX_PLY: usize = 160;
 pub const MATE: Score = 32_000;

@@ -7,14 +7,15 @@ use super::node::Node;
 use super::scores::{DECIDED, is_decisive};
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
-use crate::game::Move;
+use crate::games::game::Move;
+use crate::games::position::{Ranked, Score, Stage};
 use crate::nnue::Inputs;
-use crate::position::{Ranked, Score, Stage};
 
 /// Reductions are worked out in such parts of a ply.
 const PLY: i32 = 1024;
 /// How far above beta a capture has to reach, in a much shallower search, to cut.
 const PROBCUT: Score = 200;
+const CHECKED_DEPTH: i32 = 12;
 
 /// 32 ln(n).
 static LOGS: LazyLock<[i32; 64]> =
@@ -41,23 +42,37 @@ impl<P: Inputs> Worker<'_, P> {
         if estimate + P::MARGINS.razoring * (1 + depth * depth) < alpha {
             return Some(self.quiescence::<false>(alpha, beta, ply, 0));
         }
-        let follows_a_move = self.frames[ply - 1].slot.is_some();
+        let is_strong = estimate >= beta && node.evaluation + 20 * depth >= beta + 100;
         if depth >= 3
-            && estimate >= beta
-            && node.evaluation + 20 * depth >= beta + 100
-            && follows_a_move
-            && self.position.may_pass()
+            && is_strong
+            && let Some(score) = self.null_move(node)
         {
-            let reduction = 4 + depth / 3 + ((estimate - beta) / 200).min(3);
-            self.pass(ply);
-            let score = -self.search::<false>(-beta, -alpha, depth - reduction, ply + 1, false);
-            self.position.undo();
-            if score >= beta {
-                return Some(if is_decisive(score) { beta } else { score });
-            }
+            return Some(score);
         }
         let is_refuted = |entry: Entry| entry.bound != Bound::None && entry.score < beta + PROBCUT;
         if depth >= 5 && !node.entry.is_some_and(is_refuted) { self.probcut(node) } else { None }
+    }
+
+    /// Cuts if even a pass holds beta.
+    #[inline(never)]
+    fn null_move(&mut self, node: &Node) -> Option<Score> {
+        let Node { ply, alpha, beta, .. } = *node;
+        let follows_a_move = self.frames[ply - 1].slot.is_some();
+        if !follows_a_move || ply < self.first_pass || !self.position.may_pass() {
+            return None;
+        }
+        let depth = node.depth - 4 - node.depth / 3 - ((node.estimate - beta) / 200).min(3);
+        self.pass(ply);
+        let score = -self.search::<false>(-beta, -alpha, depth, ply + 1, false);
+        self.position.undo();
+        let mut holds = score >= beta;
+        // In zugzwang a pass would be best. A deep cut is checked with real moves.
+        if holds && node.depth >= CHECKED_DEPTH && self.first_pass == 0 {
+            self.first_pass = ply + 1 + depth.max(0) as usize * 3 / 4;
+            holds = self.search::<false>(alpha, beta, depth, ply, false) >= beta;
+            self.first_pass = 0;
+        }
+        holds.then_some(if is_decisive(score) { beta } else { score })
     }
 
     #[inline(never)]
@@ -65,7 +80,9 @@ impl<P: Inputs> Worker<'_, P> {
         let (ply, high, depth) = (node.ply, node.beta + PROBCUT, node.depth - 4);
         let (mut picker, context) =
             (Picker::new(Stage::Quiescent(0), None, None), self.context(ply));
-        while let Some(mv) = picker.next(&self.position, self.history, &context).map(Ranked::mv) {
+        while let Some(mv) =
+            picker.next(self.kernels, &self.position, self.history, &context).map(Ranked::mv)
+        {
             if !self.position.wins_at_least(mv, high - node.evaluation) {
                 continue;
             }

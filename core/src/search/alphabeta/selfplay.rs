@@ -1,9 +1,9 @@
 //! Whole games at the search's own speed: scoring a record's moves, and playing on from them.
 
 use super::{AlphaBeta, Control, Limits, Line};
-use crate::game::{Game, Move, Outcome};
+use crate::games::game::{Game, Move, Outcome};
+use crate::games::position::{Score, scrambled};
 use crate::nnue::ONE;
-use crate::position::{Score, scrambled};
 
 /// A game is given up after so many plies in which both sides see such a lead.
 const HOPELESS: (usize, Score) = (4, 9 * ONE);
@@ -60,7 +60,9 @@ pub fn play(
             let choices = if ply < record.len() + plan.varied_plies { 4 } else { 1 };
             let lines = think(engine, game, plan.nodes, choices)?;
             // A score is learnt together with what followed, so that has to be the best move.
-            played.advice.push((choices == 1).then(|| (game.move_text(lines[0].moves[0]), lines[0].score)));
+            played
+                .advice
+                .push((choices == 1).then(|| (game.move_text(lines[0].moves[0]), lines[0].score)));
             scores.push(lines[0].score);
             game.play(
                 lines[scrambled(plan.seed ^ scrambled(ply as u64)) as usize % lines.len()].moves[0],

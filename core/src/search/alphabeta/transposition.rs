@@ -4,9 +4,10 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::pages;
 use super::scores::{self, NONE};
-use crate::game::Move;
-use crate::position::Score;
+use crate::games::game::Move;
+use crate::games::position::Score;
 
 const WAYS: usize = 3;
 const KEY_BITS: usize = 21;
@@ -64,7 +65,7 @@ fn depth_of(word: u64) -> i32 {
 impl Table {
     pub fn new(bytes: usize) -> Self {
         let count = (bytes / size_of::<Bucket>()).max(1);
-        Self { buckets: (0..count).map(|_| Bucket::default()).collect(), age: 0 }
+        Self { buckets: pages::table(count), age: 0 }
     }
 
     pub fn clear(&mut self) {

@@ -7,10 +7,10 @@ use super::control::Control;
 use super::history::{Context, History};
 use super::scores::{self, DECIDED, MAX_PLY, NONE};
 use super::transposition::{Bound, Entry, Table};
-use crate::game::Move;
+use crate::games::game::Move;
+use crate::games::position::{Score, scrambled};
 use crate::nnue::simd::Kernels;
 use crate::nnue::{Accumulators, Inputs, Network};
-use crate::position::{Score, scrambled};
 
 /// Between looks at the clock.
 const NODES_UNCHECKED: u64 = 256;
@@ -75,6 +75,8 @@ pub struct Worker<'a, P: Inputs> {
     pub is_main: bool,
     pub root_depth: i32,
     pub selective_depth: usize,
+    /// Nobody passes before this ply, while a cut by a pass is being checked.
+    pub first_pass: usize,
     pub nodes: u64,
     counted: u64,
     next_check: u64,
@@ -105,6 +107,7 @@ impl<'a, P: Inputs> Worker<'a, P> {
             is_main,
             root_depth: 0,
             selective_depth: 0,
+            first_pass: 0,
             nodes: 0,
             counted: 0,
             next_check: 0,
@@ -113,6 +116,7 @@ impl<'a, P: Inputs> Worker<'a, P> {
     }
 
     /// Adds this thread's nodes to the total, and sets `is_stopped` if the search must end.
+    /// However little is allowed, the first iteration gives every move a look.
     #[cold]
     pub fn check_limits(&mut self) {
         let new = self.nodes - std::mem::replace(&mut self.counted, self.nodes);
@@ -120,7 +124,6 @@ impl<'a, P: Inputs> Worker<'a, P> {
         self.next_check = self.nodes + NODES_UNCHECKED;
         if self.is_main {
             let (limits, seconds) = self.control.limits();
-            // However few nodes are allowed, every move gets a look.
             let left =
                 if self.root_depth > 1 { limits.nodes.saturating_sub(total) } else { u64::MAX };
             self.next_check = self.nodes + left.min(NODES_UNCHECKED);
@@ -128,7 +131,7 @@ impl<'a, P: Inputs> Worker<'a, P> {
                 self.control.stop();
             }
         }
-        self.is_stopped = self.control.is_stopped();
+        self.is_stopped = self.control.is_stopped() && (self.root_depth > 1 || !self.is_main);
     }
 
     /// The score of a node that needs no search, or gets none.
@@ -185,7 +188,10 @@ impl<'a, P: Inputs> Worker<'a, P> {
     pub fn play(&mut self, mv: Move, is_noisy: bool, ply: usize) {
         let frame = &mut self.frames[ply];
         (frame.slot, frame.quiet) = (Some(self.position.slot(mv)), Some(mv).filter(|_| !is_noisy));
-        self.position.play(mv);
+        self.kernels.run(
+            #[inline(always)]
+            || self.position.play(mv),
+        );
         self.arrive(ply + 1);
     }
 
@@ -198,7 +204,6 @@ impl<'a, P: Inputs> Worker<'a, P> {
 
     #[inline]
     fn arrive(&mut self, ply: usize) {
-        self.table.prefetch(self.position.key());
         self.accumulators.forget(ply);
         self.nodes += u64::from(!self.is_stopped);
     }

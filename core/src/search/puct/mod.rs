@@ -15,7 +15,7 @@ pub use settings::Settings;
 pub use walk::Leaf;
 use walk::{Visit, Walk};
 
-use crate::game::{Game, Move};
+use crate::games::game::{Game, Move};
 use crate::search::solvers::Prover;
 
 /// Clearing a larger table would cost more time than a short search has.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::Move;
+use crate::games::game::Move;
 
 /// Most are never followed, so each is kept to four bytes.
 #[derive(Clone, Copy)]

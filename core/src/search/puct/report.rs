@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::node::{Estimate, Node, Proof};
-use crate::game::Move;
+use crate::games::game::Move;
 
 /// A move at the root, and what is expected after it, for its player.
 pub struct Line {

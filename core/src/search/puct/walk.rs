@@ -3,7 +3,7 @@
 use super::cache::Cache;
 use super::node::{Node, Proof};
 use super::settings::Settings;
-use crate::game::{Game, Move};
+use crate::games::game::{Game, Move};
 use crate::search::solvers::{Answer, Prover, short_loss, short_win};
 
 /// A node near the root gives the prover a turn at every so many visits.

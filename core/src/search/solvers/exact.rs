@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::proof_numbers::{Answer, Prover};
-use crate::game::{Colour, Game, Move};
+use crate::games::game::{Colour, Game, Move};
 
 const BYTES_A_POSITION: usize = 48;
 const MOST_PLIES: usize = 10_000;
@@ -135,8 +135,8 @@ impl ExactProver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Setup;
-    use crate::new_game;
+    use crate::games::game::Setup;
+    use crate::games::new_game;
 
     #[test]
     fn a_win_that_a_cycle_has_hidden_is_found() {

@@ -4,7 +4,7 @@
 //! A cycle counts as a defence, and is remembered as one even where another path would avoid it.
 //! So a win is a proof, but in rare cases "no win" is wrong. `exact.rs` makes sure of it.
 
-use crate::game::{Colour, Game, Move};
+use crate::games::game::{Colour, Game, Move};
 
 const NEVER: u32 = u32::MAX / 4;
 const MOST_PLIES: u32 = 127;

@@ -1,6 +1,6 @@
 //! Depth-first, ever deeper, so the win that it finds is the shortest. `effort` counts moves.
 
-use crate::game::{Game, Move};
+use crate::games::game::{Game, Move};
 
 /// A win in one move is found whatever the `effort`.
 pub fn short_win(game: &mut dyn Game, effort: i32) -> Option<Vec<Move>> {

@@ -1,0 +1,51 @@
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{Board, Color, EnPassantMode, Position, Role};
+
+use super::exchange::value;
+use super::forcing::{MATE, best_gain};
+use super::{Chess, bare_king, pack};
+use crate::games::game::{Game, Move, Outcome};
+use crate::games::lookahead::Lookahead;
+
+/// In pawns.
+pub fn lead(board: &Board, side: Color) -> i32 {
+    let count = |role: Role, side| board.by_piece(role.of(side)).count() as i32;
+    Role::ALL.into_iter().map(|role| value(role) * (count(role, side) - count(role, !side))).sum()
+}
+
+impl Lookahead for Chess {
+    fn key(&self) -> u64 {
+        self.now.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
+    }
+
+    fn cycle(&self) -> Option<Outcome> {
+        let is_stuck =
+            self.now.halfmoves() >= 100 || self.repeats(&self.now, self.history.len()) > 0;
+        is_stuck.then(|| Outcome::draw("repetition"))
+    }
+
+    fn attacks(&self, _slow: bool) -> Vec<Move> {
+        let checks = |&mv: &shakmaty::Move| {
+            let mut after = self.now.clone();
+            after.play_unchecked(mv);
+            after.is_check()
+        };
+        self.now.legal_moves().into_iter().filter(checks).map(pack).collect()
+    }
+
+    fn defences(&self) -> Option<Vec<Move>> {
+        self.now.is_check().then(|| self.legal_moves())
+    }
+
+    fn material(&mut self) -> f32 {
+        let (board, us) = (self.now.board(), self.now.turn());
+        // A mate on the bare board is no proof, and the solvers find the real ones.
+        let gain = Some(best_gain(board, us)).filter(|gain| gain.abs() < MATE / 2).unwrap_or(0);
+        // A lead fades as the fifty moves run out, so that the side ahead makes progress.
+        (lead(board, us) + gain) as f32 * (1.0 - self.now.halfmoves().min(100) as f32 / 150.0)
+    }
+
+    fn technique(&self) -> Option<Move> {
+        bare_king::next_move(self)
+    }
+}

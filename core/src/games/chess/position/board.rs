@@ -1,0 +1,248 @@
+//! The pieces, and what a move does to them and to the keys.
+
+use shakmaty::{Bitboard, CastlingSide, Color, EnPassantMode, Position, Role, Square, attacks};
+
+use super::value;
+use crate::games::chess::{PROMOTIONS, destination, origin};
+use crate::games::game::Move;
+use crate::games::position::{Score, scrambled};
+
+/// Each piece on each square, then castling rooks and the en passant square, then the turn.
+static KEYS: [[u64; 64]; 15] = {
+    let mut keys = [[0; 64]; 15];
+    let mut at = 0;
+    while at < 15 * 64 {
+        keys[at / 64][at % 64] = scrambled(at as u64);
+        at += 1;
+    }
+    keys
+};
+const CASTLING: usize = 12;
+const EN_PASSANT: usize = 13;
+const TURN: usize = 14;
+
+#[derive(Clone, Copy)]
+pub struct Board {
+    pub roles: [Bitboard; 6],
+    /// Black's, then white's.
+    pub sides: [Bitboard; 2],
+    squares: [Option<Role>; 64],
+    pub turn: Color,
+    /// The rooks that can still castle.
+    pub castling: Bitboard,
+    /// Set only where a pawn stands ready to take.
+    pub en_passant: Option<Square>,
+    pub halfmoves: u8,
+    /// Plies since a capture, a pawn's move or a pass.
+    pub reversible: u8,
+    pub key: u64,
+    /// Of black's pieces, of white's, and of the pawns.
+    pub partial_keys: [u64; 3],
+    pub checkers: Bitboard,
+}
+
+impl Board {
+    pub fn of(position: &shakmaty::Chess) -> Self {
+        let mut board = Self {
+            roles: [Bitboard::EMPTY; 6],
+            sides: [Bitboard::EMPTY; 2],
+            squares: [None; 64],
+            turn: position.turn(),
+            castling: Bitboard::EMPTY,
+            en_passant: None,
+            halfmoves: position.halfmoves().min(100) as u8,
+            reversible: 0,
+            key: position.turn().fold_wb(KEYS[TURN][0], 0),
+            partial_keys: [0; 3],
+            checkers: position.checkers(),
+        };
+        for (at, piece) in position.board() {
+            board.toggle(piece.role, piece.color, at);
+        }
+        board.set_castling(position.castles().castling_rights());
+        board.set_en_passant(position.ep_square(EnPassantMode::PseudoLegal));
+        board
+    }
+
+    #[inline]
+    pub fn role(&self, role: Role) -> Bitboard {
+        self.roles[role as usize - 1]
+    }
+
+    #[inline]
+    pub fn pieces(&self, role: Role, side: Color) -> Bitboard {
+        self.role(role) & self.sides[side as usize]
+    }
+
+    #[inline]
+    pub fn us(&self) -> Bitboard {
+        self.sides[self.turn as usize]
+    }
+
+    #[inline]
+    pub fn them(&self) -> Bitboard {
+        self.sides[!self.turn as usize]
+    }
+
+    #[inline]
+    pub fn occupied(&self) -> Bitboard {
+        self.sides[0] | self.sides[1]
+    }
+
+    #[inline]
+    pub fn straight(&self) -> Bitboard {
+        self.role(Role::Rook) | self.role(Role::Queen)
+    }
+
+    #[inline]
+    pub fn diagonal(&self) -> Bitboard {
+        self.role(Role::Bishop) | self.role(Role::Queen)
+    }
+
+    #[inline]
+    pub fn king(&self, side: Color) -> Square {
+        self.pieces(Role::King, side).first().unwrap_or(Square::A1)
+    }
+
+    #[inline]
+    pub fn moving(&self, mv: Move) -> Role {
+        self.squares[origin(mv) as usize].unwrap_or(Role::King)
+    }
+
+    #[inline]
+    pub fn captured(&self, mv: Move) -> Option<Role> {
+        let to = destination(mv);
+        if self.them().contains(to) {
+            return self.squares[to as usize];
+        }
+        (Some(to) == self.en_passant && self.moving(mv) == Role::Pawn).then_some(Role::Pawn)
+    }
+
+    /// Both sides' pieces that attack `square`.
+    #[inline]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        let pawns = |side: Color| attacks::pawn_attacks(!side, square) & self.sides[side as usize];
+        attacks::rook_attacks(square, occupied) & self.straight()
+            | attacks::bishop_attacks(square, occupied) & self.diagonal()
+            | attacks::knight_attacks(square) & self.role(Role::Knight)
+            | attacks::king_attacks(square) & self.role(Role::King)
+            | (pawns(Color::White) | pawns(Color::Black)) & self.role(Role::Pawn)
+    }
+
+    /// Puts a piece on an empty square, or lifts it.
+    #[inline]
+    fn toggle(&mut self, role: Role, side: Color, at: Square) {
+        self.roles[role as usize - 1].toggle(at);
+        self.sides[side as usize].toggle(at);
+        self.squares[at as usize] = self.squares[at as usize].xor(Some(role));
+        let key = KEYS[6 * side as usize + role as usize - 1][at as usize];
+        self.key ^= key;
+        self.partial_keys[if role == Role::Pawn { 2 } else { side as usize }] ^= key;
+    }
+
+    #[inline]
+    fn set_castling(&mut self, rooks: Bitboard) {
+        (self.castling ^ rooks).for_each(|rook| self.key ^= KEYS[CASTLING][rook as usize]);
+        self.castling = rooks;
+    }
+
+    #[inline]
+    fn set_en_passant(&mut self, square: Option<Square>) {
+        for each in [self.en_passant, square].into_iter().flatten() {
+            self.key ^= KEYS[EN_PASSANT][each as usize];
+        }
+        self.en_passant = square;
+    }
+
+    /// Promotions, castling and a new en passant square are left out.
+    #[inline(always)]
+    pub fn likely_key(&self, mv: Move) -> u64 {
+        let key = |role: Role, side: Color, at: Square| {
+            KEYS[6 * side as usize + role as usize - 1][at as usize]
+        };
+        let (role, to) = (self.moving(mv), destination(mv));
+        let taken = self.squares[to as usize].map_or(0, |role| key(role, !self.turn, to));
+        let passed = self.en_passant.map_or(0, |at| KEYS[EN_PASSANT][at as usize]);
+        self.key
+            ^ KEYS[TURN][0]
+            ^ key(role, self.turn, origin(mv))
+            ^ key(role, self.turn, to)
+            ^ taken
+            ^ passed
+    }
+
+    /// Where the king and the rook end up.
+    pub fn castled(&self, king: Square, rook: Square) -> (Square, Square) {
+        let wing = CastlingSide::from_queen_side(rook < king);
+        (wing.king_to(self.turn), wing.rook_to(self.turn))
+    }
+
+    #[inline]
+    pub fn play(&mut self, mv: Move) {
+        let (from, to, us, role) = (origin(mv), destination(mv), self.turn, self.moving(mv));
+        let (captured, is_castling) = (self.captured(mv), self.us().contains(to));
+        self.toggle(role, us, from);
+        if is_castling {
+            let (king, rook) = self.castled(from, to);
+            self.toggle(Role::Rook, us, to);
+            self.toggle(Role::King, us, king);
+            self.toggle(Role::Rook, us, rook);
+        } else {
+            if let Some(captured) = captured {
+                let beside = Square::from_coords(to.file(), from.rank());
+                self.toggle(captured, !us, if self.them().contains(to) { to } else { beside });
+            }
+            self.toggle(PROMOTIONS[usize::from(mv >> 12)].unwrap_or(role), us, to);
+        }
+        let moved = if role == Role::King { us.backrank().into() } else { Bitboard::from(from) };
+        self.set_castling(self.castling & !moved.with(to));
+        let is_double_step = role == Role::Pawn && (from as u32).abs_diff(to as u32) == 16;
+        let passed = is_double_step.then(|| Square::new((from as u32 + to as u32) / 2));
+        let can_take =
+            |&at: &Square| attacks::pawn_attacks(us, at).intersects(self.pieces(Role::Pawn, !us));
+        self.set_en_passant(passed.filter(can_take));
+        (self.halfmoves, self.reversible) = match role == Role::Pawn || captured.is_some() {
+            true => (0, 0),
+            false => ((self.halfmoves + 1).min(100), self.reversible.saturating_add(1)),
+        };
+        self.turn = !us;
+        self.key ^= KEYS[TURN][0];
+        self.checkers = self.attackers(self.king(!us), self.occupied()) & self.them();
+    }
+
+    pub fn pass(&mut self) {
+        self.set_en_passant(None);
+        (self.turn, self.reversible) = (!self.turn, 0);
+        self.key ^= KEYS[TURN][0];
+    }
+
+    /// Whether the mover keeps some of its `surplus` when both sides go on taking on a move's
+    /// destination with their cheapest piece. Pins are ignored.
+    #[inline]
+    pub fn exchange_wins(&self, mv: Move, surplus: Score) -> bool {
+        let (to, piece) = (destination(mv), PROMOTIONS[usize::from(mv >> 12)]);
+        let mut balance = surplus - value(piece.unwrap_or(self.moving(mv)));
+        if surplus < 0 || balance >= 0 {
+            return surplus >= 0;
+        }
+        let mut occupied = self.occupied().without(origin(mv));
+        let (mut attackers, mut side) = (self.attackers(to, occupied) & occupied, !self.turn);
+        loop {
+            let own = attackers & self.sides[side as usize];
+            let cheapest = |role| Some((role, (own & self.role(role)).first()?));
+            let Some((role, from)) = Role::ALL.into_iter().find_map(cheapest) else { break };
+            if role == Role::King && (attackers & !own).any() {
+                break;
+            }
+            occupied.toggle(from);
+            attackers |= attacks::bishop_attacks(to, occupied) & self.diagonal()
+                | attacks::rook_attacks(to, occupied) & self.straight();
+            attackers &= occupied;
+            (side, balance) = (!side, -balance - 1 - value(role));
+            if balance >= 0 {
+                break;
+            }
+        }
+        side != self.turn
+    }
+}

@@ -1,0 +1,97 @@
+//! The evaluator's inputs: each piece on its square, and the passed pawns. Each side sees its own
+//! pieces move up the board, mirrored so that its king is on files a to d.
+//!
+//! Inputs for mobility and threats make a better judge of one position, and a search a third slower.
+
+use shakmaty::{Bitboard, Color, File, Role};
+
+use super::{ChessPosition, VALUES};
+use crate::games::chess::exchange::beside;
+use crate::games::game::Colour;
+use crate::games::position::Score;
+use crate::nnue::{Change, Inputs, each_bit};
+
+/// Each side has one for each role, and then its passed pawns.
+const PLANES: usize = 7;
+
+#[derive(Clone, Default)]
+pub struct Planes {
+    /// Black's, then white's.
+    sides: [[u64; PLANES]; 2],
+    is_mirrored: [bool; 2],
+}
+
+/// The squares in front of `side`'s pawns.
+#[inline(always)]
+fn ahead(pawns: Bitboard, side: Color) -> Bitboard {
+    let step = side.fold_wb(8, -8);
+    let near = pawns.shift(step) | pawns.shift(2 * step);
+    near | near.shift(2 * step) | near.shift(4 * step)
+}
+
+impl Inputs for ChessPosition {
+    const INPUTS: usize = 1 + 2 * PLANES * 64;
+    const BUCKETS: usize = 4;
+
+    type Planes = Planes;
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut Planes) {
+        let board = &self.now;
+        for side in [Color::Black, Color::White] {
+            let [roles @ .., passed] = &mut planes.sides[side as usize];
+            for (word, &pieces) in roles.iter_mut().zip(&board.roles) {
+                *word = (pieces & board.sides[side as usize]).0;
+            }
+            let stopped = ahead(board.pieces(Role::Pawn, !side), !side);
+            *passed = (board.pieces(Role::Pawn, side) & !(stopped | beside(stopped))).0;
+            planes.is_mirrored[side as usize] = board.king(side).file() >= File::E;
+        }
+    }
+
+    #[inline(always)]
+    fn are_aligned(old: &Planes, new: &Planes, view: Colour) -> bool {
+        old.is_mirrored[view as usize] == new.is_mirrored[view as usize]
+    }
+
+    #[inline(always)]
+    fn compare<const N: usize>(
+        old: &Planes,
+        new: &Planes,
+        views: [Colour; N],
+        changes: &mut [Change; N],
+    ) {
+        let (old, words, mut changed) = (old.sides.as_flattened(), new.sides.as_flattened(), 0);
+        for word in 0..2 * PLANES {
+            changed |= u64::from(old[word] != words[word]) << word;
+        }
+        for word in each_bit(changed) {
+            let (side, plane) = (word / PLANES, word % PLANES);
+            for bit in each_bit(old[word] ^ words[word]) {
+                for at in 0..N {
+                    let view = views[at] as usize;
+                    let turn = 56 * (1 - view) + 7 * usize::from(new.is_mirrored[view]);
+                    let input = 1 + 64 * (PLANES * (side ^ view) + plane) + (bit ^ turn);
+                    changes[at].note(input, words[word] >> bit & 1 != 0, true);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self) -> usize {
+        (self.now.occupied().count() - 1) / 8
+    }
+
+    fn worth(input: usize) -> Score {
+        let Some(plane) = input.checked_sub(1).map(|input| input / 64) else { return 0 };
+        let sign = if plane < PLANES { 1 } else { -1 };
+        sign * VALUES.get(plane % PLANES).unwrap_or(&0)
+    }
+
+    /// A kind of piece anywhere, and on one rank.
+    fn factors(input: usize) -> Vec<usize> {
+        let Some(input) = input.checked_sub(1) else { return Vec::new() };
+        vec![9 * (input / 64), 9 * (input / 64) + 1 + input % 64 / 8]
+    }
+}

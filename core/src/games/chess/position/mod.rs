@@ -1,0 +1,221 @@
+//! Chess for alpha-beta. `shakmaty` gives the attacks, but it has no staged moves and no pass,
+//! so the board is our own. A test holds its moves to the library's.
+
+mod board;
+mod inputs;
+mod moves;
+
+use board::Board;
+use shakmaty::{Bitboard, Color, Role, Square};
+
+use super::{Chess, colour, destination, origin};
+use crate::games::game::{Colour, Move, Setup};
+use crate::games::position::{Margins, MoveList, Position, Ranked, Score, Stage, Verdict};
+
+const VALUES: [Score; 6] = [100, 310, 320, 490, 930, 0];
+
+fn value(role: Role) -> Score {
+    VALUES[role as usize - 1]
+}
+
+#[derive(Clone)]
+pub struct ChessPosition {
+    now: Board,
+    earlier: Vec<Board>,
+}
+
+impl ChessPosition {
+    fn is_repeated(&self, ply: usize) -> bool {
+        let reach = usize::from(self.now.reversible).min(self.earlier.len());
+        let is_same = |&back: &usize| self.earlier[self.earlier.len() - back].key == self.now.key;
+        let mut same = (4..=reach).step_by(2).filter(is_same);
+        same.next().is_some_and(|back| back < ply || same.next().is_some())
+    }
+
+    fn has_a_move(&self) -> bool {
+        let mut found = false;
+        self.now.for_moves(Bitboard::FULL, true, true, |_, _| found = true);
+        found
+    }
+
+    fn material(&self, side: Color) -> Score {
+        let count = |role| self.now.pieces(role, side).count() as Score;
+        Role::ALL.into_iter().map(|role| value(role) * count(role)).sum()
+    }
+
+    /// For `side` against a bare king: the king on the edge that mates, and its own close by.
+    fn mating_net(&self, side: Color) -> Score {
+        let (board, (own, bare)) = (&self.now, (self.now.king(side), self.now.king(!side)));
+        let bishops = board.pieces(Role::Bishop, side);
+        let corners = match board.sides[side as usize].count() == 3 && bishops.count() == 1 {
+            true if bishops.intersects(Bitboard::DARK_SQUARES) => {
+                Bitboard::CORNERS & Bitboard::DARK_SQUARES
+            }
+            true => Bitboard::CORNERS & Bitboard::LIGHT_SQUARES,
+            false => Bitboard::CORNERS,
+        };
+        let steps =
+            |a: Square, b: Square| a.file().distance(b.file()) + a.rank().distance(b.rank());
+        let to_corner = corners.into_iter().map(|corner| steps(bare, corner)).min().unwrap_or(0);
+        1200 - 50 * to_corner as Score - 20 * steps(own, bare) as Score
+    }
+}
+
+impl Position for ChessPosition {
+    const MARGINS: Margins = Margins {
+        reverse_futility: 70,
+        razoring: 220,
+        futility: 95,
+        quiet_loss: 22,
+        noisy_loss: 95,
+        late_moves: (3, 16),
+        reduction: (900, 440),
+        answers_are_free: false,
+        unsettled: 50,
+    };
+    const SLOTS: usize = 12 * 64;
+
+    fn start(setup: &Setup) -> Result<Self, String> {
+        Ok(Self { now: Board::of(&Chess::new(setup)?.now), earlier: Vec::with_capacity(256) })
+    }
+
+    #[inline(always)]
+    fn turn(&self) -> Colour {
+        colour(self.now.turn)
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.now.key
+    }
+
+    #[inline(always)]
+    fn likely_key(&self, mv: Move) -> u64 {
+        self.now.likely_key(mv)
+    }
+
+    #[inline(always)]
+    fn partial_keys(&self) -> [u64; 3] {
+        self.now.partial_keys
+    }
+
+    #[inline(always)]
+    fn in_check(&self) -> bool {
+        self.now.checkers.any()
+    }
+
+    #[inline(always)]
+    fn verdict(&self, ply: usize) -> Option<Verdict> {
+        let board = &self.now;
+        let can_mate = (board.role(Role::Pawn) | board.straight()).any()
+            || (board.role(Role::Knight) | board.role(Role::Bishop)).more_than_one();
+        // A mate on the hundredth ply stands.
+        let is_too_long = board.halfmoves >= 100 && self.has_a_move();
+        (!can_mate || is_too_long || self.is_repeated(ply)).then_some(Verdict::Draw)
+    }
+
+    fn verdict_without_moves(&self) -> Verdict {
+        if self.in_check() { Verdict::Loss(0) } else { Verdict::Draw }
+    }
+
+    #[inline(always)]
+    fn generate(&self, stage: Stage, moves: &mut MoveList) {
+        let board = &self.now;
+        if stage != Stage::Quiet {
+            return board.for_moves(Bitboard::FULL, true, false, |mv, role| {
+                moves.push(Ranked::new(mv, 12 * self.gain(mv) - 50 * role as i32));
+            });
+        }
+        let (danger, checks) = (board.attacked_by_lesser(), board.checking_squares());
+        board.for_moves(Bitboard::FULL, false, true, |mv, role| {
+            let (danger, checks) = (danger[role as usize - 1], checks[role as usize - 1]);
+            let flight = i32::from(danger.contains(origin(mv)))
+                - i32::from(danger.contains(destination(mv)));
+            let check = i32::from((checks & !danger).contains(destination(mv)));
+            moves.push(Ranked::new(mv, flight * (3000 + 6 * value(role)) + 4000 * check));
+        });
+    }
+
+    #[inline]
+    fn is_legal(&self, mv: Move) -> bool {
+        let mut found = false;
+        let is_noisy = self.is_noisy(mv);
+        self.now.for_moves(origin(mv).into(), is_noisy, !is_noisy, |each, _| found |= each == mv);
+        found
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        match mv >> 12 {
+            0 => self.now.captured(mv).is_some(),
+            promotion => promotion == moves::QUEEN,
+        }
+    }
+
+    #[inline]
+    fn is_forcing(&self, mv: Move) -> bool {
+        let board = &self.now;
+        let piece = board.moving(mv).of(board.turn);
+        shakmaty::attacks::attacks(destination(mv), piece, board.occupied())
+            .contains(board.king(!board.turn))
+    }
+
+    #[inline(always)]
+    fn gain(&self, mv: Move) -> Score {
+        let promotion = if mv >> 12 == 0 { 0 } else { VALUES[usize::from(mv >> 12)] - VALUES[0] };
+        self.now.captured(mv).map_or(0, value) + promotion
+    }
+
+    #[inline]
+    fn wins_at_least(&self, mv: Move, least: Score) -> bool {
+        self.now.exchange_wins(mv, self.gain(mv) - least)
+    }
+
+    #[inline(always)]
+    fn slot(&self, mv: Move) -> usize {
+        64 * (6 * self.now.turn as usize + self.now.moving(mv) as usize - 1)
+            + destination(mv) as usize
+    }
+
+    #[inline]
+    fn play(&mut self, mv: Move) {
+        self.earlier.push(self.now);
+        self.now.play(mv);
+    }
+
+    /// With only pawns and one minor piece, having to move is often what loses.
+    #[inline]
+    fn may_pass(&self) -> bool {
+        let (board, us) = (&self.now, self.now.us());
+        board.straight().intersects(us)
+            || (us & (board.role(Role::Knight) | board.role(Role::Bishop))).more_than_one()
+    }
+
+    fn pass(&mut self) {
+        self.earlier.push(self.now);
+        self.now.pass();
+    }
+
+    #[inline]
+    fn undo(&mut self) {
+        self.now = self.earlier.pop().expect("a move to take back");
+    }
+
+    #[inline]
+    fn adjusted(&self, mut score: Score) -> Score {
+        let board = &self.now;
+        let ahead = if score > 0 { board.turn } else { !board.turn };
+        if board.pieces(Role::Pawn, ahead).is_empty() {
+            let (own, other) = (self.material(ahead), self.material(!ahead));
+            let has_only_knights = own == value(Role::Knight) * 2 && other == 0;
+            if has_only_knights || own <= value(Role::Bishop) {
+                score /= 16;
+            } else if other == 0 {
+                // Few games reach these endings, and none that people play shows the way.
+                score = score.signum() * (own + self.mating_net(ahead));
+            }
+        }
+        // A lead fades as the fifty moves run out, so that the side ahead makes progress.
+        score * (256 - Score::from(board.halfmoves)) / 256
+    }
+}

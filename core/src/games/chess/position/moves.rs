@@ -1,0 +1,129 @@
+//! Legal moves, the noisy apart from the quiet.
+
+use shakmaty::{Bitboard, Color, Role, Square, attacks};
+
+use super::board::Board;
+use crate::games::chess::exchange::beside;
+use crate::games::game::Move;
+
+/// As a promotion.
+pub const QUEEN: Move = 4;
+
+#[inline(always)]
+fn code(from: Square, to: Square) -> Move {
+    from as Move | (to as Move) << 6
+}
+
+impl Board {
+    /// Calls `each` with the moves from these `origins`, and the piece that makes each.
+    #[inline(always)]
+    pub fn for_moves(
+        &self,
+        origins: Bitboard,
+        noisy: bool,
+        quiet: bool,
+        mut each: impl FnMut(Move, Role),
+    ) {
+        let (king, occupied, origins) =
+            (self.king(self.turn), self.occupied(), origins & self.us());
+        let only_if = |wanted, squares| if wanted { squares } else { Bitboard::EMPTY };
+        let targets = only_if(noisy, self.them()) | only_if(quiet, !occupied);
+        if origins.contains(king) {
+            for to in attacks::king_attacks(king) & targets {
+                if !self.is_attacked(to, occupied.without(king)) {
+                    each(code(king, to), Role::King);
+                }
+            }
+            for rook in only_if(quiet && self.checkers.is_empty(), self.castling & self.us()) {
+                if self.can_castle(king, rook) {
+                    each(code(king, rook), Role::King);
+                }
+            }
+        }
+        if self.checkers.more_than_one() {
+            return;
+        }
+        let answers =
+            self.checkers.first().map_or(Bitboard::FULL, |at| attacks::between(king, at).with(at));
+        let pinned = self.pinned(king);
+        let allowed = |from| match pinned.contains(from) {
+            true => answers & attacks::ray(king, from),
+            false => answers,
+        };
+        for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
+            for from in origins & self.role(role) {
+                let reach = attacks::attacks(from, role.of(self.turn), occupied);
+                (reach & targets & allowed(from)).for_each(|to| each(code(from, to), role));
+            }
+        }
+        let (step, third) = self.turn.fold_wb((8, 0xff << 16), (-8, 0xff << 40));
+        for from in origins & self.role(Role::Pawn) {
+            let (captures, single) = (attacks::pawn_attacks(self.turn, from), Bitboard::from(from));
+            let single = single.shift(step) & !occupied;
+            let double = (single & Bitboard(third)).shift(step) & !occupied;
+            let reach = (single | double | captures & self.them()) & allowed(from);
+            for to in reach & Bitboard::BACKRANKS {
+                let promotions = (if quiet { 1 } else { QUEEN })..QUEEN + Move::from(noisy);
+                promotions.for_each(|piece| each(code(from, to) | piece << 12, Role::Pawn));
+            }
+            (reach & targets & !Bitboard::BACKRANKS)
+                .for_each(|to| each(code(from, to), Role::Pawn));
+            if let Some(to) = self.en_passant.filter(|&to| noisy && captures.contains(to)) {
+                let taken = Square::from_coords(to.file(), from.rank());
+                if !self.is_attacked(king, occupied.without(from).without(taken).with(to)) {
+                    each(code(from, to), Role::Pawn);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_attacked(&self, square: Square, occupied: Bitboard) -> bool {
+        self.attackers(square, occupied).intersects(self.them() & occupied)
+    }
+
+    #[inline(always)]
+    fn pinned(&self, king: Square) -> Bitboard {
+        let snipers = attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight()
+            | attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal();
+        (snipers & self.them()).into_iter().fold(Bitboard::EMPTY, |pinned, sniper| {
+            let between = attacks::between(king, sniper) & self.occupied();
+            if between.more_than_one() { pinned } else { pinned | between }
+        })
+    }
+
+    fn can_castle(&self, king: Square, rook: Square) -> bool {
+        let (king_to, rook_to) = self.castled(king, rook);
+        let others = self.occupied().without(king).without(rook);
+        let walk = attacks::between(king, king_to).with(king_to);
+        !others.intersects(walk | attacks::between(rook, rook_to).with(rook_to))
+            && !walk.into_iter().any(|at| self.is_attacked(at, others))
+    }
+
+    #[inline(always)]
+    pub fn pawn_attacks(&self, side: Color) -> Bitboard {
+        beside(self.pieces(Role::Pawn, side).shift(side.fold_wb(8, -8)))
+    }
+
+    /// For each role of the mover's, the squares where a cheaper piece would take it.
+    #[inline(always)]
+    pub fn attacked_by_lesser(&self) -> [Bitboard; 6] {
+        let reach = |role: Role| {
+            self.pieces(role, !self.turn).into_iter().fold(Bitboard::EMPTY, |all, from| {
+                all | attacks::attacks(from, role.of(!self.turn), self.occupied())
+            })
+        };
+        let pawns = self.pawn_attacks(!self.turn);
+        let minors = pawns | reach(Role::Knight) | reach(Role::Bishop);
+        [Bitboard::EMPTY, pawns, pawns, minors, minors | reach(Role::Rook), Bitboard::EMPTY]
+    }
+
+    /// For each role of the mover's, the squares from which it would give check.
+    #[inline(always)]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let king = self.king(!self.turn);
+        let from = |role: Role| attacks::attacks(king, role.of(!self.turn), self.occupied());
+        let (bishop, rook) = (from(Role::Bishop), from(Role::Rook));
+        [from(Role::Pawn), from(Role::Knight), bishop, rook, bishop | rook, Bitboard::EMPTY]
+    }
+}

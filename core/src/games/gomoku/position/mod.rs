@@ -1,0 +1,281 @@
+//! Gomoku for alpha-beta. A stone changes the patterns only along its four lines.
+
+mod inputs;
+mod moves;
+mod patterns;
+mod points;
+
+use patterns::{Code, Line, TABLES, Tables, Threat};
+use points::{Points, ROWS};
+
+use super::grid::Grid;
+use super::{Gomoku, Point, Rules, renju};
+use crate::games::game::{Colour, Move, Setup};
+use crate::games::position::{Margins, MoveList, Position, Score, Stage, Verdict, scrambled};
+
+#[derive(Clone)]
+pub struct GomokuPosition {
+    tables: &'static Tables,
+    rules: Rules,
+    grid: Grid,
+    /// Black's, then white's.
+    points: [Points; 2],
+    now: State,
+    /// Each with both sides' counts of threats.
+    earlier: Vec<(State, [u64; 2])>,
+    /// Each point that a move has touched, with both sides' lines before, for taking it back.
+    log: Vec<(Move, [(u16, Code); 2])>,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    turn: Colour,
+    /// Of black's stones, and of white's.
+    keys: [u64; 2],
+    /// The move that led here, unless it was a pass.
+    last: Option<Move>,
+    /// Whether that move made five.
+    is_lost: bool,
+    stones: usize,
+    logged: usize,
+}
+
+const WHITES_TURN: u64 = scrambled(3 << 16);
+
+fn stone_key(side: Colour, point: Move) -> u64 {
+    scrambled(u64::from(point) << 1 | side as u64)
+}
+
+impl GomokuPosition {
+    #[inline(always)]
+    fn remember(&mut self) {
+        self.earlier.push((self.now, [self.points[0].counts, self.points[1].counts]));
+    }
+
+    #[inline]
+    fn own(&self) -> &Points {
+        &self.points[self.now.turn as usize]
+    }
+
+    #[inline]
+    fn other(&self) -> &Points {
+        &self.points[!self.now.turn as usize]
+    }
+
+    #[inline]
+    fn has_fouls(&self, side: Colour) -> bool {
+        self.rules == Rules::Renju && side == Colour::Black
+    }
+
+    /// The lines of windows. In play, a game that names no rules is won by an overline.
+    #[inline]
+    fn lines(&self, side: Colour) -> &'static [Line] {
+        &self.tables.lines[usize::from(self.rules == Rules::Standard || self.has_fouls(side))]
+    }
+
+    #[inline]
+    fn is_forbidden(&self, side: Colour, point: Move) -> bool {
+        self.has_fouls(side)
+            && self.points[side as usize].pattern(point).may_be_foul
+            && renju::is_forbidden(&self.grid, Point::of(point))
+    }
+}
+
+impl Position for GomokuPosition {
+    const MARGINS: Margins = Margins {
+        reverse_futility: 110,
+        razoring: 300,
+        futility: 130,
+        quiet_loss: 0,
+        noisy_loss: 0,
+        late_moves: (4, 10),
+        reduction: (700, 460),
+        answers_are_free: true,
+        unsettled: Score::MAX,
+    };
+    const SLOTS: usize = 2 * 32 * ROWS;
+
+    fn start(setup: &Setup) -> Result<Self, String> {
+        let (Gomoku { rules, grid, set_up, opener, .. }, tables) = (Gomoku::new(setup)?, &*TABLES);
+        let rules = if rules == Rules::Unnamed { Rules::Freestyle } else { rules };
+        let mut keys = [scrambled(1 << 16 | grid.size as u64), scrambled(2 << 16 | rules as u64)];
+        set_up
+            .iter()
+            .for_each(|&(side, point)| keys[side as usize] ^= stone_key(side, point.code()));
+        let now = State {
+            turn: opener,
+            keys,
+            last: None,
+            is_lost: false,
+            stones: set_up.len(),
+            logged: 0,
+        };
+        let points = [Points::new(tables, grid.size), Points::new(tables, grid.size)];
+        let mut position =
+            Self { tables, rules, grid, points, now, earlier: Vec::new(), log: Vec::new() };
+        for side in [Colour::Black, Colour::White] {
+            for point in position.grid.points().filter(|&point| position.grid.is_empty(point)) {
+                let line =
+                    |way| position.lines(side)[position.grid.window(side, point, way).index()];
+                let lines = (0..4).map(|way| (line(way) as u16) << (4 * way)).sum();
+                position.points[side as usize].set(point.code(), lines);
+            }
+        }
+        Ok(position)
+    }
+
+    #[inline(always)]
+    fn turn(&self) -> Colour {
+        self.now.turn
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.now.keys[0] ^ self.now.keys[1] ^ (WHITES_TURN * self.now.turn as u64)
+    }
+
+    #[inline(always)]
+    fn likely_key(&self, mv: Move) -> u64 {
+        self.key() ^ stone_key(self.now.turn, mv) ^ WHITES_TURN
+    }
+
+    #[inline(always)]
+    fn partial_keys(&self) -> [u64; 3] {
+        let fours = self.points[0].fours() << 32 ^ self.points[1].fours();
+        [self.now.keys[0], self.now.keys[1], scrambled(fours)]
+    }
+
+    #[inline(always)]
+    fn in_check(&self) -> bool {
+        self.other().count(Threat::Five) > 0
+    }
+
+    #[inline(always)]
+    fn verdict(&self, _ply: usize) -> Option<Verdict> {
+        let (own, us) = (self.own(), self.now.turn);
+        if self.now.is_lost {
+            return Some(Verdict::Loss(0));
+        }
+        if own.count(Threat::Five) > 0 {
+            return Some(Verdict::Win(1));
+        }
+        match self.other().count(Threat::Five) {
+            0 if own.count(Threat::OpenFour) > 0 => {
+                let is_allowed = |point| !self.is_forbidden(us, point);
+                let wins =
+                    !self.has_fouls(us) || own.at_least(Threat::OpenFour).iter().any(is_allowed);
+                wins.then_some(Verdict::Win(3))
+            }
+            0 => (self.now.stones == self.grid.size.pow(2)).then_some(Verdict::Draw),
+            1 => None,
+            _ => Some(Verdict::Loss(2)),
+        }
+    }
+
+    fn verdict_without_moves(&self) -> Verdict {
+        let us = self.now.turn;
+        let is_playable = |at: Point| self.grid.is_empty(at) && !self.is_forbidden(us, at.code());
+        match self.grid.points().any(is_playable) {
+            false => Verdict::Draw,
+            true if self.in_check() => Verdict::Loss(2),
+            true => Verdict::Loss(4),
+        }
+    }
+
+    #[inline(always)]
+    fn generate(&self, stage: Stage, moves: &mut MoveList) {
+        self.add_moves(stage, moves);
+    }
+
+    #[inline]
+    fn is_legal(&self, mv: Move) -> bool {
+        let point = Point::of(mv);
+        point.column.max(point.row) < self.grid.size
+            && self.grid.is_empty(point)
+            && !self.is_forbidden(self.now.turn, mv)
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        self.own().pattern(mv).threat >= Threat::BuildingFour
+            || self.other().pattern(mv).threat == Threat::Five
+    }
+
+    #[inline]
+    fn is_forcing(&self, mv: Move) -> bool {
+        self.own().pattern(mv).lines[0] >= Line::OpenThree
+            || self.other().pattern(mv).threat == Threat::OpenFour
+    }
+
+    /// A four can lead to a win, whatever the score.
+    #[inline(always)]
+    fn gain(&self, mv: Move) -> Score {
+        if self.is_noisy(mv) { 2000 } else { 0 }
+    }
+
+    #[inline]
+    fn wins_at_least(&self, _mv: Move, least: Score) -> bool {
+        least < Score::MAX
+    }
+
+    #[inline(always)]
+    fn slot(&self, mv: Move) -> usize {
+        32 * ROWS * self.now.turn as usize + usize::from(mv)
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: Move) {
+        let (us, point, before) = (self.now.turn, Point::of(mv), self.now);
+        self.remember();
+        let is_lost = self.own().pattern(mv).threat == Threat::Five;
+        let (stones, logged) = (before.stones + 1, self.log.len());
+        self.now = State { turn: !us, last: Some(mv), is_lost, stones, logged, ..before };
+        self.now.keys[us as usize] ^= stone_key(us, mv);
+        self.grid.toggle(us, point);
+        let tables = [self.lines(Colour::Black), self.lines(Colour::White)];
+        let [black, white] = &mut self.points;
+        self.log.push((mv, [black.get(mv), white.get(mv)]));
+        black.set(mv, 0);
+        white.set(mv, 0);
+        // The fifth point along matters only where an overline does.
+        let reach = if self.rules == Rules::Freestyle { 4 } else { 5 };
+        for direction in 0..4 {
+            for (place, windows) in self.grid.neighbours(point, direction, reach) {
+                let at = Grid::point_in_window(point, direction, place).code();
+                let old = [black.get(at), white.get(at)];
+                self.log.push((at, old));
+                let new = |side: usize| {
+                    let line = tables[side][windows[side].index()] as u16;
+                    old[side].0 & !(15 << (4 * direction)) | line << (4 * direction)
+                };
+                black.set(at, new(0));
+                white.set(at, new(1));
+            }
+        }
+    }
+
+    /// An open three has to be answered.
+    #[inline]
+    fn may_pass(&self) -> bool {
+        self.other().count(Threat::OpenFour) == 0
+    }
+
+    fn pass(&mut self) {
+        self.remember();
+        self.now = State { turn: !self.now.turn, last: None, logged: self.log.len(), ..self.now };
+    }
+
+    #[inline]
+    fn undo(&mut self) {
+        for &(point, [black, white]) in &self.log[self.now.logged..] {
+            self.points[0].put(point, black);
+            self.points[1].put(point, white);
+        }
+        self.log.truncate(self.now.logged);
+        if let Some(mv) = self.now.last {
+            self.grid.toggle(!self.now.turn, Point::of(mv));
+        }
+        let [black, white] = &mut self.points;
+        (self.now, [black.counts, white.counts]) = self.earlier.pop().expect("a move to take back");
+    }
+}

@@ -1,0 +1,102 @@
+//! The points that are worth a stone. Against a four or an open three, only the defences are.
+
+use super::GomokuPosition;
+use super::patterns::{Line, Threat};
+use super::points::PointSet;
+use crate::games::game::Move;
+use crate::games::gomoku::Point;
+use crate::games::gomoku::grid::Grid;
+use crate::games::position::{MoveList, Position, Ranked, Stage};
+
+impl GomokuPosition {
+    #[inline(always)]
+    pub(super) fn add_moves(&self, stage: Stage, moves: &mut MoveList) {
+        let (own, other) = (self.own(), self.other());
+        let (strong, either) = (own.at_least(Threat::BuildingFour), |a: u32, b: u32| a | b);
+        let wanted = match stage {
+            Stage::Quiet if self.in_check() => return,
+            _ if self.in_check() => {
+                other.at_least(Threat::Five).with(own.at_least(Threat::Five), either)
+            }
+            Stage::Noisy | Stage::Quiescent(_) => strong,
+            Stage::Quiet => {
+                let wanted = match self.defences() {
+                    Some(defences) => defences.with(own.at_least(Threat::Four), either),
+                    None => self.live_points(),
+                };
+                wanted.with(strong, |wanted, strong| wanted & !strong)
+            }
+        };
+        // Fours that have nothing to do with each other would be tried in every order.
+        let goes_on = matches!(stage, Stage::Quiescent(1..));
+        let last = self.earlier.last().and_then(|(before, _)| before.last).filter(|_| goes_on);
+        for point in wanted.iter() {
+            if !self.is_forbidden(self.now.turn, point)
+                && last.is_none_or(|last| are_in_line(last, point))
+            {
+                moves.push(Ranked::new(point, self.rank(point)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&self, point: Move) -> i32 {
+        let (own, other) = (self.own().pattern(point), self.other().pattern(point));
+        let is_harmless = other.may_be_foul && self.has_fouls(!self.now.turn);
+        let denied = if is_harmless { 1500 } else { i32::from(other.rank) * 3 / 4 };
+        2 * (i32::from(own.rank) + denied) - 6000
+    }
+
+    /// Those in line with a stone, or if the mover has none of them, every empty one.
+    #[inline(always)]
+    fn live_points(&self) -> PointSet {
+        let (own, other) = (self.own().at_least(Threat::Some), self.other().at_least(Threat::Some));
+        let mut live = own.with(other, |own, other| own | other);
+        if live.iter().all(|point| self.is_forbidden(self.now.turn, point)) {
+            let empty = self.grid.points().filter(|&point| self.grid.is_empty(point));
+            empty.for_each(|point| live.insert(point.code()));
+        }
+        live
+    }
+
+    /// The points that stop every open four, if there is one to stop.
+    #[inline(always)]
+    fn defences(&self) -> Option<PointSet> {
+        let (other, them) = (self.other(), !self.now.turn);
+        if other.count(Threat::OpenFour) == 0 {
+            return None;
+        }
+        // A white stone far away can decide whether black's threes are real.
+        let is_certain = |&point: &Move| {
+            !self.has_fouls(them)
+                || other.pattern(point).lines[2] < Line::OpenThree
+                    && !self.is_forbidden(them, point)
+        };
+        let threats = other.at_least(Threat::OpenFour);
+        let stops = threats.iter().filter(is_certain).map(|at| self.stops(at));
+        stops.reduce(|all, each| all.with(each, |a, b| a & b))
+    }
+
+    /// Where a stone weakens a four that the opponent would make on `threat`.
+    fn stops(&self, threat: Move) -> PointSet {
+        let (them, point, mut stops) = (!self.now.turn, Point::of(threat), PointSet::default());
+        let lines = self.lines(them);
+        stops.insert(threat);
+        for direction in 0..4 {
+            let window = self.grid.window(them, point, direction);
+            let line = lines[window.index()];
+            for (place, _) in window.extensions().filter(|_| line >= Line::Four) {
+                if lines[window.blocked_at(place).index()] < line {
+                    stops.insert(Grid::point_in_window(point, direction, place).code());
+                }
+            }
+        }
+        stops
+    }
+}
+
+fn are_in_line(a: Move, b: Move) -> bool {
+    let (a, b) = (Point::of(a), Point::of(b));
+    let (across, up) = (a.column.abs_diff(b.column), a.row.abs_diff(b.row));
+    across.max(up) <= 4 && (across == 0 || up == 0 || across == up)
+}

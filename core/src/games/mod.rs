@@ -1,0 +1,43 @@
+//! The traits that a game implements, and a folder for each game.
+
+pub mod chess;
+pub mod features;
+pub mod game;
+pub mod gomoku;
+pub mod lookahead;
+pub mod position;
+pub mod shogi;
+
+use game::{Game, Setup};
+
+/// Starts a game. Only this file lists the games.
+pub fn new_game(name: &str, setup: &Setup) -> Result<Box<dyn Game>, String> {
+    Ok(match name {
+        "chess" => Box::new(chess::Chess::new(setup)?),
+        "shogi" => Box::new(shogi::Shogi::new(setup)?),
+        "gomoku" => Box::new(gomoku::Gomoku::new(setup)?),
+        _ => return Err(format!("unknown game {name:?}")),
+    })
+}
+
+/// Evaluates `$work`, a `Result`, with `$P` standing for the `Position` of the game of that name.
+macro_rules! with_position {
+    ($name:expr, $P:ident => $work:expr) => {
+        match $name {
+            "chess" => {
+                type $P = $crate::games::chess::position::ChessPosition;
+                $work
+            }
+            "shogi" => {
+                type $P = $crate::games::shogi::position::ShogiPosition;
+                $work
+            }
+            "gomoku" => {
+                type $P = $crate::games::gomoku::position::GomokuPosition;
+                $work
+            }
+            name => Err(format!("unknown game {name:?}")),
+        }
+    };
+}
+pub(crate) use with_position;

@@ -1,0 +1,89 @@
+use rsshogi::board::{Captures, ChecksAll, MoveList, Position, generate_moves};
+use rsshogi::types::{self, Color, HandPiece, PieceType};
+
+use super::{Shogi, legal_moves, pack};
+use crate::games::game::{Game, Move, Outcome};
+use crate::games::lookahead::Lookahead;
+
+const CAPTURE_PLIES: u8 = 4;
+const PAWN: i32 = 10;
+
+impl Lookahead for Shogi {
+    fn key(&self) -> u64 {
+        self.now.key().low_u64()
+    }
+
+    fn cycle(&self) -> Option<Outcome> {
+        self.repetition(1)
+    }
+
+    fn attacks(&self, _slow: bool) -> Vec<Move> {
+        let now = &self.now;
+        if now.king_square(now.turn().flip()).is_none() {
+            return Vec::new();
+        }
+        if now.is_in_check() {
+            let answers = legal_moves(now);
+            return answers
+                .iter()
+                .copied()
+                .filter(|&mv| now.gives_check_move(mv))
+                .map(pack)
+                .collect();
+        }
+        let mut checks = MoveList::new();
+        generate_moves::<ChecksAll>(now, &mut checks);
+        checks.iter().copied().filter(|&mv| now.is_legal_move(mv)).map(pack).collect()
+    }
+
+    fn defences(&self) -> Option<Vec<Move>> {
+        self.now.is_in_check().then(|| self.legal_moves())
+    }
+
+    fn material(&mut self) -> f32 {
+        let us = self.now.turn();
+        let lead = owned(&self.now, us) - owned(&self.now, us.flip());
+        (lead + best_gain(&mut self.now, 0, i32::MAX / 2, CAPTURE_PLIES)) as f32 / PAWN as f32
+    }
+}
+
+fn worth(kind: PieceType) -> i32 {
+    [0, PAWN, 33, 42, 53, 90, 105, 60, 0, 55, 55, 55, 58, 115, 145, 0][kind.to_index()]
+}
+
+fn owned(position: &Position, side: Color) -> i32 {
+    let held = |kind| position.hand(side).count(kind) as i32 * worth(kind.to_piece_type());
+    let placed = position.pieces_by_color(side).iter();
+    placed.map(|at| worth(position.piece_on(at).piece_type())).sum::<i32>()
+        + HandPiece::iter().map(held).sum::<i32>()
+}
+
+/// One side loses the piece, and the other gets it unpromoted.
+fn spoils(position: &Position, mv: types::Move) -> i32 {
+    let [taker, taken] = [mv.from_sq(), mv.to_sq()].map(|at| position.piece_on(at).piece_type());
+    let promotion = if mv.is_promotion() { worth(taker.promote()) - worth(taker) } else { 0 };
+    worth(taken) + worth(taken.demote()) + promotion
+}
+
+/// By alpha-beta over captures, each of which the mover may decline.
+fn best_gain(position: &mut Position, least: i32, most: i32, plies: u8) -> i32 {
+    let mut best = least.max(0);
+    if best >= most || plies == 0 {
+        return best;
+    }
+    let mut list = MoveList::new();
+    generate_moves::<Captures>(position, &mut list);
+    let mut captures: Vec<_> = list.iter().map(|&mv| (spoils(position, mv), mv)).collect();
+    captures.sort_by_key(|&(won, _)| -won);
+    for (won, mv) in captures {
+        if won <= best || best >= most {
+            break;
+        }
+        if position.is_legal_move(mv) {
+            position.apply_move(mv);
+            best = best.max(won - best_gain(position, won - most, won - best, plies - 1));
+            position.undo_move(mv).expect("the move just played");
+        }
+    }
+    best
+}

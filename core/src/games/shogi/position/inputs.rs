@@ -1,0 +1,218 @@
+//! The evaluator's inputs. Each side sees its own pieces move up the board, mirrored so that its
+//! king is on files 1 to 5.
+//!
+//! A row for each pair of a king's square and a piece needs billions of labels. So a piece has one
+//! input for its square, and another for its place beside the view's king, wherever that stands.
+//! The attacks around that king, and the pieces under attack, are given too.
+
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+use super::squares::{DRAGON, NOWHERE, PAWN, Squares, each, has};
+use super::{KINDS, ShogiPosition, kind_index, value};
+use crate::games::game::Colour;
+use crate::games::position::Score;
+use crate::nnue::{Change, Inputs, bits};
+
+/// Files and ranks from the king within which pieces, and attacks, have inputs.
+const PIECES_NEAR: usize = 3;
+const ATTACKS_NEAR: usize = 2;
+const NEAR: usize = (2 * PIECES_NEAR + 1).pow(2);
+const ATTACK_PLANES: usize = 5;
+/// The first bit of each kind in hand, which has one for each piece.
+const HAND: [usize; 8] = [0, 18, 22, 26, 30, 32, 34, 38];
+/// After the hand: each kind that is attacked and defended, and attacked and not.
+const THREATS: usize = HAND[7];
+
+const ON_SQUARES: usize = 1;
+const BESIDE_KING: usize = ON_SQUARES + 2 * KINDS * 81;
+const ATTACKS: usize = BESIDE_KING + 2 * KINDS * NEAR;
+const FACTS: usize = ATTACKS + ATTACK_PLANES * NEAR;
+
+#[derive(Clone, Default)]
+pub struct Planes {
+    /// As the board has them.
+    squares: [[u8; 32]; 3],
+    /// Black's, then white's.
+    sides: [Side; 2],
+}
+
+#[derive(Clone, Default)]
+struct Side {
+    /// Near its king: its own attacks, once and twice, the opponent's, and those left unanswered.
+    attacks: [Squares; ATTACK_PLANES],
+    /// The hand and the threats; and a bit for each line piece's number of squares.
+    facts: [u64; 2],
+    king: usize,
+}
+
+/// For one view, with its king on one square.
+struct Sight {
+    /// Each square as the view has it.
+    turned: [u8; 81],
+    /// Its place beside the king, or `FAR`.
+    beside: [u8; 81],
+    /// The squares within `ATTACKS_NEAR`.
+    close: Squares,
+}
+const FAR: u8 = u8::MAX;
+
+/// By view, and then by its king's square.
+static SIGHTS: LazyLock<Vec<Sight>> =
+    LazyLock::new(|| (0..2 * 81).map(|at| Sight::new(at / 81, at % 81)).collect());
+
+impl Sight {
+    fn new(view: usize, king: usize) -> Self {
+        let is_mirrored = if king / 9 == 4 { view == 1 } else { king / 9 > 4 };
+        let turned = |at: usize| {
+            (
+                if is_mirrored { 8 - at / 9 } else { at / 9 },
+                if view == 1 { 8 - at % 9 } else { at % 9 },
+            )
+        };
+        let steps = |at: usize| (at / 9).abs_diff(king / 9).max((at % 9).abs_diff(king % 9));
+        let beside = |at| {
+            let ((file, rank), (king_file, king_rank)) = (turned(at), turned(king));
+            (2 * PIECES_NEAR + 1) * (file + PIECES_NEAR - king_file) + rank + PIECES_NEAR
+                - king_rank
+        };
+        let close = (0..81).filter(|&at| steps(at) <= ATTACKS_NEAR).map(|at| 1 << at).sum();
+        Self {
+            turned: from_fn(|at| (9 * turned(at).0 + turned(at).1) as u8),
+            beside: from_fn(|at| if steps(at) <= PIECES_NEAR { beside(at) as u8 } else { FAR }),
+            close,
+        }
+    }
+}
+
+impl Inputs for ShogiPosition {
+    const INPUTS: usize = FACTS + 4 * 64;
+    const BUCKETS: usize = 1;
+
+    type Planes = Planes;
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut Planes) {
+        let (now, sights) = (&self.now, &*SIGHTS);
+        planes.squares.as_flattened_mut().copy_from_slice(&now.squares);
+        for (own, side) in planes.sides.iter_mut().enumerate() {
+            let (ours, theirs) = (now.reach[own], now.reach[1 - own]);
+            // A mate problem's attacker has no king.
+            side.king = if now.king(own) == NOWHERE { 44 - 8 * own } else { now.king(own) };
+            let close = sights[81 * own + side.king].close;
+            let attacks =
+                [ours.once, ours.twice, theirs.once, theirs.twice, theirs.once & !ours.once];
+            side.attacks = attacks.map(|squares| squares & close);
+            side.facts = [0, ours.mobility];
+            for (count, first) in now.hands[own][1..].iter().zip(HAND) {
+                side.facts[0] |= ((1 << count) - 1) << first;
+            }
+            for at in each(now.sides[own] & theirs.once) {
+                let is_hanging = usize::from(!has(ours.once, at));
+                side.facts[0] |= 1 << (THREATS + 2 * kind_index(now.kind_on(at)) + is_hanging);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn are_aligned(old: &Planes, new: &Planes, view: Colour) -> bool {
+        old.sides[view as usize].king == new.sides[view as usize].king
+    }
+
+    #[inline(always)]
+    fn compare<const N: usize>(
+        old: &Planes,
+        new: &Planes,
+        views: [Colour; N],
+        changes: &mut [Change; N],
+    ) {
+        let sights = &*SIGHTS;
+        let sight = |view: Colour| &sights[81 * view as usize + new.sides[view as usize].king];
+        let differing = |part: usize| bits(|at| old.squares[part][at] != new.squares[part][at]);
+        let changed = Squares::from(differing(0))
+            | Squares::from(differing(1)) << 32
+            | Squares::from(differing(2)) << 64;
+        for square in each(changed) {
+            for (planes, is_added) in [(old, false), (new, true)] {
+                let piece = planes.squares.as_flattened()[square];
+                for at in 0..N {
+                    let owner = usize::from(piece / 16) ^ views[at] as usize;
+                    let (plane, sight) = (KINDS * owner + kind_index(piece), sight(views[at]));
+                    let (turned, beside) = (sight.turned[square], sight.beside[square]);
+                    let on_square = ON_SQUARES + 81 * plane + usize::from(turned);
+                    let near = BESIDE_KING + NEAR * plane + usize::from(beside);
+                    changes[at].note(on_square, is_added, piece != 0);
+                    changes[at].note(near, is_added, (piece != 0) & (beside != FAR));
+                }
+            }
+        }
+        for word in 0..2 {
+            let both = |planes: &Planes| {
+                u128::from(planes.sides[0].facts[word])
+                    | u128::from(planes.sides[1].facts[word]) << 64
+            };
+            for bit in each(both(old) ^ both(new)) {
+                for at in 0..N {
+                    let first = FACTS + 64 * (2 * (bit / 64 ^ views[at] as usize) + word);
+                    changes[at].note(first + bit % 64, both(new) >> bit & 1 != 0, true);
+                }
+            }
+        }
+        for at in 0..N {
+            let (view, sight) = (views[at] as usize, sight(views[at]));
+            let (old, new) = (&old.sides[view].attacks, &new.sides[view].attacks);
+            let changed = (0..ATTACK_PLANES).fold(0, |all, plane| all | old[plane] ^ new[plane]);
+            for square in each(changed) {
+                let first = ATTACKS + usize::from(sight.beside[square]);
+                for plane in 0..ATTACK_PLANES {
+                    let (was, is) = (has(old[plane], square), has(new[plane], square));
+                    changes[at].note(first + NEAR * plane, is, was != is);
+                }
+            }
+        }
+    }
+
+    fn bucket(&self) -> usize {
+        0
+    }
+
+    fn worth(input: usize) -> Score {
+        let of = |kind: usize| {
+            let same = (PAWN..=DRAGON).find(|&each| kind_index(each) == kind);
+            same.map_or(0, value)
+        };
+        let (owner, worth) = match input {
+            ON_SQUARES..BESIDE_KING => {
+                let plane = (input - ON_SQUARES) / 81;
+                (plane / KINDS, of(plane % KINDS))
+            }
+            FACTS.. if (input - FACTS) % 128 < THREATS => {
+                let kind = HAND.partition_point(|&first| first <= (input - FACTS) % 128) - 1;
+                ((input - FACTS) / 128, of(kind) * 9 / 8)
+            }
+            _ => (0, 0),
+        };
+        if owner == 0 { worth } else { -worth }
+    }
+
+    /// A kind of piece anywhere, and on one rank; any piece in one place beside the king; and
+    /// every piece of a kind in hand.
+    fn factors(input: usize) -> Vec<usize> {
+        const PLACES: usize = 2 * KINDS * 10;
+        match input {
+            ON_SQUARES..BESIDE_KING => {
+                let (plane, at) = ((input - ON_SQUARES) / 81, (input - ON_SQUARES) % 81);
+                vec![10 * plane, 10 * plane + 1 + at % 9]
+            }
+            BESIDE_KING..ATTACKS => {
+                let (plane, place) = ((input - BESIDE_KING) / NEAR, (input - BESIDE_KING) % NEAR);
+                vec![PLACES + NEAR * (plane / KINDS) + place]
+            }
+            FACTS.. if (input - FACTS) % 128 < THREATS => {
+                let kind = HAND.partition_point(|&first| first <= (input - FACTS) % 128) - 1;
+                vec![PLACES + 2 * NEAR + 7 * ((input - FACTS) / 128) + kind]
+            }
+            _ => Vec::new(),
+        }
+    }
+}

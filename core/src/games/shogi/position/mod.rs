@@ -1,0 +1,244 @@
+//! Shogi for alpha-beta. The board is our own, since one that knows every attack answers most of
+//! the search's questions with a bit. A test holds its moves to the library's.
+
+mod board;
+mod inputs;
+mod moves;
+mod squares;
+mod tactics;
+
+use board::{Board, ends};
+use squares::{ALL, Kind, NOWHERE, PAWN, PROMOTED, attacks, has, only, ray};
+
+use super::{PROMOTES, Shogi};
+use crate::games::game::{Colour, Move, Setup};
+use crate::games::position::{Margins, MoveList, Position, Ranked, Score, Stage, Verdict};
+
+/// After so many plies of quiescence only recaptures are tried, since captures never run out.
+const ALL_CAPTURES: u32 = 4;
+const TALLIES: usize = 4096;
+
+/// To its owner.
+#[inline(always)]
+fn value(kind: Kind) -> Score {
+    const VALUES: [Score; 16] =
+        [0, 40, 120, 150, 200, 330, 390, 230, 0, 220, 220, 220, 225, 420, 530, 0];
+    VALUES[usize::from(kind % 16)]
+}
+
+/// One side loses the piece, and the other gets it unpromoted.
+#[inline(always)]
+fn spoils(kind: Kind) -> Score {
+    value(kind) + value(kind % PROMOTED)
+}
+
+/// Pawn to king, then any promoted minor piece, the horse and the dragon.
+const KINDS: usize = 11;
+
+#[inline(always)]
+fn kind_index(kind: Kind) -> usize {
+    const INDICES: [u8; 16] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 9, 10, 0];
+    INDICES[usize::from(kind % 16)].into()
+}
+
+#[derive(Clone)]
+pub struct ShogiPosition {
+    now: Board,
+    /// Each with the move played from it, or `None` for a pass.
+    earlier: Vec<(Board, Option<Move>)>,
+    /// How many of those have each remainder of the board's key. It is seldom worth looking back.
+    tallies: Box<[u16; TALLIES]>,
+}
+
+impl ShogiPosition {
+    #[inline(always)]
+    fn tally(&mut self) -> &mut u16 {
+        &mut self.tallies[self.now.board_key as usize % TALLIES]
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, mv: Option<Move>) {
+        *self.tally() = self.tally().wrapping_add(1);
+        self.earlier.push((self.now, mv));
+    }
+
+    #[cold]
+    fn repetition(&self, ply: usize) -> Option<Verdict> {
+        let now = &self.now;
+        let line = || self.earlier.iter().rev().map_while(|(board, mv)| mv.map(|_| board));
+        let alike = || (1..).zip(line()).filter(|(_, board)| board.board_key == now.board_key);
+        let mut same = alike().filter(|(_, board)| board.hands == now.hands);
+        if let Some((back, _)) = same.next().filter(|&(back, _)| back < ply).or(same.next()) {
+            let always_checked =
+                |skip| line().take(back).skip(skip).step_by(2).all(|board| board.checkers != 0);
+            return Some(match [1, 0].map(always_checked) {
+                [true, _] => Verdict::Ahead,
+                [_, true] => Verdict::Behind,
+                _ => Verdict::Draw,
+            });
+        }
+        let holds_all = |a: &Board, b: &Board| {
+            a.hands[now.turn()].iter().zip(&b.hands[now.turn()]).all(|(a, b)| a >= b)
+        };
+        alike().take_while(|&(back, _)| back < ply).find_map(|(_, then)| {
+            let ahead = holds_all(now, then).then_some(Verdict::Ahead);
+            ahead.or(holds_all(then, now).then_some(Verdict::Behind))
+        })
+    }
+}
+
+impl Position for ShogiPosition {
+    const MARGINS: Margins = Margins {
+        reverse_futility: 75,
+        razoring: 260,
+        futility: 90,
+        quiet_loss: 18,
+        noisy_loss: 110,
+        late_moves: (4, 16),
+        reduction: (800, 440),
+        answers_are_free: false,
+        unsettled: 400,
+    };
+    const SLOTS: usize = 2 * KINDS * 81;
+
+    fn start(setup: &Setup) -> Result<Self, String> {
+        let now = Board::of(&Shogi::new(setup)?.now);
+        Ok(Self { now, earlier: Vec::with_capacity(256), tallies: Box::new([0; TALLIES]) })
+    }
+
+    #[inline(always)]
+    fn turn(&self) -> Colour {
+        [Colour::Black, Colour::White][self.now.turn()]
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.now.board_key ^ self.now.hand_key
+    }
+
+    #[inline(always)]
+    fn likely_key(&self, mv: Move) -> u64 {
+        self.now.key_after(mv)
+    }
+
+    #[inline(always)]
+    fn partial_keys(&self) -> [u64; 3] {
+        [self.now.partial_keys[0], self.now.partial_keys[1], self.now.hand_key]
+    }
+
+    #[inline(always)]
+    fn in_check(&self) -> bool {
+        self.now.checkers != 0
+    }
+
+    #[inline(always)]
+    fn verdict(&self, ply: usize) -> Option<Verdict> {
+        if self.tallies[self.now.board_key as usize % TALLIES] > 0
+            && let Some(verdict) = self.repetition(ply)
+        {
+            return Some(verdict);
+        }
+        self.now.can_declare().then_some(Verdict::Win(1))
+    }
+
+    fn verdict_without_moves(&self) -> Verdict {
+        Verdict::Loss(0)
+    }
+
+    #[inline(always)]
+    fn mate_in_one(&self) -> Option<Move> {
+        self.now.contact_mate()
+    }
+
+    #[inline(always)]
+    fn generate(&self, stage: Stage, moves: &mut MoveList) {
+        let board = &self.now;
+        if stage != Stage::Quiet {
+            let last = self.earlier.last().and_then(|(_, mv)| *mv);
+            let targets = match stage {
+                Stage::Quiescent(ALL_CAPTURES..) => last.map_or(0, |mv| only(ends(mv).1)),
+                _ => ALL,
+            };
+            return board.for_noisy(
+                targets,
+                #[inline(always)]
+                |mv| moves.push(Ranked::new(mv, 12 * self.gain(mv) - value(board.moving(mv)))),
+            );
+        }
+        let (checks, us) = (board.checking_squares(), board.turn());
+        board.for_quiet(
+            #[inline(always)]
+            |mv, kind| {
+                let (from, to) = ends(mv);
+                let is_drop = from >= NOWHERE;
+                let defended = if is_drop { board.reach[us].once } else { board.reach[us].twice };
+                let is_safe =
+                    has(!board.attacked_by(1 - us) | defended & !board.reach[1 - us].once, to);
+                let is_safe_check =
+                    has(checks[usize::from(kind % 16)], to) & (is_safe | (kind == PAWN));
+                // Most drops are of no use, and there are many.
+                let rank = 6000 * i32::from(is_safe_check) + 4000 * i32::from(mv & PROMOTES != 0)
+                    - i32::from(is_drop) * (500 + 3 * value(kind));
+                moves.push(Ranked::new(mv, rank));
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn is_legal(&self, mv: Move) -> bool {
+        self.now.is_legal(mv)
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        (self.now.kind_on(ends(mv).1) != 0) | (mv & PROMOTES != 0) & (self.now.moving(mv) == PAWN)
+    }
+
+    #[inline(always)]
+    fn is_forcing(&self, mv: Move) -> bool {
+        let (board, (from, to), us) = (&self.now, ends(mv), self.now.turn());
+        let king = board.king(1 - us);
+        has(attacks(board.landing(mv), us, to, board.occupied() & !only(from)), king)
+            || has(board.reach[us].once, from)
+                && has(board.shields(1 - us), from)
+                && !has(ray(king, from), to)
+    }
+
+    #[inline(always)]
+    fn gain(&self, mv: Move) -> Score {
+        let board = &self.now;
+        spoils(board.kind_on(ends(mv).1)) + value(board.landing(mv)) - value(board.moving(mv))
+    }
+
+    #[inline(always)]
+    fn wins_at_least(&self, mv: Move, least: Score) -> bool {
+        self.now.exchange_wins(mv, self.gain(mv) - least)
+    }
+
+    #[inline(always)]
+    fn slot(&self, mv: Move) -> usize {
+        81 * (KINDS * self.now.turn() + kind_index(self.now.moving(mv))) + ends(mv).1
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: Move) {
+        self.remember(Some(mv));
+        self.now.play(mv);
+    }
+
+    fn may_pass(&self) -> bool {
+        true
+    }
+
+    fn pass(&mut self) {
+        self.remember(None);
+        self.now.pass();
+    }
+
+    #[inline(always)]
+    fn undo(&mut self) {
+        self.now = self.earlier.last().expect("a move to take back").0;
+        self.earlier.truncate(self.earlier.len() - 1);
+        *self.tally() = self.tally().wrapping_sub(1);
+    }
+}

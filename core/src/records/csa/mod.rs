@@ -1,0 +1,295 @@
+//! Reads CSA records, versions 1 to 3, and floodgate's comments in them.
+
+mod ending;
+mod header;
+mod remark;
+mod start;
+
+pub use ending::verdict;
+use header::Players;
+use memchr::memchr_iter;
+pub use remark::remark;
+use rsshogi::board::PositionState;
+use rsshogi::types::{self, Color, Piece, PieceType, Square};
+use start::{Start, piece_type, side, square};
+
+use crate::games::game::{Game, Move, Setup};
+use crate::games::shogi::sketch::Sketch;
+use crate::games::shogi::{Shogi, pack};
+use crate::records::{Fault, MAX_PLIES, Notes, Reading, Record, headers, quote, too_long};
+
+/// Only `whole` games keep their marks.
+pub fn read(text: &str, whole: bool) -> Vec<Reading> {
+    let mut games = Vec::new();
+    let new_draft = || Draft { whole, ..Draft::default() };
+    let mut draft = new_draft();
+    let mut start = 0;
+    for (number, end) in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).enumerate() {
+        let line = text[start..end].trim_ascii();
+        start = end + 1;
+        let line = if line.is_ascii() { line } else { line.trim() };
+        // Files that were joined have no "/" between them.
+        if line == "/" || draft.past_header && opens_header(line) {
+            games.extend(std::mem::replace(&mut draft, new_draft()).finish());
+        }
+        if line != "/" && !line.is_empty() {
+            draft.read_line(number, line);
+        }
+    }
+    games.extend(draft.finish());
+    games
+}
+
+fn opens_header(line: &str) -> bool {
+    matches!(
+        line.as_bytes(),
+        [b'V', b'0'..=b'9', ..] | [b'N', b'+' | b'-', ..] | [b'P', b'I' | b'1', ..]
+    )
+}
+
+#[derive(Default)]
+struct Draft<'a> {
+    whole: bool,
+    /// The latest line that was part of the record.
+    line: Option<usize>,
+    past_header: bool,
+    start: Start,
+    /// The game waits at its start, while the sketch follows the moves.
+    game: Option<(Shogi, Sketch)>,
+    notes: Notes,
+    players: Players<'a>,
+    /// The lines of the comment that is being read.
+    prose: Vec<&'a str>,
+    ended: bool,
+    illegal: Option<IllegalMove>,
+    fault: Option<Fault>,
+}
+
+/// It is left out if it is the last, and breaks the record if it is not.
+struct IllegalMove {
+    fault: Fault,
+    /// Whether it could be made on a real board, and so loses the game.
+    is_foul: bool,
+    /// Where the fouler's king stands. Some servers play on until it is taken.
+    king: Option<Square>,
+}
+
+impl<'a> Draft<'a> {
+    fn read_line(&mut self, number: usize, line: &'a str) {
+        let read = match line.as_bytes() {
+            [b'\'', ..] => return self.comment(&line[1..]),
+            // Nearly every line is one bare move, which needs no splitting.
+            [b'+' | b'-', b'0'..=b'9', _, _, _, _, _] if self.fault.is_none() => {
+                self.past_header = true;
+                self.play(number, line)
+            }
+            [b'V', b'0'..=b'9', ..] => Ok(()),
+            [b'N', sign @ (b'+' | b'-'), ..] => {
+                self.players.names[usize::from(*sign == b'-')] = Some(&line[2..]);
+                Ok(())
+            }
+            [b'$', ..] => {
+                header::read(&line[1..], &mut self.notes);
+                Ok(())
+            }
+            [b'+' | b'-']
+            | [b'+' | b'-', b'0'..=b'9' | b',', ..]
+            | [b'P', b'I' | b'+' | b'-' | b'0'..=b'9', ..] => self.statements(number, line),
+            // Prose may stand above and below a record, but not within it.
+            _ if self.line.is_none() || self.ended => return,
+            _ => self.statements(number, line),
+        };
+        self.line = Some(number);
+        if let (Err(reason), None) = (read, &self.fault) {
+            let earlier = self.illegal.take().map(|illegal| illegal.fault);
+            self.fault = earlier.or(Some(Fault { line: number, reason }));
+        }
+    }
+
+    fn statements(&mut self, number: usize, line: &'a str) -> Result<(), String> {
+        self.past_header |= line.starts_with(['+', '-', '%']);
+        self.ended |= self.fault.is_some() && line.starts_with('%');
+        if self.fault.is_some() {
+            return Ok(());
+        }
+        let (line, comment) = line.split_once('\'').unwrap_or((line, ""));
+        for statement in line.split(',').map(str::trim) {
+            let unreadable = || format!("unreadable statement {}", quote(statement));
+            match *statement.as_bytes() {
+                [] => {}
+                [b'P', ..] if self.game.is_none() => {
+                    self.start.read(statement).ok_or_else(unreadable)?
+                }
+                [sign @ (b'+' | b'-')] if self.game.is_none() => _ = self.game(side(sign))?,
+                [b'+' | b'-', ..] => self.play(number, statement)?,
+                [b'T', ..] => {
+                    let seconds = headers::seconds(&statement[1..]).ok_or_else(unreadable)?;
+                    self.notes.times.set(self.annotated_ply(), Some(seconds));
+                }
+                [b'%', ..] => self.end(&statement[1..])?,
+                _ => return Err(unreadable()),
+            }
+        }
+        self.comment(comment);
+        Ok(())
+    }
+
+    /// The game, which starts with `turn` to move if it has not started yet.
+    fn game(&mut self, turn: Option<Color>) -> Result<&mut (Shogi, Sketch), String> {
+        Ok(match &mut self.game {
+            Some(game) => game,
+            none => {
+                let start = self.start.sfen(turn.unwrap_or(Color::BLACK))?;
+                let game = Shogi::new(&Setup { start, ..Setup::default() })?;
+                let sketch = Sketch::of(&game.now);
+                none.insert((game, sketch))
+            }
+        })
+    }
+
+    fn caught_up((game, sketch): &mut (Shogi, Sketch)) -> &Shogi {
+        if game.history().len() < sketch.moves.len() {
+            sketch.catch_up(game);
+        }
+        game
+    }
+
+    fn is_running(&self) -> bool {
+        !self.ended && self.illegal.is_none()
+    }
+
+    /// The move that a time or comment now belongs to; 0 if none.
+    fn annotated_ply(&self) -> usize {
+        let game = self.game.as_ref().filter(|_| self.is_running());
+        game.map_or(0, |(_, sketch)| sketch.moves.len())
+    }
+
+    fn play(&mut self, line: usize, text: &str) -> Result<(), String> {
+        if !self.is_running() {
+            let king = self.illegal.as_mut().and_then(|illegal| illegal.king.take());
+            let takes_king = !self.ended && king.is_some() && king == destination(text);
+            return takes_king.then_some(()).ok_or("the moves go on after the ending".into());
+        }
+        self.close_comment();
+        let (_, sketch) = self.game(side(text.as_bytes()[0]))?;
+        let ply = sketch.moves.len() + 1;
+        let reason = |kind| format!("{kind} move {} at ply {ply}", quote(text));
+        let (kind, king) = match parse_move(&sketch.state, text) {
+            _ if ply > MAX_PLIES => return Err(too_long()),
+            Ok(mv) if sketch.is_legal(mv) => {
+                sketch.play(mv);
+                return Ok(());
+            }
+            Ok(_) if text.ends_with("OU") => ("illegal", destination(text)),
+            Ok(_) => {
+                let king = Piece::from_parts(sketch.state.side_to_move, PieceType::KING);
+                ("illegal", Square::iter().find(|&at| sketch.state.board.get(at) == king))
+            }
+            Err("impossible") if ply > 1 => ("impossible", None),
+            Err(kind) => return Err(reason(kind)),
+        };
+        let fault = Fault { line, reason: reason(kind) };
+        self.illegal = Some(IllegalMove { fault, is_foul: kind == "illegal", king });
+        Ok(())
+    }
+
+    fn end(&mut self, word: &str) -> Result<(), String> {
+        if word == "MATTA" {
+            return Err("a move is taken back (%MATTA)".into());
+        }
+        self.close_comment();
+        let is_move_left_out = self.illegal.is_some();
+        let (winner, ending) = verdict(word, Self::caught_up(self.game(None)?), is_move_left_out);
+        (self.notes.winner, self.notes.ending) =
+            (winner.map(String::from), ending.map(String::from));
+        self.ended = true;
+        Ok(())
+    }
+
+    /// Reads what follows a `'`.
+    fn comment(&mut self, text: &'a str) {
+        let ply = self.annotated_ply();
+        if let Some(line) = text.strip_prefix('*') {
+            let Some(remark) = remark(line).filter(|_| ply > 0) else {
+                return self.prose.push(line.strip_prefix(' ').unwrap_or(line));
+            };
+            if let Some(score) = remark.score {
+                self.notes.evals.latest(ply).get_or_insert(score);
+            }
+            if let Some(mark) = remark.mark.filter(|_| self.whole) {
+                self.notes.marks.latest(ply).get_or_insert_default().push(mark);
+            }
+        } else if text.starts_with('&') && ply > 0 {
+            self.notes.marks.latest(ply).get_or_insert_default().push(format!("kif:{text}"));
+        } else if let Some((name, value)) = text.split_once(':') {
+            match name {
+                "black_rate" => self.players.rate(0, value),
+                "white_rate" => self.players.rate(1, value),
+                "summary" => header::summary(value, &mut self.notes),
+                _ => {}
+            }
+        }
+    }
+
+    fn close_comment(&mut self) {
+        if !self.prose.is_empty() {
+            let text = std::mem::take(&mut self.prose).join("\n");
+            if self.is_running() {
+                self.notes.comment(self.annotated_ply(), text.trim());
+            } else {
+                self.notes.comment_on_ending(text.trim());
+            }
+        }
+    }
+
+    fn finish(mut self) -> Option<Reading> {
+        let line = self.line?;
+        self.close_comment();
+        Some(match (self.fault, self.game) {
+            (Some(fault), _) => Err(fault),
+            (None, None) => Err(Fault { line, reason: "the record stops before its moves".into() }),
+            (None, Some(mut game)) => {
+                let game = Self::caught_up(&mut game);
+                if let Some(IllegalMove { fault, is_foul, .. }) = self.illegal {
+                    if is_foul {
+                        self.notes.winner = Some((!game.turn()).name().into());
+                        self.notes.ending = Some("foul".into());
+                    }
+                    let reason = format!("the last move was left out: {}", fault.reason);
+                    self.notes.losses.push(Fault { reason, ..fault });
+                }
+                self.players.describe(&mut self.notes);
+                Ok(Record::new(game, self.notes))
+            }
+        })
+    }
+}
+
+fn destination(text: &str) -> Option<Square> {
+    let [_, _, _, file, rank, _, _] = *text.as_bytes() else { return None };
+    square(file, rank)
+}
+
+/// A move that the player could have made on a real board, legal or not.
+fn parse_move(state: &PositionState, text: &str) -> Result<Move, &'static str> {
+    let [sign, a, b, c, d, e, f] = *text.as_bytes() else { return Err("unreadable") };
+    let (to, becomes) = square(c, d).zip(piece_type([e, f])).ok_or("unreadable")?;
+    let us = state.side_to_move;
+    if side(sign) != Some(us) {
+        return Err("out-of-turn");
+    }
+    if [a, b] == *b"00" {
+        let held = becomes.is_hand_piece() && state.hands[us.to_index()].has(becomes);
+        return if held { Ok(pack(types::Move::drop(becomes, to))) } else { Err("impossible") };
+    }
+    let from = square(a, b).ok_or("unreadable")?;
+    let piece = state.board.get(from);
+    match piece.piece_type() {
+        kind if kind == PieceType::NONE || piece.color() != us => Err("impossible"),
+        kind if kind == becomes => Ok(pack(types::Move::normal(from, to))),
+        kind if kind.is_promotable() && kind.promote() == becomes => {
+            Ok(pack(types::Move::promotion(from, to)))
+        }
+        _ => Err("impossible"),
+    }
+}

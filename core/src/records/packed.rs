@@ -1,0 +1,127 @@
+//! Reads hcpe and packed-sfen files. They store positions; those that follow on are chained into games.
+
+use rsshogi::board::{HuffmanCodedPos, PackedSfen, Position};
+
+use crate::games::game::{Colour, Game, Move, Setup};
+use crate::games::shogi::{PROMOTES, SQUARES, Shogi};
+use crate::records::{Fault, MAX_PLIES, Notes, Reading, Record};
+
+#[derive(Clone, Copy)]
+pub enum Packing {
+    Hcpe,
+    PackedSfen,
+}
+
+impl Packing {
+    pub fn named(name: &str) -> Result<Self, String> {
+        match name {
+            "hcpe" => Ok(Self::Hcpe),
+            "packed-sfen" => Ok(Self::PackedSfen),
+            _ => Err(format!("unknown format {name:?}")),
+        }
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            Self::Hcpe => 38,
+            Self::PackedSfen => 40,
+        }
+    }
+}
+
+/// One record, but for its position.
+struct Entry {
+    mv: Move,
+    /// For black.
+    eval: f32,
+    winner: &'static str,
+}
+
+/// A fault's `line` is its record.
+pub fn read(data: &[u8], packing: Packing) -> Vec<Reading> {
+    let mut games = Vec::new();
+    let mut chain: Option<(Shogi, Notes)> = None;
+    let mut position = Position::empty();
+    let finish = |chain: Option<(Shogi, Notes)>| {
+        let (game, notes) = chain.filter(|(game, _)| !game.history().is_empty())?;
+        Some(Ok(Record::new(&game, notes)))
+    };
+    for (line, bytes) in data.chunks(packing.bytes()).enumerate() {
+        let entry = unpack(bytes, packing, &mut position);
+        let follows = |(game, notes): &mut (Shogi, Notes)| {
+            entry.as_ref().is_some_and(|entry| notes.winner.as_deref() == Some(entry.winner))
+                && game.now.key() == position.key()
+                && game.history().len() < MAX_PLIES
+        };
+        games.extend(finish(chain.take_if(|chain| !follows(chain))));
+        let entry = entry.ok_or_else(|| "a position is unreadable or cut short".into());
+        if let Err(reason) = entry.and_then(|entry| extend(&mut chain, &position, entry)) {
+            games.extend(finish(chain.take()));
+            games.push(Err(Fault { line, reason }));
+        }
+    }
+    games.extend(finish(chain));
+    games
+}
+
+/// The offset of the last game in `data`, which may go on beyond it.
+pub fn last_game(data: &[u8], packing: Packing) -> usize {
+    let records = data.len() / packing.bytes();
+    let plies = match read(&data[..records * packing.bytes()], packing).pop() {
+        Some(Ok(record)) => record.moves.len(),
+        _ => 0,
+    };
+    (records - plies) * packing.bytes()
+}
+
+fn extend(
+    chain: &mut Option<(Shogi, Notes)>,
+    position: &Position,
+    entry: Entry,
+) -> Result<(), String> {
+    let (game, notes) = match chain {
+        Some(chain) => chain,
+        none => {
+            let game =
+                Shogi::new(&Setup { start: Some(position.to_sfen(None)), ..Setup::default() })?;
+            none.insert((game, Notes { winner: Some(entry.winner.into()), ..Notes::default() }))
+        }
+    };
+    if !game.allows(entry.mv) {
+        return Err("the position's move is illegal".into());
+    }
+    game.play(entry.mv);
+    // Files that were made from human games hold 0 in place of an evaluation.
+    notes.evals.set(game.history().len(), Some(entry.eval).filter(|&eval| eval != 0.0));
+    Ok(())
+}
+
+fn unpack(bytes: &[u8], packing: Packing, position: &mut Position) -> Option<Entry> {
+    let (&data, rest) = bytes.get(..packing.bytes())?.split_first_chunk::<32>()?;
+    let field = |at: usize| u16::from_le_bytes([rest[at], rest[at + 1]]);
+    let mover = if data[0] & 1 == 0 { Colour::Black } else { Colour::White };
+    let eval = f32::from(field(0) as i16) * if mover == Colour::Black { 1.0 } else { -1.0 };
+    Some(match packing {
+        Packing::Hcpe => {
+            position.set_huffman_coded_pos(&HuffmanCodedPos { data }, 1).ok()?;
+            let winner = *["draw", "black", "white"].get(usize::from(rest[4]))?;
+            Entry { mv: field(2), eval, winner }
+        }
+        Packing::PackedSfen => {
+            position.set_packed_sfen(&PackedSfen { data }, false, field(4).max(1)).ok()?;
+            let winner = match rest[6] as i8 {
+                1 => mover.name(),
+                0 => "draw",
+                -1 => (!mover).name(),
+                _ => return None,
+            };
+            let squares = field(2) & (PROMOTES - 1);
+            let mv = match field(2) >> 14 {
+                0 => squares,
+                1 => squares + ((SQUARES - 1) << 7),
+                _ => squares | PROMOTES,
+            };
+            Entry { mv, eval, winner }
+        }
+    })
+}

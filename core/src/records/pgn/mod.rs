@@ -1,0 +1,236 @@
+//! Reads PGN. This file decides where games begin and end, so that a broken one costs only itself.
+
+mod comments;
+mod languages;
+mod marks;
+mod movetext;
+mod rereading;
+mod scanner;
+mod tags;
+mod variation;
+
+use languages::LANGUAGES;
+use movetext::{Attempt, Draft, Options, move_number};
+use scanner::{Scanner, Token};
+
+use crate::games::game::MoveError;
+use crate::records::{Reading, quote};
+
+/// Only a game that is wanted `whole` has its comments, marks, variations and other tags.
+pub fn read(text: &str, whole: bool) -> Vec<Reading> {
+    // An offset and its line, so that no line is counted twice.
+    let (mut from, mut line) = (0, 0);
+    let settle = |english: Attempt| {
+        let mut reading = match english.error {
+            Some(_) => rereading::in_any_language(text, english, whole),
+            None => english.reading,
+        };
+        let faults = movetext::faults(&mut reading);
+        faults.sort_by_key(|fault| fault.line);
+        for fault in faults {
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[from..fault.line]).count();
+            from = std::mem::replace(&mut fault.line, line);
+        }
+        reading
+    };
+    attempts(text, Options { whole, language: None }).into_iter().map(settle).collect()
+}
+
+fn attempts(text: &str, options: Options) -> Vec<Attempt> {
+    let mut reader = Reader {
+        text,
+        options,
+        scanner: Scanner::new(text),
+        draft: None,
+        games: Vec::new(),
+        loose_comments: Vec::new(),
+    };
+    while let Some(token) = reader.scanner.next() {
+        reader.take(token);
+    }
+    reader.finish_game();
+    reader.games
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    options: Options,
+    scanner: Scanner<'a>,
+    draft: Option<Draft<'a>>,
+    games: Vec<Attempt>,
+    /// Comments between games, and their offsets. They open a game that has no tags, and otherwise
+    /// close the one above.
+    loose_comments: Vec<(usize, &'a str)>,
+}
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, token: Token<'a>) {
+        let between_games = self.draft.as_ref().is_none_or(|draft| draft.closed);
+        match token {
+            Token::Tag(name, value) => {
+                let whole = self.options.whole;
+                self.header(name).tags.set(name, value, whole);
+            }
+            Token::Bracketed(line) if between_games && !line.contains('"') => {}
+            Token::Bracketed(line) if line.contains('"') => {
+                self.header("").fail(format!("unreadable tag {}", quote(line)));
+            }
+            Token::Bracketed(line) => {
+                self.current().fail(format!("unreadable text {}", quote(line)))
+            }
+            Token::Word(word) if between_games => self.stray_word(word),
+            Token::Word(word) if self.repeats_result(word) => self.current().word("*"),
+            Token::Word(word) => {
+                if self.restarts_numbering(word) {
+                    self.finish_game();
+                }
+                self.current().word(word);
+            }
+            Token::Comment(text) if between_games => self.stray_comment(text),
+            Token::UnclosedComment if between_games => {}
+            Token::Comment(text) => self.current().comment(text),
+            Token::UnclosedComment => {
+                let draft = self.current();
+                draft.fail("a comment is never closed");
+                // No other piece letters can mend that.
+                draft.error = None;
+                self.finish_game();
+            }
+            Token::Open | Token::Close if between_games => self.scanner.skip_line(),
+            Token::Open => self.current().open_variation(),
+            Token::Close => {
+                let text = self.text;
+                self.current().close_variation(text);
+            }
+        }
+    }
+
+    fn current(&mut self) -> &mut Draft<'a> {
+        let draft = self.draft.get_or_insert_with(|| Draft::new(self.scanner.start, self.options));
+        draft.at = self.scanner.start;
+        draft
+    }
+
+    /// The game that a tag belongs to.
+    fn header(&mut self, name: &str) -> &mut Draft<'a> {
+        let new_paragraph = self.scanner.line_breaks > 1;
+        if self.draft.as_ref().is_some_and(|draft| {
+            let repeated = draft.tags.get(name).is_some() && (new_paragraph || name == "Event");
+            // Words right above a tag, with no move among them, are a damaged line of this header.
+            let past_header = draft.plies() > 0 || draft.has_movetext && new_paragraph;
+            draft.closed || past_header || repeated
+        }) {
+            self.finish_game();
+        }
+        self.loose_comments.clear();
+        self.current()
+    }
+
+    /// Whether this is a game's last word and its Result tag over again, as "0-0" is when both lose.
+    fn repeats_result(&self, word: &str) -> bool {
+        let is_the_tag = |draft: &Draft| {
+            !draft.in_variation() && draft.tags.get("Result").is_some_and(|it| it.trim() == word)
+        };
+        if !word.starts_with(['0', '+', '-']) || tags::result(word).is_some() {
+            return false;
+        }
+        // After a move number, 0-0 is castling all the same.
+        if !self.draft.as_ref().is_some_and(is_the_tag)
+            || self.text[..self.scanner.start].trim_end().ends_with('.')
+        {
+            return false;
+        }
+        let mut ahead = self.scanner.clone();
+        match ahead.find(|token| !matches!(token, Token::Comment(_))) {
+            Some(Token::Word(next)) => {
+                let goes_on = is_move(next)
+                    || move_number(next).is_some_and(|number| number > 1)
+                    || tags::result(next).is_some();
+                ahead.line_breaks > 0 && !goes_on
+            }
+            Some(Token::Open) => false,
+            _ => true,
+        }
+    }
+
+    fn stray_comment(&mut self, text: &'a str) {
+        let start = self.scanner.start;
+        if self.draft.is_some() && self.scanner.line_breaks == 0 && self.loose_comments.is_empty() {
+            self.current().comment(text);
+        } else if self.text[start..].starts_with('{') {
+            self.loose_comments.push((start, text));
+        }
+    }
+
+    /// Whether a game with no result marker is followed by one with no tags.
+    fn restarts_numbering(&self, word: &str) -> bool {
+        self.scanner.line_breaks > 0
+            && word == "1."
+            && self.draft.as_ref().is_some_and(|draft| {
+                (draft.plies() > 2 || draft.error.is_some()) && !draft.in_variation()
+            })
+    }
+
+    /// A word outside any game: prose, a game with no tags, or moves that lost their beginning.
+    fn stray_word(&mut self, word: &'a str) {
+        let number = move_number(word);
+        let mut ahead = self.scanner.clone().take(6).filter_map(|token| match token {
+            Token::Word(word) if move_number(word).is_none() => Some(is_move(word)),
+            Token::Word(_) | Token::Comment(_) => None,
+            _ => Some(false),
+        });
+        let same_paragraph = self.draft.is_some() && self.scanner.line_breaks < 2;
+        let is_movetext = match number {
+            Some(_) => ahead.next() == Some(true),
+            None => {
+                is_move(word)
+                    && (ahead.next() == Some(true)
+                        || same_paragraph && self.scanner.line_breaks == 0)
+            }
+        };
+        if !is_movetext {
+            return self.skip_prose();
+        }
+        let opens = number == Some(1) || number.is_none() && self.scanner.line_breaks > 0;
+        if !opens && same_paragraph {
+            let draft = self.current();
+            draft.fail("the moves go on after the result");
+            draft.closed = false;
+            return;
+        }
+        let intro = std::mem::take(&mut self.loose_comments);
+        self.finish_game();
+        for (at, text) in intro {
+            let draft = self.current();
+            draft.start = draft.start.min(at);
+            draft.comment(text);
+        }
+        if number.is_some_and(|number| number != 1) {
+            self.current().fail("these moves do not begin with move 1");
+        }
+        self.current().word(word);
+    }
+
+    /// Passes over a line of prose, unless it holds a whole game ("Game 3: 1. e4 e5 ... 1-0").
+    fn skip_prose(&mut self) {
+        let line = self.scanner.line().trim_end();
+        let has_result = line.rsplit(' ').next().and_then(tags::result).is_some();
+        match line.find(" 1.").filter(|_| has_result) {
+            Some(first_move) => self.scanner.skip_to(first_move),
+            None => self.scanner.skip_line(),
+        }
+    }
+
+    fn finish_game(&mut self) {
+        let comments = std::mem::take(&mut self.loose_comments);
+        let Some(mut draft) = self.draft.take() else { return };
+        comments.iter().for_each(|(_, text)| draft.comment(text));
+        self.games.push(draft.finish(self.scanner.start));
+    }
+}
+
+fn is_move(word: &str) -> bool {
+    let start = shakmaty::Chess::default();
+    languages::parse(&start, word, None) != Err(MoveError::Unreadable)
+        || LANGUAGES.iter().any(|language| languages::parse(&start, word, Some(language)).is_ok())
+}
