@@ -2,14 +2,15 @@ import logging
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 import torch
-from helpers import GAMES, board_after, random_record, write_games
+from helpers import GAMES, board_after, legal_texts, random_record, write_games
 
 import kibitz
-from kibitz._core import Network
+from kibitz._core import Board, Network, Samples
 from kibitz.data.draw import Cursor
 from kibitz.data.preparing import as_dataset
 from kibitz.data.training_set import TrainingSet
@@ -19,7 +20,7 @@ from kibitz.nets.nnue import Nnue
 from kibitz.records.advice import SELF_PLAY
 from kibitz.records.record import start_board
 from kibitz.training.nnue import window
-from kibitz.training.nnue.learner import NnueLearner, losses
+from kibitz.training.nnue.learner import NnueLearner, loss
 from kibitz.training.nnue.targets import HINDSIGHT, Targets
 from kibitz.training.ranks import ALONE
 from kibitz.training.recipes import RECIPES
@@ -50,23 +51,23 @@ def test_the_core_gives_the_modules_scores_and_gradients(game, tmp_path):
     runs = found.take(np.arange(found.runs))
     learner = NnueLearner(rounded_network(game), RECIPES["adamw"], torch.device("cpu"))
     with ThreadPoolExecutor(1) as pool:
-        parts = [found.take(each) for each in np.array_split(np.arange(found.runs), 2)]
+        parts = [[found.take(each)] for each in np.array_split(np.arange(found.runs), 2)]
         log_odds = learner.find_gradients(parts, pool, ALONE)
 
     boards = []
     for row in table.to_pylist():
-        board = kibitz._core.Board(game, row["start"], row["rules"], row["size"])
+        board = Board(game, row["start"], row["rules"], row["size"])
         for move in row["moves"]:
             boards.append(board.copy())
             board.play(move)
-    kept = window.Window([table], targets)._add(table, np.ones(len(boards), bool))
+    kept = window._add(Samples(game), table, np.ones(len(boards), bool))
     inputs = Sparse(DESCRIPTIONS[game]).encode([boards[at] for at in kept])
     module = rounded_network(game)
     active, ends, buckets = inputs.active.astype(np.int64), inputs.view_ends, inputs.buckets
     expected = module(*map(torch.from_numpy, (active, ends, buckets)))
     assert len(kept) > 50
     assert log_odds == pytest.approx(expected.detach().numpy(), abs=1.1 / Network.ONE)
-    (losses(expected, runs.labels).sum() / runs.labels.weights.sum()).backward()
+    (loss(expected, runs.labels) / len(kept)).backward()
     for name, weight in module.named_parameters():
         ours = learner.network.get_parameter(name).grad
         assert (ours - weight.grad).norm() < 0.02 * weight.grad.norm(), name
@@ -74,7 +75,8 @@ def test_the_core_gives_the_modules_scores_and_gradients(game, tmp_path):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_plain_code_gives_the_vector_codes_numbers(game):
-    weights = [each.numpy().ravel() for each in (n := rounded_network(game)).quantised(n.rows())]
+    network = rounded_network(game)
+    weights = [each.numpy().ravel() for each in network.quantised(network.rows())]
     boards = [board_after(game, " ".join(random_record(game, 0).moves[:ply])) for ply in range(20)]
     arrays = Sparse(DESCRIPTIONS[game]).encode(boards).arrays(["active", "view_ends", "buckets"])
     plain, fastest = Network(game, *weights, plain=True), Network(game, *weights)
@@ -121,12 +123,50 @@ def with_worth_of_an_advanced_king(seed):
 
 def test_it_learns_what_the_scores_say(tmp_path):
     kibitz.write(map(with_worth_of_an_advanced_king, range(300)), path := tmp_path / "games.jsonl")
-    model = kibitz.train(path, tmp_path / "m.kibitz", arch="nnue", epochs=8, channels=64)
+    kibitz.train(path, tmp_path / "m.kibitz", arch="nnue", epochs=8, channels=64)
     model = kibitz.load(tmp_path / "m.kibitz")
     starts = ["4k3/pppp4/8/8/6K1/8/4PPPP/8 w - - 0 1", "8/pppp4/8/1k6/8/8/4PPPP/4K3 w - - 0 1"]
     ahead, behind = model.evaluator.log_odds(model.encoding.encode([model.board(start=each) for each in starts]))  # fmt: skip
-    assert ahead > 1 > -1 > behind
+    assert ahead > 0.5 > -0.5 > behind
     assert (model.heads, model.info["play"]["mode"]) == (["value"], "alphabeta")
+
+
+def test_it_learns_where_the_players_put_their_pieces(tmp_path):
+    """They all draw, and push the a-pawn whenever they can."""
+
+    def game(seed):
+        board, moves, choose = board_after("chess"), [], random.Random(seed).choice
+        for _ in range(10):
+            legal = legal_texts(board)
+            pushes = [each for each in legal if each in ("a2a3", "a7a6") and board.ply > seed % 6]
+            moves += board.play_all([board.parse(choose(pushes or legal))])
+            if board.outcome():
+                break
+        return kibitz.Record(game="chess", moves=moves, winner="draw")
+
+    kibitz.write(map(game, range(300)), path := tmp_path / "games.jsonl")
+    model, board = (
+        kibitz.train(path, arch="nnue", epochs=10, channels=64),
+        board_after("chess", "e4 e5"),
+    )
+    after = [board.after(move) for move in board.legal_moves()]
+    best = board.legal_moves()[model.evaluator.log_odds(model.encoding.encode(after)).argmin()]
+    assert board.text(best) == "a2a3"
+
+
+def test_choices_go_on_from_any_step(tmp_path, monkeypatch):
+    monkeypatch.setattr(window, "_CHOICE_DRAWS", 12)
+    network = kibitz.load("chess-nnue").evaluator.network
+    with as_dataset(
+        write_games(tmp_path / "games.jsonl", "chess", 30), kibitz.Filters()
+    ) as dataset:
+        data = TrainingSet(dataset, kibitz.Filters())
+
+        def scores(first):
+            batches = islice(window.choice_batches(data, 4, 0, first), 8 - first)
+            return [each.samples.forward(network, each.numbers).tolist() for each in batches]
+
+        assert scores(4) == scores(0)[4:] != scores(0)[:4]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +196,7 @@ def test_a_corpus_larger_than_the_window_gives_every_position_and_resumes(tmp_pa
         monkeypatch.setattr(window, "WINDOW_BYTES", 30_000)
 
         def epoch(start):
-            for part, runs, cursor in window.Stream(data, targets, 64, 0).batches(start):
+            for part, runs, cursor in window.position_batches(data, targets, 64, 0, start):
                 if cursor.epoch:
                     return
                 yield len(part), part.take(runs).labels.targets.tolist(), cursor

@@ -67,7 +67,9 @@ def _muon_and_adamw(network: nn.Module) -> list[optim.Optimizer]:
 def _adamw(network: nn.Module) -> list[optim.Optimizer]:
     tables: list[Tensor] = getattr(network, "tables", list)()
     rest = [each for each in network.parameters() if id(each) not in set(map(id, tables))]
-    adamw = partial(optim.AdamW, lr=0.004, betas=(0.9, 0.995), eps=1e-7, weight_decay=0, fused=True)
+    adamw = partial(
+        optim.AdamW, lr=0.0025, betas=(0.9, 0.995), eps=1e-7, weight_decay=0, fused=True
+    )
     groups = ({"params": tables, "memory": 2}, {"params": rest, "memory": 20})
     return [adamw([group]) for group in groups if group["params"]]
 

@@ -27,8 +27,8 @@ from kibitz.words import counted
 
 log = logging.getLogger(__name__)
 
-#: The default budget stops here. Results are learnt by heart much sooner than scores.
-_EPOCHS_OF_SCORES, _EPOCHS_OF_RESULTS = 40, 2
+#: The default budget stops here.
+_MOST_EPOCHS = 30
 #: A small corpus gets smaller batches, so that each pass still has so many steps.
 _FEWEST_STEPS, _SMALLEST_BATCH = 100, 256
 _SMALLEST_PART = 1024
@@ -52,8 +52,7 @@ class NnuePlan:
         network, recipe = self._network(), RECIPES[options.recipe]
         budget = Budget.of(options, targets.positions, 1)
         if budget.seconds and budget.samples:
-            epochs = _EPOCHS_OF_RESULTS if targets.uses_bare_results else _EPOCHS_OF_SCORES
-            budget = replace(budget, samples=epochs * targets.positions)
+            budget = replace(budget, samples=_MOST_EPOCHS * targets.positions)
         usual = min(max(targets.positions // _FEWEST_STEPS, _SMALLEST_BATCH), recipe.batch_size)
         batch_size = options.batch_size or usual
         parts = min(torch.get_num_threads(), math.ceil(batch_size / ranks.count / _SMALLEST_PART))
@@ -85,9 +84,9 @@ class NnuePlan:
         if uses_results:
             log.warning(
                 f"{'Few' if scored else 'None'} of these positions have an engine's score, and "
-                "results alone make a weak evaluator. For a stronger one, train on what `kibitz "
-                f"generate {data.game.name}-nnue --label RECORDS -o scored` writes, or run "
-                "`kibitz improve` on this one."
+                "results and moves alone make a weaker evaluator. For a stronger one, train on "
+                f"what `kibitz generate {data.game.name}-nnue --label RECORDS -o scored` writes, "
+                "or run `kibitz improve` on this one."
             )
         else:
             log.info(f"Engines have scored {scored:,} positions. It learns from the quiet ones.")

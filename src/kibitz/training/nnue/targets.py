@@ -22,7 +22,7 @@ HINDSIGHT = 0.7
 
 class Labels(NamedTuple):
     targets: NDArray[np.float32]
-    #: 0 where there is nothing to learn.
+    #: 1 for a score with a result, and 0 where there is nothing to learn.
     weights: NDArray[np.float32]
     #: The mover's, as in `Batch`.
     results: NDArray[np.int8]
@@ -49,7 +49,8 @@ class Targets:
         targets = (self.score_weight * np.nan_to_num(scores) + has_result * outcomes) / np.maximum(
             weights, 1e-9
         )
-        weights *= per_ply(table, "chosen", True) & (is_scored | self.uses_bare_results)
+        is_used = per_ply(table, "chosen", True) & (is_scored | self.uses_bare_results)
+        weights = is_used * weights / (self.score_weight + 1)
         return Labels(
             targets.astype(np.float32), weights.astype(np.float32), results.astype(np.int8)
         )
