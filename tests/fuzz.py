@@ -22,6 +22,8 @@ import cshogi
 from helpers import CASES, as_packed, random_record
 
 from kibitz.data.positions import Positions
+from kibitz.games import GAMES
+from kibitz.inputs.tactics import Tactics
 from kibitz.records import formats, reading, sources
 from kibitz.records.items import Assumptions
 from kibitz.records.record import records_of
@@ -132,7 +134,7 @@ def read(data):
 def check(data, thoroughly):
     table = read(data).slice(0, 3)
     for row, record in enumerate(records_of(table) if thoroughly else ()):
-        for _ in Positions(table.slice(row, 1)).in_order():
+        for _ in Positions(table.slice(row, 1)).in_order(Tactics(GAMES[record.game], record.size)):
             break
         for writer in formats.WRITERS.values():
             if writer.game in (record.game, None):

@@ -48,6 +48,24 @@ def test_a_review_needs_no_model(game):
     assert kibitz.review(record, judge=judge) == kibitz.review(record, game, judge=judge)
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_each_evaluator_is_small_and_has_its_card(game):
+    model = kibitz.load(f"{game}-nnue")
+    assert (model.game, model.is_evaluator) == (game, True)
+    assert model_path(f"{game}-nnue").stat().st_size <= 3_000_000
+    card = views.model_card(model.info)
+    assert all(words in card for words in ("CPU hours", "Teachers:", "Credit:"))
+
+
+def test_the_evaluator_judges_for_any_imitator(tiny_model):
+    """A smothered mate in four is missed, which no barely trained network would see."""
+    record = kibitz.Record(
+        game="chess", start="r6k/6pp/8/6N1/2Q5/8/8/6K1 w - - 0 1", moves=["c4a4"]
+    )
+    (move,) = kibitz.review(record, tiny_model("chess")).moves
+    assert (move.label, move.line[:3], move.score) == ("blunder", ["g5f7", "h8g8", "f7h6"], 1)
+
+
 def test_a_file_of_the_same_name_comes_first(tiny_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("shogi").mkdir()

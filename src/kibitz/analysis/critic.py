@@ -81,7 +81,8 @@ def critic_of(
     """A judge that is given neither nodes nor a `movetime` gets the `usual` seconds."""
     if movetime is not None and not 0.001 <= movetime <= _MOST_SECONDS:
         raise KibitzError(f"--movetime must be from 0.001 to {_MOST_SECONDS:,}.")
-    judge = model if judge is None else judge
+    if judge is None:
+        judge = model if model.is_evaluator else f"{empty.game}-nnue"
     if network := model_of(judge):
         network.require_game(empty.game, "review")
         network.require_head("value", "A review")

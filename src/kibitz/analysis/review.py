@@ -111,8 +111,9 @@ def review(
     """Credits each move of a `Record`, or of the `index`th game of some records, counted from 1.
 
     The `model`, by default the game's bundled one, says how likely moves are for a player of
-    `rating`, or else of the record's own ratings. The `judge`, by default that model's search, gets
-    `movetime` for each position. `on_move` receives the moves as they are judged, the last first.
+    `rating`, or else of the record's own ratings. The `judge`, by default the game's bundled
+    evaluator, gets `movetime` for each position. `on_move` receives the moves as they are judged,
+    the last first.
     """
     record = game if isinstance(game, Record) else nth_game(game, index)
     model = as_model(record.game if model is None else model)

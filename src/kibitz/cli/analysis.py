@@ -45,12 +45,12 @@ def review(
     Example: kibitz review games.pgn --index 3 --rating 1500 -o review.html
 
     Args:
-        model: Says how likely moves are, and by default judges. By default, the bundled one.
+        model: Says how likely moves are. By default, the bundled one.
         game: Only games of chess, shogi or gomoku. An SGF labelled as Go is then read as gomoku.
         index: Which game of the records, from 1. By default, the first.
         rating: How likely each move is for a player of this rating or shogi rank. By default, the
             record's.
-        judge: Any player, such as cmd:stockfish or chess,nodes=2000.
+        judge: Any player, such as cmd:stockfish. By default the bundled evaluator, GAME-nnue.
         movetime: Seconds for each position. By default 0.25, or with --player 0.05.
         plies: FIRST-LAST: show only this run of moves, and its credit as a whole.
         player: Their mistakes by phase and opening, and a rating. Repeat it for other spellings.

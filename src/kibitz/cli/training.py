@@ -60,14 +60,14 @@ def train(
         test: Records to score at the end, and never to train on. Repeat it for more.
         from_model: Start from this model (a file, or chess, shogi or gomoku), or from the parts of
             it that fit --arch. With --player, the result is a bot of that person.
-        arch: default, policy-cnn, value-cnn, multitask-cnn, resnet, small-cnn or lstm.
+        arch: default, nnue, policy-cnn, value-cnn, multitask-cnn, resnet, small-cnn or lstm.
         blocks: The network's depth. The default network's suits the budget and the corpus.
         channels: The network's width, likewise.
-        recipe: The optimiser: muon, sgd, momentum or adam. By default, the architecture's own.
+        recipe: The optimiser: muon, adamw, sgd, momentum or adam. By default, that of --arch.
         batch_size: Positions in each step. By default, the recipe's.
         learning_rate: A multiple of the recipe's rates.
         score_weight: How much an engine's score counts against a result. By default 4, or 24 for
-            a teacher's games with --from.
+            nnue and for a teacher's games with --from.
         no_augment: Do not flip and rotate gomoku boards.
         balance: Thin out crowded ratings, prolific players and bullet games.
         split: What to hold out for validation. Holding out positions leaks, and flatters.

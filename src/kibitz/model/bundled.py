@@ -1,4 +1,4 @@
-"""The models that ship inside the package, each named after its game."""
+"""The models that ship inside the package: GAME is an imitator, and GAME-nnue an evaluator."""
 
 import os
 from pathlib import Path

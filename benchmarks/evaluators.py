@@ -1,0 +1,146 @@
+"""The bundled evaluators against peers, on one thread, from paired openings. The seed is 0.
+
+uv run benchmarks/evaluators.py CORPUS [PART...] [--games N] [--rapfi PATH]
+
+Debian's `stockfish` and `gpsusi` must be on the PATH. Nothing else should be running.
+"""
+
+import argparse
+import re
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+import kibitz
+from kibitz.arena import openings
+from kibitz.cli import views
+from kibitz.games import GAMES
+from kibitz.play.turn import Limits, Turn
+from kibitz.protocols.players import opened, own_player
+from kibitz.records.record import record_of
+
+MOVETIME = 0.1
+RULES = {"gomoku": "freestyle"}
+#: The games whose middles the speed is taken in.
+POSITIONS = {
+    "chess": "chess/train/lichess-2026-strong.tar.xz",
+    "shogi": "shogi/train/pro-2019-csa.tar.xz",
+    "gomoku": "gomoku/train/gomocup-2024-freestyle15-psq.tar.xz",
+}
+SCORED = "chess/train/lichess-rapid-evals*"
+#: In Rapfi's own units, at the match's time.
+LEVEL_SCORE = 100
+
+
+def stockfish_speed() -> int:
+    done = subprocess.run(["stockfish", "bench"], capture_output=True, text=True, check=True)
+    return int(re.search(r"Nodes/second\D+(\d+)", done.stderr)[1])
+
+
+@dataclass
+class Benchmark:
+    corpus: Path
+    games: int
+    rapfi_program: str | None
+    share: float
+
+    def _play(self, game: str, first: str, second: str, **options: object) -> None:
+        usual = {"games": self.games, "movetime": MOVETIME, "rules": RULES.get(game)}
+        usual |= {} if "openings" in options else {"opening_plies": 8}
+        result = kibitz.match(first, second, game=game, **usual | options)
+        print(f"{first} against {second}: {views.match(result)}", flush=True)
+
+    def speed(self) -> None:
+        peer = stockfish_speed()
+        print(f"Stockfish: {peer:,} nodes a second")
+        for game, records in POSITIONS.items():
+            player, nodes, seconds = own_player(f"{game}-nnue"), 0, 0.0
+            for each in islice(kibitz.read(self.corpus / records), 30):
+                board = GAMES[game].board(each.moves[: len(each.moves) // 2], rules=each.rules)
+                turn = Turn(board, Limits(nodes=300_000))
+                nodes += player.think(turn, np.random.default_rng(0)).nodes
+                seconds += turn.elapsed
+            print(f"{game}-nnue: {nodes / seconds:,.0f}, {nodes / seconds / peer:.2f}x", flush=True)
+
+    def training(self) -> None:
+        """Reading and saving are not counted."""
+        with tempfile.TemporaryDirectory() as folder:
+            kibitz.prepare(list(self.corpus.glob(SCORED)), dataset := Path(folder, "games"))
+            rates = {}
+            for arch in ("default", "nnue"):
+                times = []
+                report = kibitz.train(
+                    dataset, arch=arch, minutes=0.5, threads=1, checks=1,
+                    **({"blocks": 3, "channels": 48} if arch == "default" else {}),
+                    on_progress=lambda _, times=times: times.append(time.process_time()),
+                ).report  # fmt: skip
+                rates[arch] = report.samples / (times[-2] - times[0])
+                print(f"{arch}: {rates[arch]:,.0f} samples a CPU-second", flush=True)
+        print(f"{rates['nnue'] / rates['default']:.0f}x")
+
+    def stockfish(self) -> None:
+        nodes = round(stockfish_speed() * MOVETIME * self.share)
+        self._play("chess", "chess-nnue", f"cmd:stockfish,nodes={nodes}")
+
+    def gps(self) -> None:
+        peer = "cmd:gpsusi,LimitDepth=4,BookDepth=0,Thread=1"
+        self._play("shogi", "shogi-nnue", peer, games=self.games // 2, movetime=0.25, margin=30)
+
+    def rapfi(self) -> None:
+        for rules in ("freestyle", "renju") if self.rapfi_program else ():
+            with tempfile.TemporaryDirectory() as folder:
+                level = islice(self._level_openings(rules), self.games // 2)
+                kibitz.write(level, path := Path(folder, "openings.jsonl"))
+                peer = f"cmd:{self.rapfi_program}"
+                self._play("gomoku", "gomoku-nnue", peer, rules=rules, openings=path)
+
+    def _level_openings(self, rules: str):
+        gomoku, random = GAMES["gomoku"], np.random.default_rng(0)
+        empty = gomoku.board(rules=rules)
+        with opened(f"cmd:{self.rapfi_program}", empty, is_limited=True) as peer:
+            for board in openings.sampled([None], empty, 6, random):
+                turn = Turn(board, Limits(movetime=MOVETIME), on_thought=lambda _: None)
+                thought = peer.think(turn, random)
+                score = gomoku.centipawns(thought.lines[0].value)
+                if thought.has_values and abs(score) <= LEVEL_SCORE:
+                    yield record_of(board)
+
+    def imitators(self) -> None:
+        for game in GAMES:
+            self._play(game, f"{game}-nnue", game)
+
+    def threads(self) -> None:
+        self._play("chess", "chess-nnue,threads=2", "chess-nnue", parallel=1)
+
+    def five_minutes(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "five-minutes.kibitz")
+            kibitz.train(list(self.corpus.glob(SCORED)), path, arch="nnue", minutes=5)
+            self._play("chess", str(path), "chess")
+
+    def clocks(self) -> None:
+        """Through the protocols, with no margin. Any forfeit is shown."""
+        for game in GAMES:
+            self._play(
+                game, f"cmd:kibitz engine {game}-nnue", f"{game}-nnue", games=5 * self.games,
+                movetime=None, clock=0.5, increment=0.005, margin=0,
+            )  # fmt: skip
+
+
+if __name__ == "__main__":
+    parts = [name for name in vars(Benchmark) if name[0] != "_"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("parts", nargs="*", default=parts, help=", ".join(parts))
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--rapfi", help="its program, with its classical weights")
+    parser.add_argument("--share", type=float, default=0.2, help="of Stockfish's nodes in 0.1 s")
+    options = parser.parse_args()
+    benchmark = Benchmark(options.corpus, options.games, options.rapfi, options.share)
+    for part in options.parts:
+        getattr(benchmark, part)()

@@ -1,0 +1,154 @@
+"""How `bundle.py` builds an evaluator: from the records, and then by rounds of self-play."""
+
+import os
+import random
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+import stockfish
+from stages import Stages
+
+import kibitz
+from kibitz.data.dataset import Dataset, write_shards
+from kibitz.data.preparing import as_dataset
+from kibitz.records.record import records_of
+from kibitz.records.table import numbers
+
+
+class Schedule(NamedTuple):
+    #: Patterns in `train`: the records to learn from, and those that self-play opens with.
+    records: list[str]
+    openings: list[str]
+    #: An opening is cut at a ply in this range.
+    plies: tuple[int, int]
+    #: In one round, by rules.
+    games: dict[str | None, int]
+    nodes: int
+    channels: int
+    #: For the first network, and for each later one.
+    samples: int
+    epochs: float
+    teachers: str
+    credit: str
+    #: Patterns in `train` of more records, which Stockfish scores.
+    to_label: tuple[str, ...] = ()
+
+
+SCHEDULES = {
+    "chess": Schedule(
+        ["lichess-*-evals*"], ["lichess-league*", "lichess-kaggle*", "lichess-arenas*"],
+        plies=(6, 50), games={None: 8000}, nodes=1000, channels=128, samples=20_000_000, epochs=6,
+        teachers="The scores in Lichess games, Stockfish 15.1 at depth 1, people's moves, and its "
+        "own search.",
+        credit="Games by the players of Lichess (CC0), and master games from PGN Mentor.",
+        to_label=(
+            "masters-1*", "lichess-league*", "lichess-2026*", "lichess-arenas*", "masters-3*",
+            "lichess-2018*", "lichess-player-carlsen*", "lichess-kaggle*",
+        ),
+    ),
+    "shogi": Schedule(
+        ["*"], ["*"], plies=(10, 70), games={None: 6000}, nodes=500, channels=128,
+        samples=8_000_000, epochs=6, teachers="People's moves and results, and its own search.",
+        credit="Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
+        "inletsun1/shogi_DB2_crawler, iwate-shogikan/kifu, maetomo12312/hozon1250368, "
+        "LoveKapibarasan/python-dlshogi2, LoveKapibarasan/kifs and WandererXII/scalashogi.",
+    ),
+    "gomoku": Schedule(
+        ["gomocup-*"], ["gomocup-*", "human-98980*"], plies=(3, 14),
+        games={"freestyle": 6000, "renju": 4000, "standard": 1000}, nodes=600, channels=64,
+        samples=4_000_000, epochs=6,
+        teachers="The moves and results of Gomocup's engines, and its own search.",
+        credit="Engine games from gomocup.org, and human openings by way of dasimagin/renju.",
+    ),
+}  # fmt: skip
+
+
+class EvaluatorBuild(Stages):
+    def __init__(self, folder: Path, threads: int) -> None:
+        super().__init__(f"{folder.name}-nnue", folder, lambda: sum(os.times()[:4]))
+        self.schedule, self.threads = SCHEDULES[folder.name], threads
+
+    def model(self, rounds: int, start: Path | None) -> kibitz.Model:
+        """Every network learns from all the games so far, and begins where the first began."""
+        schedule = self.schedule
+        games = [self.stage("records", partial(self._records, schedule.records))]
+        openings = self.stage("openings", partial(self._records, schedule.openings))
+        for pattern in schedule.to_label:
+            games.append(self.stage(pattern.rstrip("*"), partial(self._labelled, pattern)))
+        base = start and self.stage("start.kibitz", kibitz.load(start).save)
+        train = partial(
+            kibitz.train, games, arch="nnue", channels=schedule.channels, from_model=base,
+            threads=self.threads, checks=4,
+        )  # fmt: skip
+        best = base or self.stage("0.kibitz", partial(train, samples=schedule.samples))
+        earlier = kibitz.load(base).info["training"].get("rounds", 0) if base else 0
+        for number in range(earlier + 1, earlier + rounds + 1):
+            for rules, count in schedule.games.items():
+                play = partial(self._self_play, best, openings, rules, count, number)
+                games.append(self.stage(f"{number}-{rules or 'games'}", play))
+            best = self.stage(f"{number}.kibitz", partial(train, epochs=schedule.epochs))
+        return self._with_card(best, base, earlier + rounds)
+
+    def _records(self, patterns: list[str], path: Path) -> None:
+        """Less any game that is also held out."""
+        files = sorted({file for each in patterns for file in (self.folder / "train").glob(each)})
+        with as_dataset(self.held_out, kibitz.Filters()) as held:
+            keys = np.concatenate([numbers(each["key"]) for each in _tables(held)])
+        with as_dataset(files, kibitz.Filters()) as dataset:
+            path.mkdir(exist_ok=True)
+            kept = (each.filter(~np.isin(numbers(each["key"]), keys)) for each in _tables(dataset))
+            write_shards(kept, path)
+
+    def _labelled(self, pattern: str, path: Path) -> None:
+        with TemporaryDirectory() as folder:
+            self._records([pattern], plain := Path(folder, "plain"))
+            games = chain.from_iterable(map(stockfish.labelled, _tables(Dataset(plain))))
+            kibitz.write(games, scored := Path(folder, "scored.jsonl"))
+            kibitz.prepare(scored, path)
+
+    def _self_play(
+        self, model: Path, source: Path, rules: str | None, games: int, seed: int, path: Path
+    ) -> kibitz.Generated:
+        dataset, draw = Dataset(source), random.Random(f"{seed} {rules}")
+        groups = draw.sample(
+            range(len(dataset.groups)), min(games // 1500 + 1, len(dataset.groups))
+        )
+        cut = (
+            kibitz.Record(
+                game=each.game, start=each.start, rules=each.rules, size=each.size,
+                moves=each.moves[: draw.randint(*self.schedule.plies)],
+            )
+            for table in dataset.read(groups)
+            for each in records_of(table)
+        )  # fmt: skip
+        kibitz.write(cut, openings := path.with_suffix(".jsonl"))
+        return kibitz.generate(
+            model, path, games=games, nodes=self.schedule.nodes, rules=rules, openings=openings,
+            lines=0, parallel=self.threads, seed=seed,
+        )  # fmt: skip
+
+    def _with_card(self, best: Path, base: Path | None, rounds: int) -> kibitz.Model:
+        model = kibitz.load(best)
+        manifest, before = model.file.manifest, kibitz.load(base).info["training"] if base else {}
+        hours = before.get("cpu_hours", 0) + sum(self.seconds.values()) / 3600
+        notes = {
+            "Budget": f"{hours:.1f} CPU hours, with {rounds} rounds of self-play.",
+            "Teachers": self.schedule.teachers,
+            "Credit": self.schedule.credit,
+        }
+        training = manifest.training | {
+            "from": None,
+            "rounds": rounds,
+            "cpu_hours": round(hours, 3),
+        }
+        manifest = replace(manifest, notes=notes, training=training)
+        return kibitz.Model(replace(model.file, manifest=manifest), self.name)
+
+
+def _tables(dataset: Dataset):
+    return dataset.read(range(len(dataset.groups)))
