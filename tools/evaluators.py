@@ -18,6 +18,7 @@ from kibitz.data.dataset import Dataset, write_shards
 from kibitz.data.preparing import as_dataset
 from kibitz.records.record import records_of
 from kibitz.records.table import numbers
+from kibitz.words import counted
 
 
 class Schedule(NamedTuple):
@@ -42,7 +43,7 @@ class Schedule(NamedTuple):
 SCHEDULES = {
     "chess": Schedule(
         ["lichess-*-evals*"], ["lichess-league*", "lichess-kaggle*", "lichess-arenas*"],
-        plies=(6, 50), games={None: 8000}, nodes=1000, channels=128, samples=20_000_000, epochs=6,
+        plies=(6, 50), games={None: 8000}, nodes=1000, channels=256, samples=40_000_000, epochs=12,
         teachers="The scores in Lichess games, Stockfish 15.1 at depth 1, people's moves, and its "
         "own search.",
         credit="Games by the players of Lichess (CC0), and master games from PGN Mentor.",
@@ -137,7 +138,7 @@ class EvaluatorBuild(Stages):
         manifest, before = model.file.manifest, kibitz.load(base).info["training"] if base else {}
         hours = before.get("cpu_hours", 0) + sum(self.seconds.values()) / 3600
         notes = {
-            "Budget": f"{hours:.1f} CPU hours, with {rounds} rounds of self-play.",
+            "Budget": f"{hours:.1f} CPU hours, with {counted(rounds, 'round')} of self-play.",
             "Teachers": self.schedule.teachers,
             "Credit": self.schedule.credit,
         }

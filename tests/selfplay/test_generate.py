@@ -205,8 +205,11 @@ def test_a_lost_ray_worker_costs_only_its_unfinished_games(tmp_path, caplog):
         )
         with pytest.raises(KibitzError, match="no program"):
             kibitz.generate("cmd:no-such-engine", tmp_path / "c", ray="auto")
+        kibitz.generate("gomoku-nnue", tmp_path / "d", ray="auto", **options)
     finally:
         ray.shutdown()
     assert "A worker was lost" in caplog.text and steps == list(range(1, 21))
     kibitz.generate("gomoku,nodes=20", tmp_path / "b", **options)
     assert games_in(tmp_path / "a") == games_in(tmp_path / "b")
+    kibitz.generate("gomoku-nnue", tmp_path / "e", **options)
+    assert games_in(tmp_path / "d") == games_in(tmp_path / "e")

@@ -132,14 +132,16 @@ def test_it_learns_what_the_scores_say(tmp_path):
 
 
 def test_it_learns_where_the_players_put_their_pieces(tmp_path):
-    """They all draw, and push the a-pawn whenever they can."""
+    """They all draw, and push the a-pawn soon after the opening."""
 
     def game(seed):
         board, moves, choose = board_after("chess"), [], random.Random(seed).choice
-        for _ in range(10):
+        for _ in range(18):
             legal = legal_texts(board)
-            pushes = [each for each in legal if each in ("a2a3", "a7a6") and board.ply > seed % 6]
-            moves += board.play_all([board.parse(choose(pushes or legal))])
+            pushes = [each for each in legal if each in ("a2a3", "a7a6")]
+            others = [each for each in legal if each[0] != "a"]
+            is_time = board.ply > 7 + seed % 6
+            moves += board.play_all([board.parse(choose(is_time * pushes or others or legal))])
             if board.outcome():
                 break
         return kibitz.Record(game="chess", moves=moves, winner="draw")

@@ -121,7 +121,8 @@ def test_readers_share_an_epoch_without_overlap(tmp_path, monkeypatch, group_gam
     assert abs(len(one) - len(other)) < data.positions / 5
 
 
-def test_two_torchrun_processes_train_one_model(tmp_path):
+@pytest.mark.parametrize("arch", ["default", "nnue"])
+def test_two_torchrun_processes_train_one_model(arch, tmp_path):
     write_games(tmp_path / "a.jsonl", "chess", 100)
     torchrun = [
         sys.executable,
@@ -133,8 +134,9 @@ def test_two_torchrun_processes_train_one_model(tmp_path):
     ]
     train = ["-m", "kibitz", "train", "a.jsonl", "-o", "m.kibitz", "--samples", "1000", "--json"]
     run = subprocess.run(
-        [*torchrun, *train], cwd=tmp_path, capture_output=True, text=True, timeout=300
-    )
+        [*torchrun, *train, "--arch", arch],
+        cwd=tmp_path, capture_output=True, text=True, timeout=300,
+    )  # fmt: skip
     assert run.returncode == 0, run.stderr
     info = kibitz.load(tmp_path / "m.kibitz").info["training"]
     assert 1000 <= json.loads(run.stdout)["samples"] == info["samples"] < 1000 + info["batch_size"]

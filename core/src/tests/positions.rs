@@ -166,6 +166,39 @@ fn a_gomoku_move_that_is_left_out_against_a_threat_loses() {
     assert!(checked > 50);
 }
 
+#[test]
+fn a_forcing_move_in_shogi_is_a_check() {
+    for_positions("shogi", 3, |game| {
+        let mut position = of::<ShogiPosition>(game);
+        for mv in game.legal_moves() {
+            let is_forcing = position.is_forcing(mv);
+            position.play(mv);
+            let checks = after(game, mv, |game| game.defences().is_some());
+            assert_eq!(
+                [is_forcing, position.in_check()],
+                [checks; 2],
+                "{mv} in {}",
+                game.position()
+            );
+            position.undo();
+        }
+    });
+}
+
+#[test]
+fn a_pawn_may_be_dropped_to_check_but_not_to_mate() {
+    let pawn = |start| played::<ShogiPosition>("shogi", start, "").is_legal(81 << 7 | 1);
+    assert!(pawn("8k/9/8G/9/9/9/9/9/K8 b P 1") && !pawn("7nk/9/7G1/9/9/9/9/9/K8 b P 1"));
+}
+
+#[test]
+fn the_same_board_with_more_in_hand_is_ahead() {
+    let moves = "P*1b 1a1b 9i9h 1b2a 9h8i 2a1a 8i9i";
+    let position: ShogiPosition =
+        played("shogi", "8k/9/9/9/9/9/9/9/K8 w P 1", &format!("1a2a 9i9h 2a2b 9h9i 2b1a {moves}"));
+    assert_eq!([position.verdict(20), position.verdict(1)], [Some(Verdict::Ahead), None]);
+}
+
 fn played<P: Position>(name: &str, start: &str, moves: &str) -> P {
     let mut game = new_game(name, &from(start)).unwrap();
     moves.split_whitespace().for_each(|text| game.play(game.parse_move(text).ok().unwrap()));

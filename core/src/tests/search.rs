@@ -86,7 +86,7 @@ fn short_mates_are_found_and_true<P: Inputs>(name: &str) {
 fn best_in_chess(start: &str) -> (String, i32) {
     let game = new_game("chess", &from(start)).unwrap();
     let best =
-        searched(engine::<ChessPosition>("chess", 1).as_mut(), game.as_ref(), 1, nodes(100_000))
+        searched(engine::<ChessPosition>("chess", 1).as_mut(), game.as_ref(), 1, nodes(600_000))
             .lines
             .remove(0);
     (game.notation(best.moves[0]), best.score)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kibitz._core import Samples
+from kibitz.data import columns
 from kibitz.data.advised import Advised
 from kibitz.data.draw import Cursor
 from kibitz.data.training_set import TrainingSet
@@ -22,6 +23,8 @@ WINDOW_BYTES = 1 << 30
 #: A choice takes ten times a position's room. So they come from a few row groups at a time, for
 #: so many draws.
 _CHOICE_GROUPS, _CHOICE_DRAWS = 2, 300_000
+#: The first moves follow fashion. To learn from them makes every rare opening a mistake.
+_BOOK_PLIES = 8
 
 
 class Runs(NamedTuple):
@@ -79,7 +82,8 @@ def choices_in(data: TrainingSet, tables: Iterable[pa.Table], seed: int) -> Runs
     samples, has_real_games = Samples(data.game.name, seed), _real_games(data) > 0
     for table in tables:
         games = table.filter(~Advised(table).is_self_play) if has_real_games and table else table
-        add_games(samples, games, per_ply(games, "chosen", True))
+        is_own_choice = columns.ply_numbers(games) >= _BOOK_PLIES
+        add_games(samples, games, per_ply(games, "chosen", True) & is_own_choice)
     return Runs(samples, np.arange(len(samples.firsts()), dtype=np.uintp), None)
 
 

@@ -1,0 +1,98 @@
+//! What each part of a node costs, in nanoseconds, on the positions of seeded random games.
+//!
+//! cargo bench --manifest-path core/Cargo.toml --no-default-features
+
+#![allow(dead_code, unused_imports, reason = "only part of each module is timed")]
+
+// The library is a Python extension, which a program cannot link with.
+#[path = "../src/games/mod.rs"]
+mod games;
+#[path = "../src/nnue/mod.rs"]
+mod nnue;
+#[path = "../src/raw.rs"]
+mod raw;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use games::game::Setup;
+use games::position::{MoveList, Position, Stage, scrambled};
+use nnue::simd::Kernels;
+use nnue::{Accumulators, Inputs, Layout, Network};
+
+const GAMES: u64 = 300;
+const WIDTH: usize = 128;
+
+#[inline(always)]
+fn moves_of(position: &impl Position) -> MoveList {
+    let mut moves = MoveList::new();
+    position.generate(Stage::Noisy, &mut moves);
+    position.generate(Stage::Quiet, &mut moves);
+    moves
+}
+
+fn positions<P: Position>() -> Result<Vec<P>, String> {
+    let mut found = Vec::new();
+    for game in 0..GAMES {
+        let mut position = P::start(&Setup::default())?;
+        for ply in 0..20 + game % 40 {
+            let moves = moves_of(&position);
+            if !moves.is_empty() && position.verdict(0).is_none() {
+                position.play(moves[scrambled(game << 8 | ply) as usize % moves.len()].mv());
+            }
+        }
+        found.push(position);
+    }
+    Ok(found)
+}
+
+/// For each move of each position, in the best of a few passes.
+fn cost<P: Position>(positions: &mut [P], mut work: impl FnMut(&mut P, &MoveList)) -> f64 {
+    let lists: Vec<_> = positions.iter().map(moves_of).collect();
+    let count: usize = lists.iter().map(MoveList::len).sum();
+    let pass = |_| {
+        let began = Instant::now();
+        Kernels::fastest().run(
+            #[inline(always)]
+            || positions.iter_mut().zip(&lists).for_each(|(each, moves)| work(each, moves)),
+        );
+        began.elapsed().as_nanos() as f64 / count as f64
+    };
+    (0..20).map(pass).fold(f64::INFINITY, f64::min)
+}
+
+fn report<P: Inputs>(name: &str) -> Result<(), String> {
+    let mut positions = positions::<P>()?;
+    let generating = cost(&mut positions, |position, _| drop(black_box(moves_of(position))));
+    let playing = cost(&mut positions, |position, moves| {
+        for each in moves {
+            position.play(each.mv());
+            black_box(&mut *position).undo();
+        }
+    });
+    print!("{name}: generate {generating:.0}, play and undo {playing:.0}");
+    for kernels in [Kernels::PLAIN, Kernels::fastest()] {
+        let (rows, heads) = (vec![1; P::INPUTS * WIDTH], vec![1; P::BUCKETS * 2 * WIDTH]);
+        let network = Network::new(&Layout::of::<P>(), &rows, heads, kernels)?;
+        let mut sums = Accumulators::new(network.into(), 2);
+        let both = cost(&mut positions, |position, moves| {
+            sums.forget(0);
+            sums.score(position, 0);
+            for each in moves {
+                position.play(each.mv());
+                sums.forget(1);
+                black_box(sums.score(position, 1));
+                position.undo();
+            }
+        });
+        print!(", evaluate ({}) {:.0}", kernels.name(), both - playing);
+    }
+    println!();
+    Ok(())
+}
+
+fn main() -> Result<(), String> {
+    ["chess", "shogi", "gomoku"]
+        .into_iter()
+        .try_for_each(|name| games::with_position!(name, P => report::<P>(name)))
+}
