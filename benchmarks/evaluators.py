@@ -91,13 +91,17 @@ class Benchmark:
         peer = "cmd:gpsusi,LimitDepth=4,BookDepth=0,Thread=1"
         self._play("shogi", "shogi-nnue", peer, games=self.games // 2, movetime=0.25, margin=30)
 
-    def rapfi(self) -> None:
-        for rules in ("freestyle", "renju") if self.rapfi_program else ():
-            with tempfile.TemporaryDirectory() as folder:
-                level = islice(self._level_openings(rules), self.games // 2)
-                kibitz.write(level, path := Path(folder, "openings.jsonl"))
-                peer = f"cmd:{self.rapfi_program}"
-                self._play("gomoku", "gomoku-nnue", peer, rules=rules, openings=path)
+    def rapfi(self, rules: str = "freestyle") -> None:
+        if not self.rapfi_program:
+            return print(f"No --rapfi was given, so {rules} is not played.")
+        with tempfile.TemporaryDirectory() as folder:
+            level = islice(self._level_openings(rules), self.games // 2)
+            kibitz.write(level, path := Path(folder, "openings.jsonl"))
+            peer = f"cmd:{self.rapfi_program}"
+            self._play("gomoku", "gomoku-nnue", peer, rules=rules, openings=path)
+
+    def renju(self) -> None:
+        self.rapfi("renju")
 
     def _level_openings(self, rules: str):
         gomoku, random = GAMES["gomoku"], np.random.default_rng(0)

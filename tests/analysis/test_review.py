@@ -53,7 +53,7 @@ def test_a_game_is_picked_from_records(tiny_model, tmp_path):
     for attempt, message in (
         (lambda: kibitz.review(path, model, index=4), "hold 3 games"),
         (lambda: kibitz.review(path, tiny_model("shogi")), "cannot review chess"),
-        (lambda: kibitz.review(path, tiny_model("chess", "policy-cnn")), "predicts only moves"),
+        (lambda: kibitz.review(path, judge=tiny_model("chess", "policy-cnn")), "only moves"),
         (lambda: review.credit(3, 5), "not within 1 to 4"),
     ):
         with pytest.raises(KibitzError, match=message):

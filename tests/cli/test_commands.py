@@ -207,8 +207,9 @@ def test_a_reference_network_is_trained_drawn_and_reviews_a_game(run, tiny_model
     run("curves", "v.kibitz", base, "-o", "both.csv")
     assert (tmp_path / "both.csv").read_text().startswith((tmp_path / "c.csv").read_text())
 
-    moves = run("review", "a.pgn", "--model", "v.kibitz", "--index", 2, "--json")["moves"]
+    review = ("review", "a.pgn", "--model", "v.kibitz", "--judge", "v.kibitz", "--index", 2)
+    moves = run(*review, "--json")["moves"]
     assert moves[0].keys() >= {"ply", "move", "probability", "best", "credit", "label"}
     credit = moves[1]["credit"] - moves[2]["credit"]
-    shown = run("review", "a.pgn", "--model", "v.kibitz", "--index", 2, "--plies", "2-3")
+    shown = run(*review, "--plies", "2-3")
     assert f"Plies 2 to 3 earn black {100 * credit:+.1f} points" in shown

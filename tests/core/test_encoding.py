@@ -31,12 +31,18 @@ GOLDEN = {
         "shogi": "d949c6c113d3554f",
         "gomoku": "360cbd4424f5673a",
     },
+    ("sparse", 1): {
+        "chess": "18151c64336521c4",
+        "shogi": "90ecf0608048ba74",
+        "gomoku": "671b548b31fb2ecf",
+    },
 }
 ARRAYS = {
     "tactics": (["planes", "globals"], ["origins", "destinations", "facts"]),
     "pieces": (["planes"], ["labels"]),
     "one-plane": (["planes"], ["labels"]),
     "moves": (["tokens", "white"], []),
+    "sparse": (["view_ends", "buckets"], []),
 }
 RULES = {"chess": None, "shogi": None, "gomoku": "renju"}
 
@@ -76,6 +82,10 @@ def digest(name, game):
             found.update(array.tobytes())
         for array in inputs.arrays(by_move).values():
             found.update(array[order].tobytes())
+        if name == "sparse":
+            # A view's inputs are summed, so their order is free.
+            for view in np.split(inputs.active, inputs.view_ends):
+                found.update(np.sort(view).tobytes())
         found.update("".join(encoding(name, boards[-1]).vocabulary).encode())
     return found.hexdigest()[:16]
 

@@ -58,12 +58,10 @@ def test_each_evaluator_is_small_and_has_its_card(game):
 
 
 def test_the_evaluator_judges_for_any_imitator(tiny_model):
-    """A smothered mate in four is missed, which no barely trained network would see."""
-    record = kibitz.Record(
-        game="chess", start="r6k/6pp/8/6N1/2Q5/8/8/6K1 w - - 0 1", moves=["c4a4"]
-    )
+    """A smothered mate in two is missed, which no barely trained network would see."""
+    record = kibitz.Record(game="chess", start="r6k/6pp/7N/8/2Q5/8/8/6K1 w - - 0 1", moves=["c4a4"])
     (move,) = kibitz.review(record, tiny_model("chess")).moves
-    assert (move.label, move.line[:3], move.score) == ("blunder", ["g5f7", "h8g8", "f7h6"], 1)
+    assert (move.label, move.line[:3], move.score) == ("blunder", ["c4g8", "a8g8", "h6f7"], 1)
 
 
 def test_a_file_of_the_same_name_comes_first(tiny_model, tmp_path, monkeypatch):

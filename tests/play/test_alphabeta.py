@@ -29,7 +29,7 @@ def think(player, board, limits=None, **turn):
 )
 def test_a_mate_has_its_true_distance(game, setup, moves, best, plies):
     board = board_after(game, moves, **setup)
-    line = think(f"{game}-nnue", board).lines[0]
+    line = think(f"{game}-nnue,nodes=2000000", board).lines[0]
     assert line.mate == plies
     assert board.text(line.moves[0]) == best or setup.get("size")
 

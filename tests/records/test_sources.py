@@ -77,7 +77,7 @@ def test_archives(read, pack):
         "__MACOSX/._a.pgn": GAME,
         "a.pgn": GAME,
         "inner.zip": as_zip({"b.gz": gzip.compress(GAME)}),
-        "棋譜/壊れた.pgn": GAME + GAME.replace(b"e5", b"e4"),
+        "棋譜/壊れた.pgn": GAME + GAME.replace(b"e5", b"e4 2. d4"),
     }
     games, report = read(pack(files), "games")
     assert (len(games), report.passed_over) == (3, 5)

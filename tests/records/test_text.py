@@ -20,7 +20,7 @@ NAMES = {
         "José",
         "Lékó, Péter",
     ],
-    "cp932": ["青葉一郎", "しらなみ", "サトウ", "将棋太郎 三段"],
+    "cp932": ["青葉一郎", "しらなみ", "サトウ", "将棋 太郎"],
     "gbk": ["张伟", "王小明", "黑胜", "五子棋高手", "全国公开赛 谭鑫麟 陈靖 白胜"],
     "utf-8": ["Müller", "Дубов", "山田", "♞"],
 }
@@ -95,7 +95,7 @@ def test_a_written_kif_has_one_encoding(tmp_path, names):
 def test_characters_and_line_ends_across_blocks(read, monkeypatch, encoding):
     monkeypatch.setattr(text, "BLOCK", 250)
     game = PGN.format("青葉一郎").replace("\n", "\r\n")
-    games, report = read((game * 200 + "1. e4 e4 *").encode(encoding))
+    games, report = read((game * 200 + "1. e4 e4 2. d4 *").encode(encoding))
     assert [each.players["white"] for each in games] == ["青葉一郎"] * 200
     assert report.problems[0].line == 801
 

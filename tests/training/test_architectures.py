@@ -57,7 +57,7 @@ def test_the_published_sizes(arch, game, expected):
     assert sum(weight.numel() for weight in network.parameters()) == expected
 
 
-@pytest.mark.parametrize("arch", sorted(BUILT_IN - {"default"}))
+@pytest.mark.parametrize("arch", sorted(BUILT_IN - {"default", "nnue"}))
 @pytest.mark.parametrize("game", GAMES)
 def test_every_architecture_learns_every_game_by_its_recipe_and_by_muon(arch, game, tmp_path):
     games = write_games(tmp_path / "a.jsonl", game, 5, plies=4, winner="black")

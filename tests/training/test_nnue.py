@@ -60,7 +60,7 @@ def test_the_core_gives_the_modules_scores_and_gradients(game, tmp_path):
         for move in row["moves"]:
             boards.append(board.copy())
             board.play(move)
-    kept = window._add(Samples(game), table, np.ones(len(boards), bool))
+    kept = window.add_games(Samples(game), table, np.ones(len(boards), bool))
     inputs = Sparse(DESCRIPTIONS[game]).encode([boards[at] for at in kept])
     module = rounded_network(game)
     active, ends, buckets = inputs.active.astype(np.int64), inputs.view_ends, inputs.buckets

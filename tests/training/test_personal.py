@@ -63,7 +63,7 @@ def test_a_bot_on_a_clock_plays_no_better_than_its_person(tiny_model, tmp_path):
     assert (player.level.rating, player.nodes) == (pytest.approx(1000), 1)
     assert own_player(path, True, {"level": "5"}).level.rating == pytest.approx(2200)
     assert own_player(f"{path},mode=search").level is None
-    with critic_of(None, bot, bot.board(), None, 0.1) as critic:
+    with critic_of(bot, bot, bot.board(), None, 0.1) as critic:
         assert (critic.searches, critic.player.level) == (True, None)
 
 

@@ -13,7 +13,7 @@ from kibitz import Filters, KibitzError
 from kibitz.games import GAMES
 from kibitz.nets.default import DefaultNet
 from kibitz.nets.rows import sum_rows
-from kibitz.training import loop
+from kibitz.training import base_loop
 from kibitz.training.budget import Budget
 from kibitz.training.learner import Learner
 from kibitz.training.muon import Muon
@@ -108,7 +108,7 @@ def test_a_stopped_run_resumes_to_the_very_same_model(games, tmp_path, monkeypat
     straight, samples = run("straight.kibitz"), []
     assert (straight.report.samples, straight.report.interrupted) == (3500, False)
 
-    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(base_loop, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(SystemExit):
         run("stopped.kibitz", kill)
     assert not (tmp_path / "stopped.kibitz").exists()
@@ -128,7 +128,7 @@ def test_a_checkpoint_of_another_run_is_not_resumed(games, tmp_path, monkeypatch
         if step.samples > 100:
             raise SystemExit
 
-    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(base_loop, "_CHECKPOINT_SECONDS", 0)
     for seed, damage in ((0, False), (1, False), (1, True)):
         if damage:
             (tmp_path / "a.kibitz.checkpoint").write_bytes(b"junk")

@@ -53,7 +53,8 @@ class NnueLearner(Learner):
     ) -> NDArray[np.float32]:
         """Each part has a thread, and its positions first. Gives what the network says of those."""
         network, rows = self.network, self.network.rows()
-        core = Network(network.game, *map(_flat, network.quantised(rows)))
+        flat_rows, flat_heads = map(_flat, network.quantised(rows))
+        core = Network(network.game, flat_rows, flat_heads)
         counts = np.sum([list(map(size_of, part)) for part in parts], 0).clip(1).tolist()
 
         def study(part: list[Runs]) -> _Lesson:
