@@ -42,6 +42,17 @@ def stockfish_speed() -> int:
     return int(re.search(r"Nodes/second\D+(\d+)", done.stderr)[1])
 
 
+def _samples_a_second(dataset: Path, **options: object) -> float:
+    """From the first step to the last but one, since the last includes a check."""
+    steps = []
+    kibitz.train(
+        dataset, minutes=0.5, threads=1, checks=1, **options,
+        on_progress=lambda progress: steps.append((progress.samples, time.process_time())),
+    )  # fmt: skip
+    samples, seconds = np.subtract(steps[-2], steps[0])
+    return samples / seconds
+
+
 @dataclass
 class Benchmark:
     corpus: Path
@@ -71,17 +82,11 @@ class Benchmark:
         """Reading and saving are not counted."""
         with tempfile.TemporaryDirectory() as folder:
             kibitz.prepare(list(self.corpus.glob(SCORED)), dataset := Path(folder, "games"))
-            rates = {}
-            for arch in ("default", "nnue"):
-                times = []
-                report = kibitz.train(
-                    dataset, arch=arch, minutes=0.5, threads=1, checks=1,
-                    **({"blocks": 3, "channels": 48} if arch == "default" else {}),
-                    on_progress=lambda _, times=times: times.append(time.process_time()),
-                ).report  # fmt: skip
-                rates[arch] = report.samples / (times[-2] - times[0])
-                print(f"{arch}: {rates[arch]:,.0f} samples a CPU-second", flush=True)
-        print(f"{rates['nnue'] / rates['default']:.0f}x")
+            own = _samples_a_second(dataset, arch="nnue")
+            print(f"nnue: {own:,.0f} samples a CPU-second")
+            for name, size in {"its own size": {}, "3 x 48": {"blocks": 3, "channels": 48}}.items():
+                other = _samples_a_second(dataset, **size)
+                print(f"default, at {name}: {other:,.0f}, {own / other:.0f}x", flush=True)
 
     def stockfish(self) -> None:
         nodes = round(stockfish_speed() * MOVETIME * self.share)
@@ -93,7 +98,8 @@ class Benchmark:
 
     def rapfi(self, rules: str = "freestyle") -> None:
         if not self.rapfi_program:
-            return print(f"No --rapfi was given, so {rules} is not played.")
+            print(f"No --rapfi was given, so {rules} is not played.")
+            return
         with tempfile.TemporaryDirectory() as folder:
             level = islice(self._level_openings(rules), self.games // 2)
             kibitz.write(level, path := Path(folder, "openings.jsonl"))

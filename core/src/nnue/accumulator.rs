@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::inputs::ALIGNMENTS;
 use super::simd::Kernels;
 use super::{Change, Inputs, Network};
 use crate::games::game::Colour;
@@ -15,6 +16,14 @@ pub struct Accumulators<P: Inputs> {
     /// Whether a ply's sums and planes are those of the current line.
     is_current: Vec<bool>,
     changes: Box<[Change; 2]>,
+    /// `[colour, alignment]`. After a king's move, the last position with the king on that square
+    /// is far nearer than the empty board.
+    last_aligned: Vec<Option<Box<View<P>>>>,
+}
+
+struct View<P: Inputs> {
+    planes: P::Planes,
+    sums: Vec<i16>,
 }
 
 impl<P: Inputs> Accumulators<P> {
@@ -24,6 +33,7 @@ impl<P: Inputs> Accumulators<P> {
             planes: vec![P::Planes::default(); plies],
             is_current: vec![false; plies],
             changes: Box::default(),
+            last_aligned: (0..2 * ALIGNMENTS).map(|_| None).collect(),
             network,
         }
     }
@@ -63,19 +73,28 @@ impl<P: Inputs> Accumulators<P> {
         if let [Some(base), Some(_)] = bases {
             changes.iter_mut().for_each(Change::clear);
             P::compare(&self.planes[base], new, views, changes);
-        } else {
-            for at in 0..2 {
-                match bases[at] {
-                    Some(base) => {
-                        P::differences(&self.planes[base], new, views[at], &mut changes[at])
-                    }
-                    None => P::list(new, views[at], &mut changes[at]),
-                }
-            }
         }
         for (at, sums) in sums.chunks_exact_mut(width).take(2).enumerate() {
-            let before = bases[at].map(|base| &earlier[(2 * base + at) * width..][..width]);
-            self.network.update(sums, before, changes[at].entries());
+            let (view, change) = (views[at], &mut changes[at]);
+            if let Some(base) = bases[at] {
+                if bases[1 - at].is_none() {
+                    P::differences(&self.planes[base], new, view, change);
+                }
+                let before = &earlier[(2 * base + at) * width..][..width];
+                self.network.update(sums, Some(before), change.entries());
+            } else if let Some(last) =
+                &mut self.last_aligned[ALIGNMENTS * at + P::alignment(new, view)]
+            {
+                P::differences(&last.planes, new, view, change);
+                self.network.update(sums, Some(&last.sums), change.entries());
+                last.planes.clone_from(new);
+                last.sums.copy_from_slice(sums);
+            } else {
+                P::list(new, view, change);
+                self.network.update(sums, None, change.entries());
+                self.last_aligned[ALIGNMENTS * at + P::alignment(new, view)] =
+                    Some(Box::new(View { planes: new.clone(), sums: sums.to_vec() }));
+            }
         }
         self.is_current[ply] = true;
     }

@@ -5,6 +5,8 @@ use crate::games::position::{Position, Score};
 
 pub type Input = u16;
 
+pub const ALIGNMENTS: usize = 128;
+
 /// Marks an input of a `Change` that is taken away.
 const REMOVED: Input = 1 << 15;
 /// An old and a new one for each side and each point of the largest gomoku board, and a few more.
@@ -77,8 +79,14 @@ pub trait Inputs: Position {
 
     fn planes(&self, planes: &mut Self::Planes);
 
-    /// Whether a piece has the same input in both, for `view`. A king's move can change them all.
-    fn are_aligned(old: &Self::Planes, new: &Self::Planes, view: Colour) -> bool;
+    /// Under `ALIGNMENTS`. A piece has the same input for `view` in planes that share it.
+    /// A king's move can change them all.
+    fn alignment(planes: &Self::Planes, view: Colour) -> usize;
+
+    #[inline(always)]
+    fn are_aligned(old: &Self::Planes, new: &Self::Planes, view: Colour) -> bool {
+        Self::alignment(old, view) == Self::alignment(new, view)
+    }
 
     /// Inputs are numbered as in `new`, so `old` is aligned with it or else the default.
     fn compare<const N: usize>(

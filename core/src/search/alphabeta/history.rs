@@ -2,7 +2,7 @@
 
 use super::pages;
 use crate::games::game::{Colour, Move};
-use crate::games::position::Score;
+use crate::games::position::{Position, Score};
 
 /// No entry passes it.
 const LIMIT: i32 = 8192;
@@ -17,7 +17,7 @@ pub struct History {
     slots: usize,
     /// `[colour, move]`.
     quiet: Box<[i16]>,
-    /// `[an earlier move's slot, slot]`.
+    /// `[an earlier move's slot, slot]`, and a row of zeros for a pass.
     continuation: Box<[i16]>,
     /// `[slot, gain]`.
     noisy: Box<[i16]>,
@@ -37,7 +37,7 @@ impl History {
         Self {
             slots,
             quiet: pages::table(2 << 15),
-            continuation: pages::table(slots * slots),
+            continuation: pages::table((slots + 1) * slots),
             noisy: pages::table(slots * GAINS),
             corrections: pages::table(4 * CORRECTIONS * 2),
         }
@@ -51,16 +51,24 @@ impl History {
         }
     }
 
+    /// Says how well a quiet move, in its slot, has done.
     #[inline(always)]
-    pub fn quiet(&self, turn: Colour, mv: Move, slot: usize, context: &Context) -> i32 {
-        let after = |back: usize| {
-            context[back]
-                .map_or(0, |earlier| i32::from(self.continuation[earlier * self.slots + slot]))
+    pub fn quiet<P: Position>(
+        &self,
+        turn: Colour,
+        context: &Context,
+    ) -> impl Fn(Move, usize) -> i32 {
+        let row = |back: usize| {
+            &self.continuation[context[back].unwrap_or(P::SLOTS) * P::SLOTS..][..P::SLOTS]
         };
-        i32::from(self.quiet[(turn as usize) << 15 | usize::from(mv)])
-            + after(0)
-            + after(1)
-            + after(2) / 2
+        let (last, own, older) = (row(0), row(1), row(2));
+        let moves = &self.quiet[(turn as usize) << 15..][..1 << 15];
+        move |mv, slot| {
+            i32::from(moves[usize::from(mv) % (1 << 15)])
+                + i32::from(last[slot])
+                + i32::from(own[slot])
+                + i32::from(older[slot]) / 2
+        }
     }
 
     #[inline(always)]

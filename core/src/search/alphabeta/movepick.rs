@@ -121,10 +121,11 @@ impl Picker {
     #[inline(always)]
     fn generate_quiet<P: Position>(&mut self, position: &P, history: &History, context: &Context) {
         position.generate(Stage::Quiet, &mut self.moves);
+        let (quiet, killer) =
+            (history.quiet::<P>(position.turn(), context), self.killer.unwrap_or(Move::MAX));
         for each in &mut self.moves[self.next..] {
             let mv = each.mv();
-            let learnt = history.quiet(position.turn(), mv, position.slot(mv), context);
-            let killer = if Some(mv) == self.killer { 8000 } else { 0 };
+            let (learnt, killer) = (quiet(mv, position.slot(mv)), 8000 * i32::from(mv == killer));
             *each = Ranked::new(mv, each.rank() + learnt + killer);
         }
     }

@@ -50,8 +50,8 @@ impl Inputs for ChessPosition {
     }
 
     #[inline(always)]
-    fn are_aligned(old: &Planes, new: &Planes, view: Colour) -> bool {
-        old.is_mirrored[view as usize] == new.is_mirrored[view as usize]
+    fn alignment(planes: &Planes, view: Colour) -> usize {
+        planes.is_mirrored[view as usize].into()
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Legal moves, the noisy apart from the quiet.
 
-use shakmaty::{Bitboard, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, File, Role, Square, attacks};
 
 use super::board::Board;
 use crate::games::chess::exchange::beside;
@@ -56,19 +56,34 @@ impl Board {
                 (reach & targets & allowed(from)).for_each(|to| each(code(from, to), role));
             }
         }
+        let pawns = origins & self.role(Role::Pawn);
         let (step, third) = self.turn.fold_wb((8, 0xff << 16), (-8, 0xff << 40));
-        for from in origins & self.role(Role::Pawn) {
-            let (captures, single) = (attacks::pawn_attacks(self.turn, from), Bitboard::from(from));
-            let single = single.shift(step) & !occupied;
-            let double = (single & Bitboard(third)).shift(step) & !occupied;
-            let reach = (single | double | captures & self.them()) & allowed(from);
-            for to in reach & Bitboard::BACKRANKS {
-                let promotions = (if quiet { 1 } else { QUEEN })..QUEEN + Move::from(noisy);
-                promotions.for_each(|piece| each(code(from, to) | piece << 12, Role::Pawn));
+        let (ahead, prey) = (pawns.shift(step), self.them() & answers);
+        let single = ahead & !occupied;
+        let double = (single & Bitboard(third)).shift(step) & !occupied;
+        let promoting = (if quiet { 1 } else { QUEEN })..QUEEN + Move::from(noisy);
+        for (squares, by) in [
+            (single & answers, step),
+            (double & answers, 2 * step),
+            ((ahead & !Bitboard::from(File::A)).shift(-1) & prey, step - 1),
+            ((ahead & !Bitboard::from(File::H)).shift(1) & prey, step + 1),
+        ] {
+            for to in squares & (targets | Bitboard::BACKRANKS) {
+                let from = Square::new((to as i32 - by) as u32 % 64);
+                if !allowed(from).contains(to) {
+                    continue;
+                }
+                if Bitboard::BACKRANKS.contains(to) {
+                    promoting
+                        .clone()
+                        .for_each(|piece| each(code(from, to) | piece << 12, Role::Pawn));
+                } else {
+                    each(code(from, to), Role::Pawn);
+                }
             }
-            (reach & targets & !Bitboard::BACKRANKS)
-                .for_each(|to| each(code(from, to), Role::Pawn));
-            if let Some(to) = self.en_passant.filter(|&to| noisy && captures.contains(to)) {
+        }
+        if let Some(to) = self.en_passant.filter(|_| noisy) {
+            for from in attacks::pawn_attacks(!self.turn, to) & pawns {
                 let taken = Square::from_coords(to.file(), from.rank());
                 if !self.is_attacked(king, occupied.without(from).without(taken).with(to)) {
                     each(code(from, to), Role::Pawn);

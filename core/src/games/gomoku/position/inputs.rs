@@ -37,8 +37,8 @@ impl Inputs for GomokuPosition {
     }
 
     #[inline(always)]
-    fn are_aligned(_old: &Planes, _new: &Planes, _view: Colour) -> bool {
-        true
+    fn alignment(planes: &Planes, _view: Colour) -> usize {
+        4 * planes.size + planes.rules.map_or(0, |rules| rules as usize)
     }
 
     #[inline(always)]

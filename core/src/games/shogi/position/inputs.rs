@@ -115,8 +115,8 @@ impl Inputs for ShogiPosition {
     }
 
     #[inline(always)]
-    fn are_aligned(old: &Planes, new: &Planes, view: Colour) -> bool {
-        old.sides[view as usize].king == new.sides[view as usize].king
+    fn alignment(planes: &Planes, view: Colour) -> usize {
+        planes.sides[view as usize].king
     }
 
     #[inline(always)]
@@ -153,7 +153,7 @@ impl Inputs for ShogiPosition {
             };
             for bit in each(both(old) ^ both(new)) {
                 for at in 0..N {
-                    let first = FACTS + 64 * (2 * (bit / 64 ^ views[at] as usize) + word);
+                    let first = FACTS + 64 * (2 * ((bit / 64) ^ views[at] as usize) + word);
                     changes[at].note(first + bit % 64, both(new) >> bit & 1 != 0, true);
                 }
             }

@@ -166,16 +166,15 @@ impl Position for ShogiPosition {
             );
         }
         let (checks, us) = (board.checking_squares(), board.turn());
+        // For a piece on the board, whose own attack is no defence, and for a drop.
+        let safe = [board.reach[us].twice, board.reach[us].once]
+            .map(|defended| !board.attacked_by(1 - us) | defended & !board.reach[1 - us].once);
         board.for_quiet(
             #[inline(always)]
             |mv, kind| {
-                let (from, to) = ends(mv);
-                let is_drop = from >= NOWHERE;
-                let defended = if is_drop { board.reach[us].once } else { board.reach[us].twice };
-                let is_safe =
-                    has(!board.attacked_by(1 - us) | defended & !board.reach[1 - us].once, to);
-                let is_safe_check =
-                    has(checks[usize::from(kind % 16)], to) & (is_safe | (kind == PAWN));
+                let is_drop = ends(mv).0 >= NOWHERE;
+                let safe = if kind == PAWN { ALL } else { safe[usize::from(is_drop)] };
+                let is_safe_check = has(checks[usize::from(kind % 16)] & safe, ends(mv).1);
                 // Most drops are of no use, and there are many.
                 let rank = 6000 * i32::from(is_safe_check) + 4000 * i32::from(mv & PROMOTES != 0)
                     - i32::from(is_drop) * (500 + 3 * value(kind));

@@ -66,7 +66,7 @@ pub const fn shifted(squares: Squares, files: i32, ranks: i32) -> Squares {
 #[inline(always)]
 pub fn files(squares: Squares) -> Squares {
     let last = RANK_A << 8;
-    let occupied = ((squares & !last) + (ALL & !last) | squares) & last;
+    let occupied = (((squares & !last) + (ALL & !last)) | squares) & last;
     (occupied << 1) - (occupied >> 8)
 }
 
