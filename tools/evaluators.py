@@ -2,22 +2,20 @@
 
 import os
 import random
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import numpy as np
+import pyarrow as pa
 import stockfish
-from stages import Stages
+from stages import Stages, less_held_out
 
 import kibitz
 from kibitz.data.dataset import Dataset, write_shards
 from kibitz.data.preparing import as_dataset
 from kibitz.records.record import records_of
-from kibitz.records.table import numbers
 from kibitz.words import counted
 
 
@@ -36,21 +34,17 @@ class Schedule(NamedTuple):
     epochs: float
     teachers: str
     credit: str
-    #: Patterns in `train` of more records, which Stockfish scores.
-    to_label: tuple[str, ...] = ()
+    #: Puts an outside teacher's word on a table of games, its own included.
+    label: Callable[[pa.Table], pa.Table] | None = None
 
 
 SCHEDULES = {
     "chess": Schedule(
-        ["lichess-*-evals*"], ["lichess-league*", "lichess-kaggle*", "lichess-arenas*"],
-        plies=(6, 50), games={None: 8000}, nodes=1000, channels=256, samples=40_000_000, epochs=12,
-        teachers="The scores in Lichess games, Stockfish 15.1 at depth 1, people's moves, and its "
-        "own search.",
+        ["*"], ["lichess-league*", "lichess-kaggle*", "lichess-arenas*"], plies=(6, 50),
+        games={None: 30_000}, nodes=60, channels=256, samples=40_000_000, epochs=13,
+        teachers="Stockfish 15.1 at depth 1, in people's games and in its own.",
         credit="Games by the players of Lichess (CC0), and master games from PGN Mentor.",
-        to_label=(
-            "masters-1*", "lichess-league*", "lichess-2026*", "lichess-arenas*", "masters-3*",
-            "lichess-2018*", "lichess-player-carlsen*", "lichess-kaggle*",
-        ),
+        label=stockfish.labelled,
     ),
     "shogi": Schedule(
         ["*"], ["*"], plies=(10, 70), games={None: 6000}, nodes=500, channels=128,
@@ -77,10 +71,8 @@ class EvaluatorBuild(Stages):
     def model(self, rounds: int, start: Path | None) -> kibitz.Model:
         """Every network learns from all the games so far, and begins where the first began."""
         schedule = self.schedule
-        games = [self.stage("records", partial(self._records, schedule.records))]
+        games = [self._games("records", partial(self._records, schedule.records))]
         openings = self.stage("openings", partial(self._records, schedule.openings))
-        for pattern in schedule.to_label:
-            games.append(self.stage(pattern.rstrip("*"), partial(self._labelled, pattern)))
         base = start and self.stage("start.kibitz", kibitz.load(start).save)
         train = partial(
             kibitz.train, games, arch="nnue", channels=schedule.channels, from_model=base,
@@ -91,26 +83,21 @@ class EvaluatorBuild(Stages):
         for number in range(earlier + 1, earlier + rounds + 1):
             for rules, count in schedule.games.items():
                 play = partial(self._self_play, best, openings, rules, count, number)
-                games.append(self.stage(f"{number}-{rules or 'games'}", play))
+                games.append(self._games(f"{number}-{rules or 'games'}", play))
             best = self.stage(f"{number}.kibitz", partial(train, epochs=schedule.epochs))
         return self._with_card(best, base, earlier + rounds)
+
+    def _games(self, name: str, make: Callable[[Path], object]) -> Path:
+        games, label = self.stage(name, make), self.schedule.label
+        if not label:
+            return games
+        return self.stage(f"{name}-labelled", partial(_save, map(label, Dataset(games).read())))
 
     def _records(self, patterns: list[str], path: Path) -> None:
         """Less any game that is also held out."""
         files = sorted({file for each in patterns for file in (self.folder / "train").glob(each)})
-        with as_dataset(self.held_out, kibitz.Filters()) as held:
-            keys = np.concatenate([numbers(each["key"]) for each in _tables(held)])
         with as_dataset(files, kibitz.Filters()) as dataset:
-            path.mkdir(exist_ok=True)
-            kept = (each.filter(~np.isin(numbers(each["key"]), keys)) for each in _tables(dataset))
-            write_shards(kept, path)
-
-    def _labelled(self, pattern: str, path: Path) -> None:
-        with TemporaryDirectory() as folder:
-            self._records([pattern], plain := Path(folder, "plain"))
-            games = chain.from_iterable(map(stockfish.labelled, _tables(Dataset(plain))))
-            kibitz.write(games, scored := Path(folder, "scored.jsonl"))
-            kibitz.prepare(scored, path)
+            _save((less_held_out(each, self.folder) for each in dataset.read()), path)
 
     def _self_play(
         self, model: Path, source: Path, rules: str | None, games: int, seed: int, path: Path
@@ -151,5 +138,6 @@ class EvaluatorBuild(Stages):
         return kibitz.Model(replace(model.file, manifest=manifest), self.name)
 
 
-def _tables(dataset: Dataset):
-    return dataset.read(range(len(dataset.groups)))
+def _save(tables: Iterable[pa.Table], path: Path) -> None:
+    path.mkdir(exist_ok=True)
+    write_shards(tables, path)

@@ -3,11 +3,33 @@
 import json
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+import kibitz
+from kibitz.data.preparing import as_dataset
+from kibitz.records.table import numbers
 
 WORK = Path(__file__).parent.parent / "build"
 #: The training files hold copies of games in these.
 HELD_OUT = ("test*", "review*", "players")
+
+
+def held_out(folder: Path) -> list[Path]:
+    return sorted(path for pattern in HELD_OUT for path in folder.glob(pattern))
+
+
+@cache
+def _held_out_keys(folder: Path) -> np.ndarray:
+    with as_dataset(held_out(folder), kibitz.Filters()) as held:
+        return np.concatenate([numbers(each["key"]) for each in held.read()])
+
+
+def less_held_out(table: pa.Table, folder: Path) -> pa.Table:
+    return table.filter(~np.isin(numbers(table["key"]), _held_out_keys(folder)))
 
 
 class Stages:
@@ -16,7 +38,7 @@ class Stages:
     ) -> None:
         """`folder` is the game's, in the corpus."""
         self.name, self.folder, self._clock = name, folder, clock
-        self.held_out = sorted(path for pattern in HELD_OUT for path in folder.glob(pattern))
+        self.held_out = held_out(folder)
         WORK.mkdir(exist_ok=True)
         self._log = WORK / f"{name}-seconds.json"
         #: Of each finished stage.

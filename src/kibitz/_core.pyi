@@ -1,6 +1,6 @@
 """The Rust core. Moves are 16-bit codes, described in docs/formats.md."""
 
-from typing import Any, ClassVar, final
+from typing import Any, ClassVar, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,12 @@ __all__ = [
 MAX_PLIES: int
 MAX_TREE_DEPTH: int
 MATE: float
+_Games: TypeAlias = tuple[
+    list[tuple[str | None, str | None, int | None]],
+    NDArray[np.uint16],
+    list[int],
+    NDArray[np.bool_],
+]
 VERSION: str
 
 class MoveError(ValueError):
@@ -206,20 +212,21 @@ class Network:
 class Samples:
     """An evaluator's training positions, in runs of a few neighbours from one game.
 
-    With a `choices_seed`, a run is the position after a move played, and after a few others.
+    `games` are as for `Pool`, and then which plies are wanted. Only the quiet ones are kept.
     """
 
     RUN: ClassVar[int]
 
-    def __new__(cls, game: str, choices_seed: int | None = None) -> Samples: ...
-    def add(
-        self,
-        setups: list[tuple[str | None, str | None, int | None]],
-        moves: NDArray[np.uint16],
-        lengths: list[int],
-        wanted: NDArray[np.bool_],
-    ) -> NDArray[np.uintp]:
-        """Games are as for `Pool`. Keeps the quiet `wanted` plies, and gives each sample's."""
+    def __new__(cls, game: str) -> Samples: ...
+    def add_positions(self, games: _Games) -> NDArray[np.uintp]:
+        """Gives each sample's ply."""
+    def add_choices(
+        self, games: _Games, offsets: NDArray[np.int64], favourites: NDArray[np.uint16], seed: int
+    ) -> tuple[NDArray[np.uintp], NDArray[np.uint16]]:
+        """A run is the positions after a ply's favourite moves, and after others by chance.
+
+        Gives each run's ply, and each sample's move.
+        """
     @property
     def bytes(self) -> int: ...
     def firsts(self) -> NDArray[np.int64]:

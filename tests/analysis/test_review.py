@@ -2,12 +2,13 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from helpers import GAMES, random_record, write_games
+from helpers import GAMES, board_after, random_record, write_games
 
 import kibitz
 from kibitz import KibitzError, Record
 from kibitz.analysis.review import nth_game
 from kibitz.cli.main import main
+from kibitz.records.record import record_of
 
 
 @pytest.mark.parametrize(
@@ -140,3 +141,12 @@ def test_a_mislabelled_gomoku_record_is_coached_from_its_set_up_stones(tmp_path)
     )
     made = kibitz.coach(path, "Pupil", game="gomoku", judge="gomoku,nodes=100")
     assert made.puzzles[0].start == nth_game(path, 1, "gomoku").start is not None
+
+
+@pytest.mark.parametrize(
+    "moves", ["e4 e5 Bc4 Nf6 d3", "e4 c6 d4 d5 e5", "c4 e5 Nc3 Nf6 g3", "d4 d5 Bf4 Nf6 e3"]
+)
+def test_a_sound_opening_gets_no_label(moves):
+    record = record_of(board_after("chess", moves))
+    review = kibitz.review(record, judge="chess-nnue,nodes=50000")
+    assert [each.label for each in review.moves] == [None] * 5

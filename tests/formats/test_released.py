@@ -39,3 +39,9 @@ def test_a_models_weights_still_fit_its_network(name):
 def test_a_dataset_gives_the_same_games():
     assert [game.as_dict() for game in kibitz.read(HERE / "dataset")] == EXPECTED["dataset"]
     assert sum(map(len, kibitz.batches(HERE / "dataset"))) == EXPECTED["training_positions"]
+
+
+def test_an_evaluator_gives_the_same_chances():
+    games = ["", "e4 d5 exd5", "e4 e5 Ke2 Ke7 Kd3 Kf6 Qg4 h5"]
+    found = kibitz.load(HERE / "nnue-chess.kibitz").predict_batch(games)
+    assert [each.win for each in found] == pytest.approx([0.31215, 0.24299, 0.31712], abs=1e-4)

@@ -10,7 +10,7 @@ from helpers import GAMES, board_after, random_record, write_games
 import kibitz
 from kibitz import KibitzError
 from kibitz.games import GAMES as DESCRIPTIONS
-from kibitz.inputs import ENCODINGS
+from kibitz.inputs import encoding_named
 from kibitz.inputs.ratings import Rating
 from kibitz.nets import ARCHITECTURES, BUILT_IN
 from kibitz.nets.contract import checked_heads
@@ -30,7 +30,7 @@ HEADS = {
 
 def built(arch, game, **arguments):
     architecture = ARCHITECTURES[arch]
-    encoding = ENCODINGS[architecture.encoding](
+    encoding = encoding_named(architecture.encoding)(
         DESCRIPTIONS[game], 15 if game == "gomoku" else None
     )
     return architecture.build(**architecture.arguments(encoding.shapes() | arguments)), encoding

@@ -19,8 +19,8 @@ from kibitz.inputs.sparse import Sparse
 from kibitz.nets.nnue import Nnue
 from kibitz.records.advice import SELF_PLAY
 from kibitz.records.record import start_board
-from kibitz.training.nnue import window
-from kibitz.training.nnue.learner import NnueLearner, loss
+from kibitz.training.nnue import choices, window
+from kibitz.training.nnue.learner import NnueLearner
 from kibitz.training.nnue.targets import HINDSIGHT, Targets
 from kibitz.training.ranks import ALONE
 from kibitz.training.recipes import RECIPES
@@ -60,14 +60,14 @@ def test_the_core_gives_the_modules_scores_and_gradients(game, tmp_path):
         for move in row["moves"]:
             boards.append(board.copy())
             board.play(move)
-    kept = window.add_games(Samples(game), table, np.ones(len(boards), bool))
+    kept = Samples(game).add_positions(window.games_for_core(table, np.ones(len(boards), bool)))
     inputs = Sparse(DESCRIPTIONS[game]).encode([boards[at] for at in kept])
     module = rounded_network(game)
     active, ends, buckets = inputs.active.astype(np.int64), inputs.view_ends, inputs.buckets
     expected = module(*map(torch.from_numpy, (active, ends, buckets)))
     assert len(kept) > 50
     assert log_odds == pytest.approx(expected.detach().numpy(), abs=1.1 / Network.ONE)
-    (loss(expected, runs.labels) / len(kept)).backward()
+    (runs.loss(expected) / len(kept)).backward()
     for name, weight in module.named_parameters():
         ours = learner.network.get_parameter(name).grad
         assert (ours - weight.grad).norm() < 0.02 * weight.grad.norm(), name
@@ -156,8 +156,28 @@ def test_it_learns_where_the_players_put_their_pieces(tmp_path):
     assert board.text(best) == "a2a3"
 
 
+def test_a_teachers_shares_outweigh_the_moves_played(tmp_path):
+    """The moves are random, and the teacher would always push the a-pawn, or else the h-pawn."""
+
+    def advised(seed):
+        record, board, advice = random_record("chess", seed, 16), board_after("chess"), []
+        for move in record.moves:
+            shares = {"h2h3": 0.3, "h7h6": 0.3, "a2a3": 0.7, "a7a6": 0.7}
+            moves = {each: share for each, share in shares.items() if each in legal_texts(board)}
+            advice.append({"score": 0, "moves": moves})
+            board.play(board.parse(move))
+        return replace(record, advice=advice)
+
+    kibitz.write(map(advised, range(300)), path := tmp_path / "games.jsonl")
+    model = kibitz.train(path, arch="nnue", epochs=10, channels=64)
+    board = board_after("chess", "e4 e5")
+    after = model.encoding.encode([board.after(move) for move in board.legal_moves()])
+    ranked = np.array(board.legal_moves())[model.evaluator.log_odds(after).argsort()]
+    assert list(map(board.text, ranked[:2].tolist())) == ["a2a3", "h2h3"]
+
+
 def test_choices_go_on_from_any_step(tmp_path, monkeypatch):
-    monkeypatch.setattr(window, "_CHOICE_DRAWS", 12)
+    monkeypatch.setattr(choices, "_DRAWS", 12)
     network = kibitz.load("chess-nnue").evaluator.network
     with as_dataset(
         write_games(tmp_path / "games.jsonl", "chess", 30), kibitz.Filters()
@@ -165,7 +185,7 @@ def test_choices_go_on_from_any_step(tmp_path, monkeypatch):
         data = TrainingSet(dataset, kibitz.Filters())
 
         def scores(first):
-            batches = islice(window.choice_batches(data, 4, 0, first), 8 - first)
+            batches = islice(choices.choice_batches(data, 4, 0, first), 8 - first)
             return [each.samples.forward(network, each.numbers).tolist() for each in batches]
 
         assert scores(4) == scores(0)[4:] != scores(0)[:4]

@@ -18,11 +18,12 @@ pub struct Accumulators<P: Inputs> {
     changes: Box<[Change; 2]>,
     /// `[colour, alignment]`. After a king's move, the last position with the king on that square
     /// is far nearer than the empty board.
-    last_aligned: Vec<Option<Box<View<P>>>>,
+    last_aligned: Vec<Option<Box<View<P::Planes>>>>,
 }
 
-struct View<P: Inputs> {
-    planes: P::Planes,
+#[derive(Default)]
+struct View<Planes> {
+    planes: Planes,
     sums: Vec<i16>,
 }
 
@@ -82,18 +83,16 @@ impl<P: Inputs> Accumulators<P> {
                 }
                 let before = &earlier[(2 * base + at) * width..][..width];
                 self.network.update(sums, Some(before), change.entries());
-            } else if let Some(last) =
-                &mut self.last_aligned[ALIGNMENTS * at + P::alignment(new, view)]
-            {
-                P::differences(&last.planes, new, view, change);
-                self.network.update(sums, Some(&last.sums), change.entries());
-                last.planes.clone_from(new);
-                last.sums.copy_from_slice(sums);
             } else {
-                P::list(new, view, change);
-                self.network.update(sums, None, change.entries());
-                self.last_aligned[ALIGNMENTS * at + P::alignment(new, view)] =
-                    Some(Box::new(View { planes: new.clone(), sums: sums.to_vec() }));
+                let last = &mut self.last_aligned[ALIGNMENTS * at + P::alignment(new, view)];
+                match last {
+                    Some(last) => P::differences(&last.planes, new, view, change),
+                    None => P::list(new, view, change),
+                }
+                self.network.update(sums, last.as_ref().map(|last| &*last.sums), change.entries());
+                let last = last.get_or_insert_default();
+                last.planes.clone_from(new);
+                (*sums).clone_into(&mut last.sums);
             }
         }
         self.is_current[ply] = true;

@@ -6,6 +6,8 @@
 
 use std::array::from_fn;
 
+use arrayvec::ArrayVec;
+
 use super::simd::BLOCK;
 use super::{Change, HEAD_ONE, Input, Inputs, Network, ONE, row_and_sign};
 use crate::games::game::{Colour, Move};
@@ -46,45 +48,32 @@ impl Samples {
         moves: &[Move],
         wanted: &[bool],
     ) -> Result<Vec<usize>, String> {
-        let (mut planes, mut change, mut kept) =
-            (Default::default(), Change::default(), Vec::new());
+        let (mut scratch, mut kept) = (Default::default(), Vec::new());
         for_settled(position, moves, wanted, |position, ply| {
-            self.push(position, kept.len().is_multiple_of(RUN), &mut planes, &mut change);
+            self.push(position, kept.len().is_multiple_of(RUN), &mut scratch);
             kept.push(ply);
         })?;
         Ok(kept)
     }
 
-    /// Makes a run of each such ply: the position after its move, and then after a few others.
-    /// All are moves whose worth a static evaluation can judge.
-    pub fn add_choices<P: Inputs>(
+    /// Makes a run of the positions after each such ply's `choice`, and gives those.
+    pub fn add_choices<'a, P: Inputs>(
         &mut self,
-        seed: u64,
         position: P,
         moves: &[Move],
         wanted: &[bool],
-    ) -> Result<Vec<usize>, String> {
-        let (mut planes, mut change, mut kept) =
-            (Default::default(), Change::default(), Vec::new());
+        favourites: impl Fn(usize) -> &'a [Move],
+        seed: u64,
+    ) -> Result<Vec<(usize, [Move; RUN])>, String> {
+        let (mut scratch, mut kept) = (Default::default(), Vec::new());
         for_settled(position, moves, wanted, |position, ply| {
-            let is_calm = |mv| !position.is_forcing(mv) && position.wins_at_least(mv, 0);
-            if !is_calm(moves[ply]) {
-                return;
-            }
-            let mut others = MoveList::new();
-            position.generate(Stage::Quiet, &mut others);
-            others.sort_by_cached_key(|each| {
-                scrambled(position.key() ^ seed << 16 ^ u64::from(each.mv()))
-            });
-            let others =
-                others.iter().map(|each| each.mv()).filter(|&mv| mv != moves[ply] && is_calm(mv));
-            let choices: Vec<Move> = [moves[ply]].into_iter().chain(others).take(RUN).collect();
-            for (at, &mv) in choices.iter().enumerate().filter(|_| choices.len() == RUN) {
+            let Some(choice) = choice(position, favourites(ply), seed) else { return };
+            for (at, &mv) in choice.iter().enumerate() {
                 position.play(mv);
-                self.push(position, at == 0, &mut planes, &mut change);
+                self.push(position, at == 0, &mut scratch);
                 position.undo();
-                kept.push(ply);
             }
+            kept.push((ply, choice));
         })?;
         Ok(kept)
     }
@@ -94,8 +83,7 @@ impl Samples {
         &mut self,
         position: &P,
         is_first: bool,
-        planes: &mut [P::Planes; 2],
-        change: &mut Change,
+        (planes, change): &mut ([P::Planes; 2], Change),
     ) {
         if is_first {
             self.starts.push((self.words.len(), self.count));
@@ -239,6 +227,29 @@ fn for_settled<P: Inputs>(
         position.play(mv);
     }
     Ok(())
+}
+
+/// The `favourites`, best first, and then other moves by chance. Only those count whose worth a
+/// static evaluation can judge, and the best has to be one.
+fn choice<P: Inputs>(position: &mut P, favourites: &[Move], seed: u64) -> Option<[Move; RUN]> {
+    let mut quiet = MoveList::new();
+    position.generate(Stage::Quiet, &mut quiet);
+    quiet.sort_by_cached_key(|each| {
+        let place = favourites.iter().position(|&mv| mv == each.mv());
+        (place.unwrap_or(usize::MAX), scrambled(position.key() ^ seed << 16 ^ u64::from(each.mv())))
+    });
+    let mut is_calm = |mv| {
+        if position.is_forcing(mv) || !position.wins_at_least(mv, 0) {
+            return false;
+        }
+        position.play(mv);
+        let is_settled = position.is_settled();
+        position.undo();
+        is_settled
+    };
+    let calm: ArrayVec<Move, RUN> =
+        quiet.iter().map(|each| each.mv()).filter(|&mv| is_calm(mv)).take(RUN).collect();
+    calm.into_inner().ok().filter(|calm| calm.first() == favourites.first())
 }
 
 #[inline(always)]

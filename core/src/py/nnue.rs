@@ -94,11 +94,39 @@ impl PyNetwork {
     }
 }
 
+/// Their setups, their moves joined, their lengths, and which plies are wanted.
+type Games<'py> = (
+    Vec<(Option<String>, Option<String>, Option<u8>)>,
+    PyReadonlyArray1<'py, Move>,
+    Vec<usize>,
+    PyReadonlyArray1<'py, bool>,
+);
+type Choices<'py> = (Bound<'py, PyArray1<usize>>, Bound<'py, PyArray1<Move>>);
+
+/// `each` is also told how many plies come before the game's.
+fn for_each_game(
+    py: Python,
+    (setups, moves, lengths, wanted): Games,
+    mut each: impl FnMut(&Setup, &[Move], &[bool], usize) -> Result<(), String> + Send,
+) -> PyResult<()> {
+    let (moves, wanted, mut first) = (moves.as_slice()?, wanted.as_slice()?, 0);
+    let all = || {
+        setups.into_iter().zip(lengths).try_for_each(|((start, rules, size), length)| {
+            let plies = first..first + length;
+            let (moves, wanted) =
+                moves.get(plies.clone()).zip(wanted.get(plies)).ok_or("too few moves")?;
+            each(&Setup { start, rules, size }, moves, wanted, first)?;
+            first += length;
+            Ok(())
+        })
+    };
+    py.detach(all).map_err(value_error)
+}
+
 #[pyclass(module = "kibitz._core", name = "Samples")]
 pub struct PySamples {
     game: String,
     samples: Samples,
-    choices_seed: Option<u64>,
 }
 
 impl PySamples {
@@ -117,38 +145,50 @@ impl PySamples {
     const RUN: usize = RUN;
 
     #[new]
-    #[pyo3(signature = (game, choices_seed=None))]
-    fn new(game: String, choices_seed: Option<u64>) -> Self {
-        Self { game, samples: Samples::default(), choices_seed }
+    fn new(game: String) -> Self {
+        Self { game, samples: Samples::default() }
     }
 
-    fn add<'py>(
+    fn add_positions<'py>(
         &mut self,
         py: Python<'py>,
-        setups: Vec<(Option<String>, Option<String>, Option<u8>)>,
-        moves: PyReadonlyArray1<Move>,
-        lengths: Vec<usize>,
-        wanted: PyReadonlyArray1<bool>,
+        games: Games,
     ) -> PyResult<Bound<'py, PyArray1<usize>>> {
-        let (mut moves, mut wanted) = (moves.as_slice()?, wanted.as_slice()?);
-        let add = || {
-            let (mut kept, mut first) = (Vec::new(), 0);
-            for ((start, rules, size), length) in setups.into_iter().zip(lengths) {
-                let (moves, wanted) = moves
-                    .split_off(..length)
-                    .zip(wanted.split_off(..length))
-                    .ok_or("too few moves")?;
-                let setup = Setup { start, rules, size };
-                let plies = with_position!(self.game.as_str(), P => match self.choices_seed {
-                    Some(seed) => self.samples.add_choices(seed, P::start(&setup)?, moves, wanted),
-                    None => self.samples.add_positions(P::start(&setup)?, moves, wanted),
-                })?;
-                kept.extend(plies.into_iter().map(|ply| first + ply));
-                first += length;
+        let mut kept = Vec::new();
+        for_each_game(py, games, |setup, moves, wanted, first| {
+            let plies = with_position!(self.game.as_str(), P => {
+                self.samples.add_positions(P::start(setup)?, moves, wanted)
+            })?;
+            kept.extend(plies.into_iter().map(|ply| first + ply));
+            Ok(())
+        })?;
+        Ok(kept.into_pyarray(py))
+    }
+
+    fn add_choices<'py>(
+        &mut self,
+        py: Python<'py>,
+        games: Games,
+        offsets: PyReadonlyArray1<i64>,
+        favourites: PyReadonlyArray1<Move>,
+        seed: u64,
+    ) -> PyResult<Choices<'py>> {
+        let (offsets, favourites) = (offsets.as_slice()?, favourites.as_slice()?);
+        let (mut plies, mut choices) = (Vec::new(), Vec::new());
+        for_each_game(py, games, |setup, moves, wanted, first| {
+            let own = |ply: usize| {
+                &favourites[offsets[first + ply] as usize..offsets[first + ply + 1] as usize]
+            };
+            let kept = with_position!(self.game.as_str(), P => {
+                self.samples.add_choices(P::start(setup)?, moves, wanted, own, seed)
+            })?;
+            for (ply, choice) in kept {
+                plies.push(first + ply);
+                choices.extend(choice);
             }
-            Ok(kept)
-        };
-        Ok(py.detach(add).map_err(value_error)?.into_pyarray(py))
+            Ok(())
+        })?;
+        Ok((plies.into_pyarray(py), choices.into_pyarray(py)))
     }
 
     #[getter]

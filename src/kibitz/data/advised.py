@@ -42,6 +42,17 @@ class Advised:
     def has_moves(self) -> NDArray[np.bool_]:
         return np.diff(self._offsets) > 0
 
+    def favourites(
+        self, played: NDArray[np.uint16]
+    ) -> tuple[NDArray[np.int64], NDArray[np.uint16], NDArray[np.float32]]:
+        """Offsets, moves and shares: each ply's advice, best first, or else the move `played`."""
+        counts = np.diff(self._offsets).clip(1)
+        moves, is_advised = played.repeat(counts), self.has_moves.repeat(counts)
+        shares = np.ones(len(moves), np.float32)
+        moves[is_advised], shares[is_advised] = self._moves, self._shares
+        order = np.lexsort((-shares, np.arange(len(counts)).repeat(counts)))
+        return np.append(0, counts.cumsum()), moves[order], shares[order]
+
     def shares(
         self, plies: NDArray[np.int64], symmetries: Sequence[int], board: Board, inputs: Inputs
     ) -> NDArray[np.float32]:

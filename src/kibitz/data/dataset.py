@@ -52,10 +52,10 @@ class Dataset:
     def game(self) -> str:
         return str(next(self.read([0]))["game"][0].as_py())
 
-    def read(self, groups: Iterable[int]) -> Iterator[pa.Table]:
-        for shard, places in groupby(
-            (self.groups[group] for group in groups), lambda place: place[0]
-        ):
+    def read(self, groups: Iterable[int] | None = None) -> Iterator[pa.Table]:
+        """By default, every group."""
+        wanted = self.groups if groups is None else (self.groups[group] for group in groups)
+        for shard, places in groupby(wanted, lambda place: place[0]):
             try:
                 with pq.ParquetFile(shard, page_checksum_verification=True) as file:
                     for _, group in places:

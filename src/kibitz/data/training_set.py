@@ -75,7 +75,7 @@ class TrainingSet:
 
     def _survey(self) -> None:
         selection, digest = Selection(self._filters), hashlib.sha256()
-        for table in self._dataset.read(range(len(self._dataset.groups))):
+        for table in self._dataset.read():
             self.game, self.size = game_named(table["game"][0].as_py()), table["size"][0].as_py()
             table = selection.apply(table)
             training, validation, dropped = self._split(table)

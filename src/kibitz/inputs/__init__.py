@@ -9,11 +9,14 @@ from kibitz.inputs.words import MoveWords
 
 __all__ = ["ENCODINGS", "Encoding", "Inputs", "encoding_named"]
 
-ENCODINGS: dict[str, type[Encoding]] = {
-    each.name: each for each in (Tactics, Pieces, OnePlane, MoveWords, Sparse)
+#: By name and version. A model keeps the one that it was trained on.
+ENCODINGS: dict[tuple[str, int], type[Encoding]] = {
+    (each.name, each.version): each for each in (Tactics, Pieces, OnePlane, MoveWords, Sparse)
 }
 
 
 def encoding_named(name: str) -> type[Encoding]:
-    check_choice("encoding", name, ENCODINGS)
-    return ENCODINGS[name]
+    """Its latest version."""
+    latest = {each.name: each for _, each in sorted(ENCODINGS.items())}
+    check_choice("encoding", name, latest)
+    return latest[name]

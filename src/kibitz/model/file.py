@@ -158,8 +158,7 @@ def _manifest(values: dict[str, Any], path: Path) -> Manifest:
     newer = KibitzError(f"{path} was saved by a newer kibitz. Upgrade kibitz to use it.")
     if values["format_version"] > FORMAT_VERSION or values["game"] not in GAMES:
         raise newer
-    encoding = ENCODINGS.get(values["encoding"]["name"])
-    if not encoding or values["encoding"]["version"] != encoding.version:
+    if (values["encoding"]["name"], values["encoding"]["version"]) not in ENCODINGS:
         raise newer
     for part, kinds in _REQUIRED.items():
         if not all(isinstance(values[part][key], kind) for key, kind in kinds.items()):

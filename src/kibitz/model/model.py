@@ -65,7 +65,7 @@ class Model:
         #: "policy" if it predicts moves, and "value" if it predicts results.
         self.heads: list[str] = manifest.architecture["heads"]
         self.is_evaluator = manifest.is_evaluator
-        self.encoding = ENCODINGS[manifest.encoding["name"]](
+        self.encoding = ENCODINGS[manifest.encoding["name"], manifest.encoding["version"]](
             GAMES[self.game], manifest.size, file.vocabulary
         )
 

@@ -45,7 +45,7 @@ class Nnue(nn.Module):
             self.start[:, 0] = torch.from_numpy(layout["worths"])
 
     def tables(self) -> list[Tensor]:
-        return [self.own]
+        return [self.own, self.shared]
 
     def start_from(self, rows: Tensor, heads: Tensor) -> None:
         """Given as `quantised` gives them."""

@@ -10,6 +10,8 @@ from kibitz._core import Board
 
 #: The event of a game whose moves are the teacher's own, and so are nobody's to imitate.
 SELF_PLAY = "kibitz self-play"
+#: In log-odds of the expected score. A move so much worse than another gets 1/e of its share.
+SOFTNESS = 0.1
 COLUMN = pa.list_(
     pa.struct(
         {"score": pa.float32(), "moves": pa.list_(pa.uint16()), "shares": pa.list_(pa.float32())}

@@ -174,7 +174,7 @@ def own_games(name: str, starts: Iterator[Board]) -> Iterator[Job]:
 
 
 def _games_of(dataset: Dataset) -> Iterator[Record]:
-    for table in dataset.read(range(len(dataset.groups))):
+    for table in dataset.read():
         yield from records_of(table)
 
 

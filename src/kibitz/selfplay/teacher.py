@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from kibitz._core import Board
+from kibitz._core import MATE, Board
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
 from kibitz.model.file import ModelFile
@@ -17,17 +17,13 @@ from kibitz.model.model import Model
 from kibitz.play.player import ForfeitError, Player
 from kibitz.play.turn import Limits, Line, Thought, Turn
 from kibitz.protocols.players import model_with_options, opened
-from kibitz.records.advice import Advice
+from kibitz.records.advice import SOFTNESS, Advice
 from kibitz.records.record import Record, start_board
 from kibitz.selfplay.alphabeta import AlphaBetaTeacher
 
 log = logging.getLogger(__name__)
 
-#: In log-odds of the expected score. A move so much worse than another gets 1/e of its share.
-_SOFTNESS = 0.1
 _LEAST_SHARE, _MOST_MOVES = 0.005, 16
-#: As `Record.evals` has it.
-_MATE = 100_000
 
 
 class Verdict(NamedTuple):
@@ -62,7 +58,7 @@ def advice_of(board: Board, best: Line | None, weights: dict[int, float]) -> Adv
     total, score = sum(weights.values()), None
     if best:
         sign, mate = math.copysign(1, best.mate or 0), abs(best.mate or 0)
-        score = round(sign * (_MATE - mate)) if mate else GAMES[board.game].centipawns(best.value)
+        score = round(sign * (MATE - mate)) if mate else GAMES[board.game].centipawns(best.value)
     favourites = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_MOVES]
     shares = {board.text(move): round(weights[move] / total, 3) for move in favourites}
     least = min(_LEAST_SHARE, max(shares.values()))
@@ -144,7 +140,7 @@ def _weights(board: Board, lines: list[Line]) -> dict[int, float]:
         sound = (line for line in lines if line.visits and (line.mate or 0) >= 0)
         return {line.moves[0]: line.visits for line in sound}
     game = GAMES[board.game]
-    leads = [game.centipawns(line.value) / game.score_scale / _SOFTNESS for line in lines]
+    leads = [game.centipawns(line.value) / game.score_scale / SOFTNESS for line in lines]
     return {
         line.moves[0]: math.exp(min(lead - leads[0], 0))
         for line, lead in zip(lines, leads, strict=True)

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import torch
@@ -10,7 +10,7 @@ from torch import nn
 
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.inputs import ENCODINGS, Encoding
+from kibitz.inputs import Encoding, encoding_named
 from kibitz.model.model import Model
 from kibitz.nets import ARCHITECTURES, BUILT_IN, Architecture
 from kibitz.nets.contract import checked_heads
@@ -78,17 +78,18 @@ class Plan:
 
     @cached_property
     def encoding(self) -> Encoding:
-        data, kind = self.data, ENCODINGS[self._architecture.encoding]
+        """The latest version, or else the base's."""
+        data, kind = self.data, encoding_named(self._architecture.encoding)
         if not self.base:
             return kind.fitted(data.game, data.size, data.whole_games())
         self.base.require_game(data.game.name, "learn")
-        if not isinstance(self.base.encoding, kind):
+        if self.base.encoding.name != kind.name:
             raise KibitzError(
                 f"{self.options.arch} cannot start from {self.base.name}: it reads the {kind.name} "
                 f"encoding, and that model the {self.base.encoding.name} one."
             )
         self.base.encoding.check_size(data.size)
-        return kind(data.game, data.size, self.base.encoding.vocabulary)
+        return replace(self.base.encoding, size=data.size)
 
     def loop(self, checkpoint: Checkpoint | None) -> Loop:
         budget = Budget.of(self.options, self.data.positions, self.data.symmetries)

@@ -1,5 +1,7 @@
 //! What a thread learns as it searches: which moves cut, and where the network errs.
 
+use std::marker::PhantomData;
+
 use super::pages;
 use crate::games::game::{Colour, Move};
 use crate::games::position::{Position, Score};
@@ -13,8 +15,8 @@ const CORRECTIONS: usize = 1 << 12;
 /// The slots of the moves one, two and four plies back, where those were moves.
 pub type Context = [Option<usize>; 3];
 
-pub struct History {
-    slots: usize,
+pub struct History<P> {
+    game: PhantomData<fn(P)>,
     /// `[colour, move]`.
     quiet: Box<[i16]>,
     /// `[an earlier move's slot, slot]`, and a row of zeros for a pass.
@@ -32,13 +34,13 @@ fn nudge(entry: &mut i16, bonus: i32) {
     *entry = (old + bonus - old * bonus.abs() / LIMIT) as i16;
 }
 
-impl History {
-    pub fn new(slots: usize) -> Self {
+impl<P: Position> History<P> {
+    pub fn new() -> Self {
         Self {
-            slots,
+            game: PhantomData,
             quiet: pages::table(2 << 15),
-            continuation: pages::table((slots + 1) * slots),
-            noisy: pages::table(slots * GAINS),
+            continuation: pages::table((P::SLOTS + 1) * P::SLOTS),
+            noisy: pages::table(P::SLOTS * GAINS),
             corrections: pages::table(4 * CORRECTIONS * 2),
         }
     }
@@ -53,11 +55,7 @@ impl History {
 
     /// Says how well a quiet move, in its slot, has done.
     #[inline(always)]
-    pub fn quiet<P: Position>(
-        &self,
-        turn: Colour,
-        context: &Context,
-    ) -> impl Fn(Move, usize) -> i32 {
+    pub fn quiet(&self, turn: Colour, context: &Context) -> impl Fn(Move, usize) -> i32 {
         let row = |back: usize| {
             &self.continuation[context[back].unwrap_or(P::SLOTS) * P::SLOTS..][..P::SLOTS]
         };
@@ -82,7 +80,7 @@ impl History {
     ) {
         nudge(&mut self.quiet[(turn as usize) << 15 | usize::from(mv)], bonus);
         for earlier in context.iter().flatten() {
-            nudge(&mut self.continuation[earlier * self.slots + slot], bonus);
+            nudge(&mut self.continuation[earlier * P::SLOTS + slot], bonus);
         }
     }
 

@@ -55,7 +55,7 @@ impl Picker {
         &mut self,
         kernels: Kernels,
         position: &P,
-        history: &History,
+        history: &History<P>,
         context: &Context,
     ) -> Option<Ranked> {
         kernels.run(
@@ -68,7 +68,7 @@ impl Picker {
     fn pick<P: Position>(
         &mut self,
         position: &P,
-        history: &History,
+        history: &History<P>,
         context: &Context,
     ) -> Option<Ranked> {
         loop {
@@ -119,10 +119,15 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn generate_quiet<P: Position>(&mut self, position: &P, history: &History, context: &Context) {
+    fn generate_quiet<P: Position>(
+        &mut self,
+        position: &P,
+        history: &History<P>,
+        context: &Context,
+    ) {
         position.generate(Stage::Quiet, &mut self.moves);
         let (quiet, killer) =
-            (history.quiet::<P>(position.turn(), context), self.killer.unwrap_or(Move::MAX));
+            (history.quiet(position.turn(), context), self.killer.unwrap_or(Move::MAX));
         for each in &mut self.moves[self.next..] {
             let mv = each.mv();
             let (learnt, killer) = (quiet(mv, position.slot(mv)), 8000 * i32::from(mv == killer));

@@ -124,10 +124,8 @@ impl<P: Inputs> Worker<'_, P> {
         for (count, root) in (1..).zip(roots) {
             let (mv, nodes) = (root.line.moves[0], self.nodes);
             let is_noisy = self.position.is_noisy(mv);
-            let learnt = self.history.quiet::<P>(self.position.turn(), &[None; 3])(
-                mv,
-                self.position.slot(mv),
-            );
+            let learnt =
+                self.history.quiet(self.position.turn(), &[None; 3])(mv, self.position.slot(mv));
             self.play(mv, is_noisy, 0);
             let reduction =
                 self.reduction::<true>(&node, Ranked::new(mv, root.rank + learnt), is_noisy, count);

@@ -17,7 +17,7 @@ const NODES_UNCHECKED: u64 = 256;
 
 /// What a thread keeps from one search to the next.
 pub struct Memory<P: Inputs> {
-    pub history: History,
+    pub history: History<P>,
     accumulators: Accumulators<P>,
     frames: Vec<Frame>,
     /// For each ply, the best line from it.
@@ -27,7 +27,7 @@ pub struct Memory<P: Inputs> {
 impl<P: Inputs> Memory<P> {
     pub fn new(network: Arc<Network>) -> Self {
         Self {
-            history: History::new(P::SLOTS),
+            history: History::new(),
             accumulators: Accumulators::new(network, MAX_PLY + 1),
             frames: vec![Frame::EMPTY; MAX_PLY + 3],
             lines: vec![Vec::new(); MAX_PLY + 1],
@@ -67,7 +67,7 @@ pub struct Worker<'a, P: Inputs> {
     pub kernels: Kernels,
     pub table: &'a Table,
     pub control: &'a Control,
-    pub history: &'a mut History,
+    pub history: &'a mut History<P>,
     accumulators: &'a mut Accumulators<P>,
     pub frames: &'a mut [Frame],
     pub lines: &'a mut [Vec<Move>],

@@ -64,7 +64,7 @@ class Person:
         self._base = Model(base.file, base.name, threads=1)
         self._name, selection = filters.player[0], Selection(filters)
         self._dataset, self._filters, self._test_keys = dataset, filters, test_keys
-        games = pa.concat_tables(map(selection.apply, dataset.read(range(len(dataset.groups)))))
+        games = pa.concat_tables(map(selection.apply, dataset.read()))
         selection.check_something_is_left()
         games = without(games.filter(~np.isin(numbers(games["key"]), test_keys)), "advice")
         if games.num_rows < _FEWEST_GAMES:

@@ -13,22 +13,22 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from kibitz._core import Samples
 from kibitz.data.positions import LOSS, NO_RESULT, WIN
 from kibitz.data.score_scale import ScoreScale
 from kibitz.model.evaluator import Evaluator
 from kibitz.model.measures import Network
 from kibitz.training.base_loop import BaseLoop, Saved, Sums
 from kibitz.training.devices import using_threads
-from kibitz.training.nnue.learner import NnueLearner, loss, size_of
-from kibitz.training.nnue.targets import Labels, Targets
-from kibitz.training.nnue.window import Runs, Window, choice_batches, choices_in, position_batches
+from kibitz.training.nnue.choices import Choices, choice_batches, choices_in
+from kibitz.training.nnue.learner import NnueLearner, Part
+from kibitz.training.nnue.targets import Targets
+from kibitz.training.nnue.window import Runs, Window, position_batches
 
 log = logging.getLogger(__name__)
 
 _VALIDATION_POSITIONS = 200_000
-#: In a batch. Choices then take half as long as the positions.
-_POSITIONS_A_CHOICE = 16
+#: In a batch. A choice takes as long as eight positions, and a teacher's is worth the more time.
+_POSITIONS_A_CHOICE, _POSITIONS_AN_ADVISED_CHOICE = 16, 5
 #: As a share of the best validation loss. Less than this is within a check's noise.
 _CLEARLY_WORSE = 0.03
 
@@ -41,28 +41,27 @@ class NnueLoop(BaseLoop):
     def _steps(self) -> Generator[Sums]:
         state, ranks, seed = self.state, self.ranks, self.options.seed
         positions = position_batches(self.data, self.targets, self.batch_size, seed, state.cursor)
-        size = math.ceil(self.batch_size / _POSITIONS_A_CHOICE)
+        teaching = self.data.teaching
+        is_advised = teaching.advised and teaching.labelled_games > teaching.self_play_games
+        ratio = _POSITIONS_AN_ADVISED_CHOICE if is_advised else _POSITIONS_A_CHOICE
+        size = math.ceil(self.batch_size / ratio)
         choices = choice_batches(self.data, size, seed, state.steps)
 
         def shared(runs: NDArray[Any]) -> list[NDArray[Any]]:
             return np.array_split(runs[ranks.share.number :: ranks.count].copy(), self.parts)
 
-        def next_parts() -> tuple[list[Runs], list[Runs]]:
+        def next_parts() -> list[Part]:
             (window, runs, state.cursor), drawn = next(positions), next(choices)
-            return (
-                [window.take(each) for each in shared(runs)],
-                [drawn._replace(numbers=each) for each in shared(drawn.numbers)],
-            )
+            places = shared(np.arange(drawn.size))
+            return list(zip(map(window.take, shared(runs)), map(drawn.take, places), strict=True))
 
         with using_threads(1), ThreadPoolExecutor(self.parts) as pool:
             while True:
                 began = time.thread_time()
-                parts = list(map(list, zip(*next_parts(), strict=True)))
+                parts = next_parts()
                 state.batch_seconds += time.thread_time() - began
                 log_odds = self.learner.find_gradients(parts, pool, ranks)
-                results = np.concatenate(
-                    [part[0].labels.results for part in parts if part[0].labels]
-                )
+                results = np.concatenate([runs.labels.results for runs, _ in parts])
                 # They would keep this window in memory while the next is made.
                 parts.clear()
                 samples = round(ranks.totals(len(log_odds))[0])
@@ -78,21 +77,21 @@ class NnueLoop(BaseLoop):
         return Evaluator(self.data.game.name, *self.learner.quantised(), scale)
 
     @cached_property
-    def _validation(self) -> list[Runs]:
+    def _validation(self) -> list[Runs | Choices]:
         """Its positions and its choices, where it has any."""
         if not (tables := self.data.validation(_VALIDATION_POSITIONS)):
             return []
         window, few = Window(tables, self.targets), self.data.validation()
-        found = [window.take(np.arange(window.runs)), choices_in(self.data, few, 0)]
-        return [runs for runs in found if size_of(runs)]
+        found: Part = window.take(np.arange(window.runs)), choices_in(self.data, few, 0)
+        return [runs for runs in found if runs.size]
 
-    def _judged(self) -> list[tuple[NDArray[np.float32], Runs]]:
+    def _judged(self) -> list[tuple[NDArray[np.float32], Runs | Choices]]:
         network = self._evaluator(ScoreScale(1)).network
         return [(runs.samples.forward(network, runs.numbers), runs) for runs in self._validation]
 
     def _validation_loss(self, validation: Sums) -> float | None:
         losses = [
-            float(loss(torch.from_numpy(log_odds), runs.labels)) / size_of(runs)
+            float(runs.loss(torch.from_numpy(log_odds))) / runs.size
             for log_odds, runs in self._judged()
         ]
         return sum(losses) if losses else None
@@ -102,32 +101,13 @@ class NnueLoop(BaseLoop):
 
     def saved(self) -> Saved:
         scale = ScoreScale(1)
-        for log_odds, (_, _, labels) in self._judged():
-            log.info(_described(log_odds, labels))
-            if labels:
-                known = labels.results != NO_RESULT
-                scale = ScoreScale.fitted(log_odds[known], labels.results[known].astype(int), 1)
+        for log_odds, runs in self._judged():
+            log.info(runs.described(log_odds))
+            if isinstance(runs, Runs):
+                known = (results := runs.labels.results) != NO_RESULT
+                scale = ScoreScale.fitted(log_odds[known], results[known].astype(int), 1)
         evaluator = self._evaluator(scale)
         return Saved(evaluator.to_bytes(), b"", "int16", evaluator.rows.size + evaluator.heads.size)
-
-
-def _described(log_odds: NDArray[np.float32], labels: Labels | None) -> str:
-    if not labels:
-        runs = log_odds.reshape(-1, Samples.RUN)
-        return (
-            f"Of {Samples.RUN} quiet moves it likes the one played best "
-            f"{np.mean(runs[:, 0] < runs[:, 1:].min(1)):.1%} of the time; "
-            f"chance is {1 / Samples.RUN:.1%}."
-        )
-    guesses = (1 + np.tanh(log_odds / 2)) / 2, np.average(labels.targets, weights=labels.weights)
-    own, constant = (
-        math.sqrt(np.average((each - labels.targets) ** 2, weights=labels.weights))
-        for each in guesses
-    )
-    return (
-        f"On validation positions its expected score is off by {own:.2%}, and a constant one by "
-        f"{constant:.2%} (root mean square)."
-    )
 
 
 def _measures(log_odds: NDArray[np.float32], results: NDArray[np.int8]) -> Sums:

@@ -1,30 +1,27 @@
 """The training positions that are in memory, and the streams of batches from them."""
 
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from kibitz._core import Samples
-from kibitz.data import columns
-from kibitz.data.advised import Advised
 from kibitz.data.draw import Cursor
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.records.table import lengths, numbers, per_ply
+from kibitz.records.table import lengths, numbers
 from kibitz.training.nnue.targets import Labels, Targets
 
 #: Several million positions. A corpus that fits is replayed only once.
 WINDOW_BYTES = 1 << 30
-#: A choice takes ten times a position's room. So they come from a few row groups at a time, for
-#: so many draws.
-_CHOICE_GROUPS, _CHOICE_DRAWS = 2, 300_000
-#: The first moves follow fashion. To learn from them makes every rare opening a mistake.
-_BOOK_PLIES = 8
 
 
 class Runs(NamedTuple):
@@ -32,15 +29,39 @@ class Runs(NamedTuple):
 
     samples: Samples
     numbers: NDArray[np.uintp]
-    #: None if each run is a choice: the position after the move played, and after others.
-    labels: Labels | None
+    labels: Labels
+
+    @property
+    def size(self) -> int:
+        return len(self.labels.targets)
+
+    def loss(self, log_odds: Tensor) -> Tensor:
+        """Summed squared errors in expected score, so a game that is won anyway counts little."""
+        errors = torch.sigmoid(log_odds) - torch.from_numpy(self.labels.targets)
+        return torch.from_numpy(self.labels.weights) @ errors.square()
+
+    def described(self, log_odds: NDArray[np.float32]) -> str:
+        targets, weights, _ = self.labels
+        guesses = (1 + np.tanh(log_odds / 2)) / 2, np.average(targets, weights=weights)
+        own, constant = (
+            math.sqrt(np.average((each - targets) ** 2, weights=weights)) for each in guesses
+        )
+        return (
+            f"On validation positions its expected score is off by {own:.2%}, and a constant one "
+            f"by {constant:.2%} (root mean square)."
+        )
 
 
-def add_games(samples: Samples, table: pa.Table, wanted: NDArray[np.bool_]) -> NDArray[np.uintp]:
+def games_for_core(table: pa.Table, wanted: NDArray[np.bool_]) -> Any:
     setups = zip(*(table[name].to_pylist() for name in ("start", "rules", "size")), strict=True)
     moves, plies = numbers(pc.list_flatten(table["moves"])), lengths(table["moves"])
+    return list(setups), moves, plies.tolist(), wanted
+
+
+@contextmanager
+def replaying() -> Iterator[None]:
     try:
-        return samples.add(list(setups), moves, plies.tolist(), wanted)
+        yield
     except ValueError as cause:
         raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
 
@@ -53,7 +74,8 @@ class Window:
         self._samples, found = Samples(targets.game.name), []
         for table in tables:
             labels = targets.labels(table)
-            kept = add_games(self._samples, table, labels.weights > 0)
+            with replaying():
+                kept = self._samples.add_positions(games_for_core(table, labels.weights > 0))
             found.append([each[kept] for each in labels])
             if self._samples.bytes >= WINDOW_BYTES:
                 break
@@ -72,23 +94,6 @@ class Window:
         targets, weights, results = self.labels
         labels = Labels(targets[at], weights[at], results[at])
         return Runs(self._samples, runs.astype(np.uintp), labels)
-
-
-def choices_in(data: TrainingSet, tables: Iterable[pa.Table], seed: int) -> Runs:
-    """All of them. The `seed` picks the moves that were not played.
-
-    Self-play has its scores, and its quick moves would only thin out those of real games.
-    """
-    samples, has_real_games = Samples(data.game.name, seed), _real_games(data) > 0
-    for table in tables:
-        games = table.filter(~Advised(table).is_self_play) if has_real_games and table else table
-        is_own_choice = columns.ply_numbers(games) >= _BOOK_PLIES
-        add_games(samples, games, per_ply(games, "chosen", True) & is_own_choice)
-    return Runs(samples, np.arange(len(samples.firsts()), dtype=np.uintp), None)
-
-
-def _real_games(data: TrainingSet) -> int:
-    return data.games - data.teaching.self_play_games
 
 
 def position_batches(
@@ -111,18 +116,3 @@ def position_batches(
         if not seen and epoch > first_epoch:
             raise KibitzError("No position of these games is quiet enough to learn from.")
         place = 0
-
-
-def choice_batches(data: TrainingSet, size: int, seed: int, first_step: int) -> Iterator[Runs]:
-    """So many choices for each step. They depend only on the seed and the step's number."""
-    steps, order = (
-        max(_CHOICE_DRAWS // size, 1),
-        np.random.default_rng(seed).permutation(data.groups),
-    )
-    groups = min(_CHOICE_GROUPS * data.games // (_real_games(data) or data.games), len(order))
-    for turn in count(first_step // steps):
-        own = order.take(np.arange(groups) + turn * groups, mode="wrap")
-        choices = choices_in(data, data.games_in(sorted(own.tolist())), turn)
-        for step in range(max(turn * steps, first_step), (turn + 1) * steps):
-            random, all_of_them = np.random.default_rng([seed, step]), choices.numbers
-            yield choices._replace(numbers=random.choice(all_of_them, min(size, len(all_of_them))))

@@ -1,5 +1,6 @@
 //! The evaluator's inputs: each piece on its square, and the passed pawns. Each side sees its own
-//! pieces move up the board, mirrored so that its king is on files a to d.
+//! pieces move up the board, mirrored so that its king is on files a to d. Each zone that the
+//! king can then be in has inputs of its own.
 //!
 //! Inputs for mobility and threats make a better judge of one position, and a search a third slower.
 
@@ -13,12 +14,16 @@ use crate::nnue::{Change, Inputs, each_bit};
 
 /// Each side has one for each role, and then its passed pawns.
 const PLANES: usize = 7;
+const PER_ZONE: usize = 2 * PLANES * 64;
+/// By rank, up to the third, and by file: the corner, the middle, and the two ways of being out.
+const ZONES: [[u8; 4]; 3] = [[0, 0, 1, 1], [2, 2, 2, 2], [3, 3, 3, 3]];
 
 #[derive(Clone, Default)]
 pub struct Planes {
     /// Black's, then white's.
     sides: [[u64; PLANES]; 2],
     is_mirrored: [bool; 2],
+    zones: [u8; 2],
 }
 
 /// The squares in front of `side`'s pawns.
@@ -30,7 +35,7 @@ fn ahead(pawns: Bitboard, side: Color) -> Bitboard {
 }
 
 impl Inputs for ChessPosition {
-    const INPUTS: usize = 1 + 2 * PLANES * 64;
+    const INPUTS: usize = 1 + 4 * PER_ZONE;
     const BUCKETS: usize = 4;
 
     type Planes = Planes;
@@ -45,13 +50,17 @@ impl Inputs for ChessPosition {
             }
             let stopped = ahead(board.pieces(Role::Pawn, !side), !side);
             *passed = (board.pieces(Role::Pawn, side) & !(stopped | beside(stopped))).0;
-            planes.is_mirrored[side as usize] = board.king(side).file() >= File::E;
+            let (file, rank) = board.king(side).coords();
+            let (row, column) =
+                (side.relative_rank(rank) as usize, file.min(file.flip_horizontal()));
+            planes.is_mirrored[side as usize] = file >= File::E;
+            planes.zones[side as usize] = ZONES[row.min(2)][column as usize % 4];
         }
     }
 
     #[inline(always)]
     fn alignment(planes: &Planes, view: Colour) -> usize {
-        planes.is_mirrored[view as usize].into()
+        usize::from(2 * planes.zones[view as usize] + u8::from(planes.is_mirrored[view as usize]))
     }
 
     #[inline(always)]
@@ -71,7 +80,8 @@ impl Inputs for ChessPosition {
                 for at in 0..N {
                     let view = views[at] as usize;
                     let turn = 56 * (1 - view) + 7 * usize::from(new.is_mirrored[view]);
-                    let input = 1 + 64 * (PLANES * (side ^ view) + plane) + (bit ^ turn);
+                    let first = 1 + PER_ZONE * usize::from(new.zones[view]);
+                    let input = first + 64 * (PLANES * (side ^ view) + plane) + (bit ^ turn);
                     changes[at].note(input, words[word] >> bit & 1 != 0, true);
                 }
             }
@@ -84,14 +94,15 @@ impl Inputs for ChessPosition {
     }
 
     fn worth(input: usize) -> Score {
-        let Some(plane) = input.checked_sub(1).map(|input| input / 64) else { return 0 };
+        let Some(plane) = input.checked_sub(1).map(|input| input % PER_ZONE / 64) else { return 0 };
         let sign = if plane < PLANES { 1 } else { -1 };
         sign * VALUES.get(plane % PLANES).unwrap_or(&0)
     }
 
-    /// A kind of piece anywhere, and on one rank.
+    /// A kind of piece anywhere, on one rank, and on one square wherever the king is.
     fn factors(input: usize) -> Vec<usize> {
         let Some(input) = input.checked_sub(1) else { return Vec::new() };
-        vec![9 * (input / 64), 9 * (input / 64) + 1 + input % 64 / 8]
+        let (first, square) = (73 * (input % PER_ZONE / 64), input % 64);
+        vec![first, first + 1 + square / 8, first + 9 + square]
     }
 }
