@@ -35,7 +35,7 @@ def test_outside_one_scales_range_the_other_is_used(wanted, given, said):
     model = kibitz.load("chess")
     assert str(model.rating(wanted)) == given
     assert model.predict("e4", rating=wanted) == model.predict("e4", rating=given)
-    assert str(own_player(f"chess,rating={wanted}", is_limited=True).rating) == given
+    assert str(own_player(f"chess,rating={wanted}", is_limited=True).inner.rating) == given
     assert whose(model, model.parsed_rating(wanted)) == f"players rated {said}"
 
 

@@ -1,10 +1,15 @@
+from unittest.mock import ANY
+
 import numpy as np
 import pytest
+from helpers import board_after
 
 import kibitz
 from kibitz import KibitzError, MatchResult
+from kibitz.arena.adjudication import Adjudicator
 from kibitz.arena.elo import score_interval
 from kibitz.arena.sprt import Sprt
+from kibitz.play.turn import Line, Thought
 
 
 @pytest.mark.parametrize(
@@ -153,3 +158,29 @@ def test_the_interval_covers_the_true_score(chances):
         for counts in np.random.default_rng(0).multinomial(100, chances, 2000)
     ]
     assert 0.93 < np.mean([low <= truth <= high for low, high in intervals]) < 0.995
+
+
+@pytest.mark.parametrize(
+    ("start", "opponent", "expected"),
+    [
+        ("3qk3/pppp4/8/8/8/8/4PPPP/4K3 w - - 0 1", "chess-nnue", ("black", "adjudication", 6)),
+        ("3qk3/pppp4/8/8/8/8/4PPPP/4K3 b - - 0 1", "chess-nnue", ("black", "adjudication", 6)),
+        # It has no view, so it has not agreed.
+        ("4k3/8/8/8/8/8/8/R2QK3 w - - 0 1", "random", ("white", "checkmate", ANY)),
+    ],
+)
+def test_adjudication_needs_both_players_word(tmp_path, start, opponent, expected):
+    path = tmp_path / "games.jsonl"
+    kibitz.match("chess-nnue", opponent, games=1, nodes=2000, start=start, adjudicate=True, output=path)  # fmt: skip
+    (game,) = kibitz.read(path)
+    assert (game.winner, game.ending, len(game.moves)) == expected
+
+
+@pytest.mark.parametrize(("value", "drawn_at"), [(0.02, 70), (0.2, None)])
+def test_only_a_long_level_game_is_adjudicated_a_draw(value, drawn_at):
+    board, adjudicator, drawn = board_after("chess"), Adjudicator(), []
+    for text in ["g1f3", "g8f6", "f3g1", "f6g8"] * 20:
+        board.play(move := board.parse(text))
+        if adjudicator.winner(board, Thought([Line([move], value=value)])) == "draw":
+            drawn.append(board.ply)
+    assert min(drawn, default=None) == drawn_at

@@ -15,6 +15,7 @@ import kibitz
 from kibitz._core import Board, ExactProver
 from kibitz.arena.table import Table
 from kibitz.play.player import ForfeitError
+from kibitz.play.random_player import RandomPlayer
 from kibitz.play.turn import Limits
 from kibitz.protocols.dialects import USI
 from kibitz.protocols.engine.universal import UniversalEngine
@@ -161,7 +162,7 @@ def test_a_flag_against_a_side_that_cannot_mate_is_a_draw(tmp_path, pieces):
     assert table.points == is_drawn / 2
     table.board.play(table.board.parse("g1h1"))
     table.board.play(table.board.parse("h8g7"))
-    write([table.record(("a", "b"))], tmp_path / "a.pgn")
+    write([table.record((RandomPlayer(), RandomPlayer()))], tmp_path / "a.pgn")
     (game,) = kibitz.read(tmp_path / "a.pgn")
     assert (game.winner, game.ending) == ("draw" if is_drawn else "black", "time")
 

@@ -121,7 +121,7 @@ def test_ranks_choose_games(read):
 
 def test_a_rank_sets_a_players_level():
     by_rank, by_number = (own_player(f"shogi,rating={each}") for each in ("3 Kyu", 1300))
-    assert by_rank.level == by_number.level != own_player("shogi,rating=1d").level
+    assert by_rank.inner.level == by_number.inner.level != own_player("shogi,rating=1d").inner.level
 
 
 def test_another_game_takes_no_rank():

@@ -60,8 +60,10 @@ def test_a_bot_on_a_clock_plays_no_better_than_its_person(tiny_model, tmp_path):
     bot, path = as_bot(tiny_model("chess"), "online:1000"), tmp_path / "me.kibitz"
     bot.save(path)
     player = own_player(path, is_limited=True, hosts={"hash": "16"})
-    assert (player.level.rating, player.nodes) == (pytest.approx(1000), 1)
-    assert own_player(path, True, {"level": "5"}).level.rating == pytest.approx(2200)
+    assert (player.inner.level.rating, player.inner.nodes) == (pytest.approx(1000), 1)
+    patient = own_player(f"{path},resign=false")
+    assert (player.ends_games, patient.ends_games, patient.online_rating) == (True, False, 1000)
+    assert own_player(path, True, {"level": "5"}).inner.level.rating == pytest.approx(2200)
     assert own_player(f"{path},mode=search").level is None
     with critic_of(bot, bot, bot.board(), None, 0.1) as critic:
         assert (critic.searches, critic.player.level) == (True, None)
@@ -70,8 +72,8 @@ def test_a_bot_on_a_clock_plays_no_better_than_its_person(tiny_model, tmp_path):
 def test_a_bot_with_no_rating_draws_moves_as_its_person_would(tiny_model):
     bot = as_bot(tiny_model("shogi"), None)
     player = own_player(bot, is_limited=True)
-    assert (player.takes_time, player.varies) == (False, True)
-    assert own_player(bot, True, {"level": "5"}).takes_time
+    assert (player.inner.takes_time, player.varies, player.ends_games) == (False, True, True)
+    assert own_player(bot, True, {"level": "5"}).inner.takes_time
 
 
 def test_a_card_shows_filters_as_they_are_typed(tiny_model):

@@ -5,6 +5,7 @@ from helpers import write_games
 from playwright.sync_api import expect
 
 import kibitz
+from kibitz.play import habits
 
 expect.set_options(timeout=60_000)
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -181,3 +182,36 @@ def test_a_flag_against_a_bare_king_is_a_draw(page):
     start = "7k/8/8/8/8/8/2Q5/K7 w - - 0 1"
     resume(page, "chess", clocks={"white": 2, "black": 60}, clock="3+2", start=start)
     expect(page.get_by_role("status").first).to_contain_text("A draw: time ran out")
+
+
+def test_a_draw_can_be_offered_and_taken(page):
+    dead_level = "8/5pk1/6p1/7p/r6P/6P1/4RPK1/8 w - - 0 45"
+    resume(page, "chess", start=dead_level, strength="4", clock="30+20", clocks={"white": 99, "black": 99})  # fmt: skip
+    press(page, "Offer a draw")
+    expect(page.locator(".status:visible")).to_contain_text("Your offer of a draw goes with it.")
+    click(page, "e2", "e3")
+    expect(page.locator(".status:visible")).to_have_text("A draw: agreed.")
+    with page.expect_download() as saved:
+        press(page, "Download")
+    game = next(kibitz.read(saved.value.path()))
+    assert (game.ending, game.ratings, game.time_control) == (
+        "agreement",
+        {"black": 1800},
+        "1800+20",
+    )
+
+
+def test_a_bot_resigns_and_offers_draws(page, monkeypatch):
+    def always(ending):
+        monkeypatch.setattr(habits, "chances", lambda _, asked, __: [asked == ending])
+
+    always("agreement")
+    click(page, "e2", "e4")
+    expect(page.locator(".status:visible")).to_contain_text("A draw is offered.")
+    press(page, "Accept the draw")
+    expect(page.locator(".status:visible")).to_have_text("A draw: agreed.")
+    press(page, "Undo")
+    expect(moves(page)).to_have_count(0)
+    always("resignation")
+    click(page, "e2", "e4")
+    expect(page.locator(".status:visible")).to_have_text("You won: resignation.")

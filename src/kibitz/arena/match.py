@@ -74,6 +74,7 @@ def match(
     openings: Paths | None = None,
     opening_plies: int | None = None,
     sprt: str | tuple[float, float] | None = None,
+    adjudicate: bool = False,
     parallel: int | None = None,
     seed: int = 0,
     output: StrPath | None = None,
@@ -85,8 +86,9 @@ def match(
     Times are in seconds, and with any of them or `nodes` a model searches. Each pair of games
     begins with one of the `openings`, or a sampled one, or at `start`: a position, or the name of a
     shogi handicap. `sprt` is two Elo differences, and ends the match once it is clear which is
-    nearer. The games go to `output`, in the format that its suffix names. Ctrl-C or an error ends
-    the match with the games so far, which go beside a finished `output`.
+    nearer. `adjudicate` ends a game once both players agree on how it stands. The games go to
+    `output`, in the format that its suffix names. Ctrl-C or an error ends the match with the games
+    so far, which go beside a finished `output`.
     """
     check_ranges(
         games=games, movetime=movetime, nodes=nodes, clock=clock, increment=increment,
@@ -122,12 +124,12 @@ def match(
         )
         if is_set_up and games > 2 and not (opening_plies or limits.is_timed or _vary(players)):
             log.warning("These players may repeat their games. --opening-plies 2 varies them.")
-        tables = paired(starts, games, limits, margin)
+        tables = paired(starts, games, limits, margin, adjudicate)
         lanes = [players, *(lane() for _ in range(min(parallel or _lanes(players), games) - 1))]
         finished = stack.enter_context(
             closing(played(tables, lanes, seed, is_timed=limits.is_timed))
         )
-        records = tally.records(finished, (players[0].name, players[1].name), on_progress)
+        records = tally.records(finished, players, on_progress)
 
         def so_far(saved: Output) -> Iterator[Record]:
             yield from records
@@ -152,13 +154,13 @@ class _Tally:
     def records(
         self,
         tables: Iterator[Table],
-        names: tuple[str, str],
+        players: Pair,
         on_progress: Callable[[MatchResult], None] | None,
     ) -> Iterator[Record]:
         earlier = (-1, 0.0)
         try:
             for table in tables:
-                yield table.record(names)
+                yield table.record(players)
                 points = table.points
                 self._points[points] += 1
                 self._forfeits += table.is_forfeited

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from kibitz._core import Board
+from kibitz.arena.adjudication import Adjudicator
 from kibitz.games import GAMES, opponent
 from kibitz.play.player import ForfeitError, Player
 from kibitz.play.turn import Limits, Turn
-from kibitz.records.record import COLOURS, Record, record_of
+from kibitz.records.record import COLOURS, Record, record_of, stamp
+from kibitz.records.time_control import TimeControl
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +28,10 @@ class Table:
     #: Seconds by which a clock may be overstepped.
     margin: float
     forfeit: ForfeitError | None = None
+    adjudicator: Adjudicator | None = None
+    #: The winner and the ending, by agreement or adjudication.
+    _settled: tuple[str, str] | None = None
+    _is_draw_offered: bool = False
     _times: dict[int, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -42,7 +48,13 @@ class Table:
     @property
     def is_over(self) -> bool:
         board = self.board
-        return bool(self.forfeit or board.ply >= self._game.move_limit or board.outcome())
+        is_ended = self.forfeit or self._settled
+        return bool(is_ended or board.ply >= self._game.move_limit or board.outcome())
+
+    @property
+    def control(self) -> TimeControl | None:
+        clock, limits = self.limits.clock, self.limits
+        return None if clock is None else TimeControl(clock, limits.increment, limits.byoyomi)
 
     @property
     def is_forfeited(self) -> bool:
@@ -58,17 +70,28 @@ class Table:
             return self.board.winner_on_time(), "time"
         if self.forfeit:
             return opponent(self.board.turn), self.forfeit.ending
+        if self._settled:
+            return self._settled
         outcome = self.board.outcome()
         return (outcome.winner, outcome.ending) if outcome else ("draw", "move-limit")
 
     def move(self, player: Player, random: np.random.Generator, stop: threading.Event) -> None:
         colour, limits = self.board.turn, self.limits
         clock, other = self._clocks[colour], self._clocks[opponent(colour)]
-        turn = Turn(self.board, replace(limits, clock=clock), other_clock=other, stop=stop)
+        own = replace(limits, clock=clock)
+        turn = Turn(self.board, own, other_clock=other, control=self.control, stop=stop)
+        if self.adjudicator and not player.network:
+            # An outside engine's score is read only for a turn that listens.
+            turn.on_thought = lambda _: None
+        if self._is_draw_offered and player.accepts_draw(turn):
+            self._settled = "draw", "agreement"
+            return
         try:
-            move, seconds = player.think(turn, random).move, turn.elapsed
+            thought, seconds = player.think(turn, random), turn.elapsed
             if clock is not None and (late := seconds - turn.limits.allowance) > self.margin:
                 raise ForfeitError("time", f"moved {late:.3f} s too late")
+            if thought.resigns:
+                raise ForfeitError("resignation", "resigned")
         except ForfeitError as forfeit:
             self.forfeit = None if stop.is_set() else forfeit
             if self.is_forfeited:
@@ -80,25 +103,40 @@ class Table:
             least = 0 if limits.is_increment_early else limits.increment
             self._clocks[colour] = max(clock - seconds + limits.increment, least)
             self._times[self.board.ply] = round(seconds, 3)
-        self.board.play(move)
+        self._is_draw_offered = thought.offers_draw
+        self.board.play(thought.move)
+        winner = self.adjudicator and self.adjudicator.winner(self.board, thought)
+        if winner and not self.board.outcome():
+            self._settled = winner, "adjudication"
 
-    def record(self, names: tuple[str, str]) -> Record:
+    def record(self, players: tuple[Player, Player]) -> Record:
         board, (winner, ending) = self.board, self._result()
+        seats = dict(zip((self.colour, opponent(self.colour)), players, strict=True))
+        ratings = {colour: number for colour, p in seats.items() if (number := p.online_rating)}
         comments: list[str | None] = []
         if self.forfeit and self.is_forfeited and board.ply:
-            comments = [*[None] * (board.ply - 1), f"{names[self.mover]} {self.forfeit.reason}."]
+            comments = [
+                *[None] * (board.ply - 1),
+                f"{players[self.mover].name} {self.forfeit.reason}.",
+            ]
         return record_of(
             board,
             winner=winner,
             ending=ending,
-            players={self.colour: names[0], opponent(self.colour): names[1]},
+            players={colour: player.name for colour, player in seats.items()},
+            **stamp(ratings, self.control),
             times=list(map(self._times.get, range(board.ply))) if self._times else [],
             comments=comments,
         )
 
 
-def paired(starts: Iterator[Board], games: int, limits: Limits, margin: float) -> Iterator[Table]:
+def paired(
+    starts: Iterator[Board], games: int, limits: Limits, margin: float, adjudicate: bool = False
+) -> Iterator[Table]:
     """Each start is played twice, with the colours swapped."""
     twice = (board.copy() for board in starts for _ in range(2))
     numbered = zip(range(games), twice, strict=False)
-    return (Table(number, board, limits, margin) for number, board in numbered)
+    return (
+        Table(number, board, limits, margin, adjudicator=Adjudicator() if adjudicate else None)
+        for number, board in numbered
+    )

@@ -55,6 +55,7 @@ def match(
     openings: list[str] | None = None,
     opening_plies: int | None = None,
     sprt: str | None = None,
+    adjudicate: bool = False,
     parallel: int | None = None,
     seed: Seed = 0,
     output: Annotated[Path | None, OUTPUT] = None,
@@ -83,6 +84,7 @@ def match(
         openings: Records whose openings the games begin with. By default they are sampled.
         opening_plies: How long each opening is. By default 6, or all of a record with no result.
         sprt: LOW,HIGH: stop once it is clear which of these Elo differences is nearer the truth.
+        adjudicate: End a game that both players judge to be won, or dead level.
         parallel: Games at a time. By default, as many as the cores allow.
         output: Save the games as .jsonl, .pgn, .kif, .csa or .sgf.
     """
@@ -90,8 +92,8 @@ def match(
         result = kibitz.match(
             first, second, games=games, game=game, rules=rules, size=size, movetime=movetime,
             nodes=nodes, clock=clock, increment=increment, byoyomi=byoyomi, margin=margin,
-            openings=openings, opening_plies=opening_plies, sprt=sprt, parallel=parallel,
-            start=start, seed=seed, output=output,
+            openings=openings, opening_plies=opening_plies, sprt=sprt, adjudicate=adjudicate,
+            parallel=parallel, start=start, seed=seed, output=output,
             on_progress=lambda so_far: update(so_far.games / games, views.running_score(so_far)),
         )  # fmt: skip
     if json:

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from kibitz.games import GAMES
 from kibitz.inputs.ratings import SCALES
-from kibitz.records.record import COLOURS
+from kibitz.records.record import COLOURS, OWN_SITE
 from kibitz.records.table import lengths, numbers, per_ply, replace
 from kibitz.records.time_control import SPEEDS, TimeControl
 
 _SERVER = re.compile(
-    r"://|\.(com|org|net)\b|lichess|playchess|chess24|\b(fics|icc|internet|online)\b"
+    rf"://|\.(com|org|net)\b|lichess|playchess|chess24|\b(fics|icc|internet|online|{OWN_SITE})\b"
 )
 
 

@@ -37,4 +37,5 @@ CHESS = Game(
     ),
     has_fide_ratings=True,
     pairs_moves=True,
+    idle_plies=lambda board: int(board.position().split()[4]),
 )

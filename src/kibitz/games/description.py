@@ -60,6 +60,8 @@ class Game:
     starts: Mapping[str, str | None] = field(default_factory=dict, hash=False)
     #: Where moves are single points: which pairs of codes are at most one point apart.
     are_neighbours: Callable[[Codes, Codes], NDArray[np.bool_]] | None = None
+    #: How many plies have passed without progress, where the rules count them.
+    idle_plies: Callable[[Board], int] = lambda _: 0
     #: Reads a move in any notation that a person might type.
     parse_move: Callable[[Board, str], int] = Board.parse
     split_moves: Callable[[str], list[str]] = split_at_spaces

@@ -44,6 +44,10 @@ class Rating(NamedTuple):
             number, scale = _FIDE_AT_ZERO + _FIDE_A_POINT * self.number, "fide"
         return Rating(max(10 * round(number / 10), 10), scale)
 
+    @property
+    def online(self) -> int:
+        return (self if self.scale == "online" else self.converted()).number
+
     def row(self) -> NDArray[np.float32]:
         """As in `Inputs.ratings`."""
         return np.array([self.number * (scale == self.scale) for scale in SCALES], np.float32)

@@ -9,7 +9,7 @@ from kibitz.play.turn import Line, Thought, Turn
 
 
 class ForfeitError(Exception):
-    """What an outside engine does in place of a move."""
+    """What a player does in place of a move."""
 
     def __init__(self, ending: str, reason: str) -> None:
         #: As a record names it.
@@ -43,6 +43,15 @@ class Player:
         """Whether it searches for the best move, and imitates nobody."""
         return self.takes_time and not self.varies
 
+    @property
+    def online_rating(self) -> int | None:
+        """That it plays at."""
+        return None
+
+    def accepts_draw(self, turn: Turn) -> bool:
+        """One that was offered with the last move."""
+        return False
+
     def new_game(self) -> None:
         """Forgets the games before."""
 
@@ -51,10 +60,13 @@ class Player:
         return [self.think(Turn(board), random).move for board in boards]
 
     def think(self, turn: Turn, random: np.random.Generator) -> Thought:
-        (move,) = self.choose([turn.board], random)
-        line = Line([move if move in turn.only or not turn.only else turn.only[0]])
+        line = Line([self._choose_among(turn.board, turn.only, random)])
         found = self._view(turn, line) if turn.on_thought else None
         return Thought([found or line], has_values=bool(found))
+
+    def _choose_among(self, board: Board, only: list[int], random: np.random.Generator) -> int:
+        (move,) = self.choose([board], random)
+        return move if move in only or not only else only[0]
 
     def _view(self, turn: Turn, line: Line) -> Line | None:
         """With the network's view of the position, or of what follows if the move was imposed."""

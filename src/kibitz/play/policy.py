@@ -31,10 +31,17 @@ class PolicyPlayer(Player):
         return self.temperature > 0 or self.choice.top > 1
 
     def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
+        return [self.choice.pick(each, random) for each in self._ranked(boards, random)]
+
+    def _choose_among(self, board: Board, only: list[int], random: np.random.Generator) -> int:
+        (ranked,) = self._ranked([board], random)
+        return self.choice.pick([move for move in ranked if move in only or not only], random)
+
+    def _ranked(self, boards: Sequence[Board], random: np.random.Generator) -> list[list[int]]:
         inputs = self.model.encoding.encode(boards, self.rating)
         logits = self.model.outputs(inputs).policy
         assert logits is not None
         # The largest of the logits plus Gumbel noise is a draw from their softmax.
         scores = self.choice.sign * logits + self.temperature * random.gumbel(size=len(logits))
         ranked = inputs.moves[np.lexsort((-scores, inputs.owners))].tolist()
-        return [self.choice.pick(ranked[a:b], random) for a, b in pairwise(inputs.offsets)]
+        return [ranked[first:end] for first, end in pairwise(inputs.offsets)]

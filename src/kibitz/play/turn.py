@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kibitz._core import Board
+from kibitz.records.time_control import TimeControl
 
 #: The clock is spent as if so many moves were always left.
 _MOVES_LEFT = 25
@@ -112,6 +113,11 @@ class Thought(NamedTuple):
     selective_depth: int | None = None
     #: Positions that endgame tables gave.
     table_hits: int = 0
+    #: Whether it would sooner give up than play that move, or offers a draw with it.
+    resigns: bool = False
+    offers_draw: bool = False
+    #: How long a person would have taken.
+    seconds: float = 0
 
     @property
     def move(self) -> int:
@@ -127,8 +133,9 @@ class Turn:
     #: The only moves to choose from, unless there are none.
     only: list[int] = field(default_factory=list)
     lines: int = 1
-    #: For an outside engine, which is told both clocks.
+    #: The opponent's, and what both began with.
     other_clock: float | None = None
+    control: TimeControl | None = None
     on_thought: Callable[[Thought], None] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
     began: float = field(default_factory=time.monotonic)

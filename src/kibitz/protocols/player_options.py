@@ -7,9 +7,11 @@ from dataclasses import replace
 from kibitz.errors import KibitzError, check_choice
 from kibitz.games import GAMES
 from kibitz.games.searching import Tuning
+from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 from kibitz.play.alphabeta import AlphaBetaPlayer
 from kibitz.play.choice import Choice
+from kibitz.play.humanlike import Humanlike
 from kibitz.play.judge import Judge
 from kibitz.play.levels import level_at, rating_of_level
 from kibitz.play.player import Player
@@ -26,7 +28,7 @@ _CONSTANTS = {
 }  # fmt: skip
 #: Each option, and the modes that it suits.
 _OPTIONS = {
-    "mode": _MODES,
+    **dict.fromkeys(["mode", "resign", "pace"], _MODES),
     "rating": ("policy", "value", "search"),
     **dict.fromkeys(["rank", "top", "goal"], ("policy", "value")),
     "temperature": ("policy",),
@@ -47,6 +49,9 @@ class Options(dict[str, str]):
         """By default, the first."""
         check_choice(f"{key} setting", word := self.get(key, words[0]), words)
         return word
+
+    def switch(self, key: str, usual: bool = False) -> bool:
+        return self.word(key, str(usual).lower(), str(not usual).lower()) == "true"
 
     def count(self, key: str, most: int, usual: int = 1, least: int = 1) -> int:
         text = self.get(key, str(usual))
@@ -78,13 +83,34 @@ def model_player(
         if mode not in _OPTIONS[key]:
             raise KibitzError(f"{key}={given[key]} needs mode={' or '.join(_OPTIONS[key])}.")
     options.update(hosts)
+    if "rating" in hosts:
+        options.pop("level", None)
+    return _with_conduct(_chooser(name, model, mode, options), model, options)
+
+
+def _with_conduct(player: Player, model: Model, options: Options) -> Player:
+    """Levels, and bots that play as their person does, resign unless they are told not to."""
+    is_bot = bool(model.file.manifest.person) and isinstance(player, PolicyPlayer)
+    imitates = player.varies and (is_bot or isinstance(player, SearchPlayer))
+    resigns, pace = options.switch("resign", imitates), options.switch("pace")
+    if not (imitates or resigns or pace):
+        return player
+    rating = _wanted_rating(model, options)
+    return Humanlike(player, model.game, rating, imitates, ends_games=resigns, keeps_pace=pace)
+
+
+def _wanted_rating(model: Model, options: Options) -> Rating | None:
+    if "level" in options:
+        return model.parsed_rating(rating_of_level(options.count("level", MAX_LEVEL)))
+    return model.parsed_rating(options.get("rating"))
+
+
+def _chooser(name: str, model: Model, mode: str, options: Options) -> Player:
     if mode == "alphabeta":
         return _alphabeta_player(name, model, options)
     for head in ("policy", "value") if mode == "search" else (mode,):
         model.require_head(head, f"mode={mode}")
     if mode == "search":
-        if "rating" in hosts:
-            options.pop("level", None)
         return _search_player(name, model, options)
     rating = model.rating(options.get("rating"))
     choice = Choice(
@@ -142,11 +168,9 @@ def _alphabeta_player(name: str, model: Model, options: Options) -> AlphaBetaPla
 
 
 def _search_player(name: str, model: Model, options: Options) -> SearchPlayer:
-    game, is_plain = GAMES[model.game], options.word("plain", "false", "true") == "true"
+    game, is_plain = GAMES[model.game], options.switch("plain")
     tuning, nodes = (_PLAIN, 300) if is_plain else (model.tuning, None)
-    wanted, level = model.parsed_rating(options.get("rating")), None
-    if "level" in options:
-        wanted = model.parsed_rating(rating_of_level(options.count("level", MAX_LEVEL)))
+    wanted, level = _wanted_rating(model, options), None
     if wanted:
         level = level_at(game, wanted.number)
         tuning, nodes = replace(tuning, flatten=1, effort=round(level.effort)), round(level.nodes)

@@ -22,6 +22,7 @@ from kibitz.protocols.player_options import Options, in_character, model_player
 PlayerLike: TypeAlias = StrPath | Model
 
 _LAST_OPTION = re.compile(r",\s*\w+\s*=[^,/\\]*$")
+_CONDUCT = re.compile(r",\s*(resign|pace)\s*=[^,]*", re.IGNORECASE)
 #: An engine's options may have spaces in their names, and paths for values.
 _ENGINE_OPTION = re.compile(r",\s*([\w ]+?)\s*=")
 #: What an engine is told with each move, and not as a setting; and the most of each.
@@ -81,7 +82,8 @@ def own_player(
 ) -> Player:
     """`is_limited` by a clock or by nodes, a model searches unless its options say otherwise.
 
-    A bot with no options stays in character, unless it `is_judge` or its host sets a strength.
+    A bot with no options but its conduct stays in character, unless it `is_judge` or its host sets
+    a strength.
     """
     if is_outside(given):
         raise KibitzError(f"{given} is an engine already. Name a model.")
@@ -90,8 +92,8 @@ def own_player(
         if options:
             raise KibitzError("The random player takes no options.")
         return RandomPlayer()
-    if not (options or is_judge or {"rating", "level"} & set(hosts or ())):
-        options = in_character(model)
+    if not (_CONDUCT.sub("", options) or is_judge or {"rating", "level"} & set(hosts or ())):
+        options = in_character(model) + options
     return model_with_options(model, options, is_limited, hosts)
 
 

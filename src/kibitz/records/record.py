@@ -1,3 +1,4 @@
+import datetime
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
@@ -9,9 +10,11 @@ from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
 from kibitz.records.advice import Advice, rounded, unpacked
+from kibitz.records.time_control import TimeControl
 from kibitz.records.tree import FIGURES, Variation, variation_of
 
 COLOURS = ("black", "white")
+OWN_SITE = "kibitz"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +76,14 @@ def record_of(board: Board, **fields: Any) -> Record:
     return Record(
         game=board.game, start=board.start, size=size, rules=board.rules, moves=moves, **fields
     )
+
+
+def stamp(ratings: dict[str, int], control: TimeControl | None) -> dict[str, Any]:
+    """The fields of a game that has just been played here. Its `ratings` are online ones."""
+    return {
+        "ratings": ratings, "site": OWN_SITE, "date": datetime.date.today().isoformat(),
+        "time_control": str(control) if control else None,
+    }  # fmt: skip
 
 
 def records_of(table: pa.Table) -> Iterator[Record]:

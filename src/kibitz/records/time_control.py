@@ -24,7 +24,11 @@ class TimeControl(NamedTuple):
         return f"{self.base:g}+{self.increment:g}{byoyomi}"
 
     @property
+    def seconds(self) -> float:
+        """For forty moves."""
+        return self.base + 40 * (self.increment + self.byoyomi)
+
+    @property
     def speed(self) -> str:
-        """By the time for forty moves, at Lichess's thresholds."""
-        seconds = self.base + 40 * (self.increment + self.byoyomi)
-        return SPEEDS[sum(seconds >= limit for limit in (180, 480, 1500, 86_400))]
+        """At Lichess's thresholds."""
+        return SPEEDS[sum(self.seconds >= limit for limit in (180, 480, 1500, 86_400))]

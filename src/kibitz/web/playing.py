@@ -13,21 +13,34 @@ from kibitz.analysis.people import probabilities, rating_ladder, whose
 from kibitz.data.filters import ENDINGS
 from kibitz.errors import KibitzError, check_choice
 from kibitz.files import scratch_folder
-from kibitz.games import GAMES, forced_outcome
+from kibitz.games import GAMES, forced_outcome, opponent
+from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
-from kibitz.play.turn import Limits, Line, Thought, Turn
+from kibitz.play import habits
+from kibitz.play.levels import rating_of_level
+from kibitz.play.player import Player
+from kibitz.play.turn import Limits, Line, Turn
 from kibitz.protocols.dialects import MAX_LEVEL
 from kibitz.protocols.player_options import IMITATING
 from kibitz.protocols.players import model_with_options
-from kibitz.records.record import Record, record_of
+from kibitz.records.record import Record, record_of, stamp
 from kibitz.records.writing import write
 from kibitz.web import boards
-from kibitz.web.requests import AnalysisRequest, GameRecord, MoveRequest, Position, Question
+from kibitz.web.requests import (
+    AnalysisRequest,
+    GameRecord,
+    MoveRequest,
+    Position,
+    Question,
+    time_control,
+)
 from kibitz.web.shelf import Shelf
 
 Document = dict[str, Any]
 
 _HASH, _LINE_PLIES, _MOVES_BY_RATING = 16, 8, 4
+#: What a move may lose between the server and the page's clock.
+_LAG = 0.3
 
 
 def routes(shelf: Shelf) -> APIRouter:
@@ -46,6 +59,7 @@ def routes(shelf: Shelf) -> APIRouter:
                 "rules": game.rules,
                 "starts": boards.STARTS.get(name, {}),
                 "format": game.format,
+                "agrees_draws": habits.is_known(name, "agreement"),
             }
             for name, game in GAMES.items()
         }
@@ -82,27 +96,50 @@ def routes(shelf: Shelf) -> APIRouter:
             ],
         }
 
-    @router.post("/move")
-    def move(asked: MoveRequest) -> Document:
-        """A move at a level or a rating, or in imitation, or else the evaluator's best."""
-        model = model_for(asked, board := asked.board())
+    def opponent_for(asked: MoveRequest) -> tuple[Player, Turn]:
+        model = model_for(asked, board := _running(asked))
         given = {"level": asked.level, "rating": asked.rating}
         text = "".join(f",{key}={value}" for key, value in given.items() if value)
         if text or asked.imitate:
             model = shelf.imitator(asked.model, asked.game)
+            text += f",resign={asked.resign}"
         elif len(model.heads) == 2:
             model = shelf.evaluator(model)
         if asked.imitate:
             text += IMITATING
         elif len(model.heads) == 2 or model.is_evaluator:
             text += f",hash={_HASH}"
-        return {"move": board.text(_thought(model, text, board, asked.seconds, 1).move)}
+        turn = Turn(board, Limits(movetime=asked.seconds, overhead=0))
+        if (control := time_control(asked.time_control)) and board.turn in asked.clocks:
+            clocks = {str(colour): seconds for colour, seconds in asked.clocks.items()}
+            turn.control, turn.other_clock = control, clocks.get(opponent(board.turn))
+            turn.limits = Limits(
+                movetime=asked.seconds + _LAG, clock=clocks[board.turn],
+                increment=control.increment, byoyomi=control.byoyomi, overhead=_LAG,
+            )  # fmt: skip
+        return model_with_options(model, text, is_limited=True), turn
+
+    @router.post("/move")
+    def move(asked: MoveRequest) -> Document:
+        """A move at a level or a rating, or in imitation, or else the evaluator's best."""
+        player, turn = opponent_for(asked)
+        thought = player.think(turn, np.random.default_rng())
+        conduct = {name: getattr(thought, name) for name in ("resigns", "offers_draw", "seconds")}
+        return {"move": turn.board.text(thought.move), **conduct}
+
+    @router.post("/draw")
+    def draw(asked: MoveRequest) -> Document:
+        """Whether the side to move takes a draw."""
+        player, turn = opponent_for(asked)
+        return {"accepts": player.accepts_draw(turn)}
 
     @router.post("/analyse")
     def analyse(asked: AnalysisRequest) -> Document:
         """The evaluator's best lines, with the mover's expected score."""
-        model, board = shelf.evaluator(shelf.for_game(asked.model, asked.game)), asked.board()
-        thought = _thought(model, f",hash={_HASH}", board, asked.seconds, asked.lines)
+        model, board = shelf.evaluator(shelf.for_game(asked.model, asked.game)), _running(asked)
+        player = model_with_options(model, f",hash={_HASH}", is_limited=True)
+        turn = Turn(board, Limits(movetime=asked.seconds, overhead=0), lines=asked.lines)
+        thought = player.think(turn, np.random.default_rng())
         return {"nodes": thought.nodes, "lines": [_line(board, each) for each in thought.lines]}
 
     @router.post("/record")
@@ -114,12 +151,10 @@ def routes(shelf: Shelf) -> APIRouter:
     return router
 
 
-def _thought(model: Model, options: str, board: Board, seconds: float, lines: int) -> Thought:
-    if forced_outcome(board):
+def _running(asked: Position) -> Board:
+    if forced_outcome(board := asked.board()):
         raise KibitzError("The game is over.")
-    player = model_with_options(model, options, is_limited=True)
-    turn = Turn(board, Limits(movetime=seconds, overhead=0), lines=lines)
-    return player.think(turn, np.random.default_rng())
+    return board
 
 
 def _line(board: Board, line: Line) -> Document:
@@ -135,11 +170,14 @@ def _line(board: Board, line: Line) -> Document:
 
 def as_record(asked: GameRecord) -> Record:
     check_choice("ending", asked.ending or "unknown", ENDINGS)
+    ratings = {str(colour): rating_of_level(level) for colour, level in asked.levels.items()}
+    ratings |= {side: Rating.parse(each, "online").online for side, each in asked.ratings.items()}
     return record_of(
         asked.board(),
         winner=asked.winner,
         ending=None if asked.ending == "unknown" else asked.ending,
         players={str(colour): name for colour, name in asked.players.items()},
+        **stamp(ratings, time_control(asked.time_control)),
     )
 
 

@@ -8,12 +8,16 @@ from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import game_named
 from kibitz.protocols.dialects import MAX_LEVEL
+from kibitz.records.time_control import TimeControl
 
 MOST_SECONDS = 5
 Name = Annotated[str, Field(max_length=200)]
 #: A number or a shogi rank. It goes into PLAYER text, so it has no commas.
 Rating = Annotated[int, Field(ge=1, le=9999)] | Annotated[str, Field(pattern=r"^[\w :-]{1,20}$")]
 Seconds = Annotated[float, Field(ge=0.01, le=MOST_SECONDS)]
+Level = Annotated[int, Field(ge=1, le=MAX_LEVEL)]
+Clock = Annotated[float, Field(ge=0, le=10**6)]
+Colour = Literal["black", "white"]
 
 
 class UnknownError(KibitzError):
@@ -22,6 +26,13 @@ class UnknownError(KibitzError):
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+def time_control(text: str | None) -> TimeControl | None:
+    control = TimeControl.parse(text)
+    if text and not (control and control.seconds):
+        raise KibitzError(f"The time control {text!r} cannot be read. Give seconds, as in 600+5.")
+    return control
 
 
 class Position(Body):
@@ -42,10 +53,15 @@ class Question(Position):
 
 
 class MoveRequest(Question):
-    level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] | None = None
+    level: Level | None = None
     #: Play as the people that the model learnt from, with no search.
     imitate: bool = False
     seconds: Seconds = 1
+    #: Whether a level or a bot may resign, and offer or accept a draw.
+    resign: bool = True
+    time_control: Name | None = None
+    #: The seconds left.
+    clocks: dict[Colour, Clock] = {}
 
 
 class AnalysisRequest(Position):
@@ -57,7 +73,10 @@ class AnalysisRequest(Position):
 class GameRecord(Position):
     winner: Literal["black", "white", "draw"] | None = None
     ending: Name | None = None
-    players: dict[Literal["black", "white"], Name] = {}
+    players: dict[Colour, Name] = {}
+    levels: dict[Colour, Level] = {}
+    ratings: dict[Colour, Rating] = {}
+    time_control: Name | None = None
 
 
 class Judged(Body):

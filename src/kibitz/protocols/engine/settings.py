@@ -44,6 +44,7 @@ _SHARED = {
     "Player": Setting("player", ""),
     "Threads": Setting("threads", 1, 1, MAX_THREADS),
     "MultiPV": Setting("lines", 1, 1, 600),
+    "Pace": Setting("pace", False),
 }
 SETTINGS = {
     UCI: {
@@ -64,6 +65,7 @@ SETTINGS = {
         "MoveOverhead": _OVERHEAD,
         "Level": Setting("level", 0, 0, MAX_LEVEL),
         "Rating": Setting("rating", ""),
+        "LevelsResign": Setting("resign", True),
         "ResignPercent": Setting("resigns_below", 0, 0, 50),
     },
 }

@@ -15,6 +15,7 @@ from kibitz.protocols.dialects import MAX_DEPTH, UCI, USI, Dialect
 from kibitz.protocols.engine.info import info_lines
 from kibitz.protocols.engine.session import AUTHOR, Session
 from kibitz.protocols.engine.settings import SETTINGS, read_number
+from kibitz.records.time_control import TimeControl
 
 _SETOPTION = re.compile(r"name\s+(.+?)(?:\s+value(?:\s+(.*))?)?", re.IGNORECASE)
 #: Moves that the prover tries between looks at the clock.
@@ -29,7 +30,7 @@ class UniversalEngine:
         self.session = Session(dialect.game, player)
         self._settings = {name.lower(): each for name, each in SETTINGS[dialect].items()}
         self._values: dict[str, Any] = {each.key: each.default for each in self._settings.values()}
-        self._position, self._colour = ["startpos"], "w"
+        self._position, self._colour, self._base = ["startpos"], "w", 0.0
         self._commands: dict[str, Callable[[str], object]] = {
             dialect.hello: self._greet,
             f"{dialect.hello}newgame": lambda _: self.session.new_game(),
@@ -86,9 +87,13 @@ class UniversalEngine:
             options[setting.key] = str(value)
         # UCI has a switch for its rating. USI's is off while it is empty.
         is_rated = values.get("is_limited", values["rating"])
-        for key, is_set in (("rating", is_rated), ("level", values.get("level"))):
+        overrides = {
+            "rating": is_rated, "level": values.get("level"), "pace": values["pace"],
+            "resign": not values.get("resign", True),
+        }  # fmt: skip
+        for key, is_set in overrides.items():
             options.pop(key, None)
-            options.update({key: str(values[key])} if is_set else {})
+            options.update({key: str(values[key]).lower()} if is_set else {})
         self.session.player_text = values["player"] or self._player
         self.session.tables_path = values.get("tables", "")
 
@@ -132,7 +137,9 @@ class UniversalEngine:
             return self.session.begin(turn, lambda: partial(self._say, refusal))
         self._colour = board.turn[0]
         turn = Turn(board, self._limits(words), lines=self._values["lines"], began=began)
-        mate = read_number("".join(words[words.index("mate") + 1 :][:1])) if "mate" in words else 0
+        other = _after(words, "wtime" if self._colour == "b" else "btime")
+        turn.other_clock, turn.control = other and other / 1000, self._control(turn)
+        mate = _after(words, "mate") if "mate" in words else 0
         if wants_mate:
             turn.limits = Limits(movetime=mate and mate / 1000)
             return self.session.begin(turn, lambda: partial(self._say, self._checkmate(turn)))
@@ -144,6 +151,13 @@ class UniversalEngine:
             turn.only = _legal_among(words[words.index("searchmoves") + 1 :], board)
         turn.on_thought = partial(self._show, turn, began, int(mate or 0))
         return self.session.think(turn, partial(self._answer, turn), self._fail)
+
+    def _control(self, turn: Turn) -> TimeControl | None:
+        """No host says what the clocks began with, so the most that this one has shown must do."""
+        limits = turn.limits
+        self._base = max(limits.clock or 0, self._base * (turn.board.ply > 1))
+        control = TimeControl(self._base, limits.increment, limits.byoyomi)
+        return control if control.seconds else None
 
     def _depth_for_mate(self, moves: int) -> int:
         model = self.session.player().network
@@ -183,7 +197,8 @@ class UniversalEngine:
         assert turn.on_thought
         turn.on_thought(thought)
         best = thought.lines[0]
-        if 50 * (1 + best.value) < self._values.get("resigns_below", 0):
+        is_lost = 50 * (1 + best.value) < self._values.get("resigns_below", 0)
+        if is_lost or (thought.resigns and self._dialect is USI):
             self._say("bestmove resign")
         else:
             self._say("bestmove " + " ponder ".join(turn.board.copy().play_all(best.moves[:2])))
@@ -196,6 +211,10 @@ class UniversalEngine:
             if turn.is_over or prover.is_full:
                 return "checkmate timeout"
         return f"checkmate {' '.join(board.play_all(line)) or 'nomate'}"
+
+
+def _after(words: list[str], name: str) -> float | None:
+    return read_number(dict(pairwise(words)).get(name, ""))
 
 
 def _legal_among(words: list[str], board: Board) -> list[int]:

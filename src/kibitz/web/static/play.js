@@ -10,8 +10,8 @@ import { letteringButton } from "./pieces.js";
 import { opponentName, setupForm, strengthOf, usualSetup } from "./setup.js";
 
 const ENDINGS = { five: "five in a row", time: "on time", foul: "a forbidden move" };
-const DRAWS = { time: "time ran out, but the other side cannot mate" };
-const LEAST_MILLISECONDS = 350;
+const DRAWS = { agreement: "agreed", time: "time ran out, but the other side cannot mate" };
+const LEAST_SECONDS = 0.35;
 const saved = stored("game");
 
 export class Play {
@@ -101,27 +101,44 @@ export class Play {
     if (!this.result && !this.isMine) this.reply(this.version);
   }
 
-  async move(text) {
+  /** @param {?string} offer The side that offers a draw with this move. */
+  async move(text, offer = null) {
     const { moves, clocks, setup } = this.game;
     const { turn } = this.state;
     const later = clocks && { ...clocks, [turn]: clocks[turn] + Number(setup.clock.split("+")[1]) };
-    await this.settle({ ...this.game, moves: [...moves, text], clocks: later });
+    await this.settle({ ...this.game, moves: [...moves, text], clocks: later, offer });
   }
 
   async play(text) {
     if (!text || !this.isMine) return;
     if (this.state.forbidden.includes(text.toLowerCase())) return complain(`${text} is forbidden to Black.`);
-    await this.move(text);
+    const { offer, setup } = this.game;
+    await this.move(text, offer === setup.side ? offer : null);
+  }
+
+  get timeControl() {
+    const [minutes, increment] = this.game.setup.clock.split("+").map(Number);
+    return minutes ? `${60 * minutes}+${increment}` : null;
   }
 
   async reply(version) {
-    const { setup, clocks } = this.game;
-    const seconds = clocks ? Math.min(Math.max(clocks[this.state.turn] / 30, 0.05), 1) : 1;
-    const [{ move }] = await Promise.all([
-      post("move", { ...this.position(), model: setup.model, seconds, ...strengthOf(setup) }),
-      new Promise((resume) => setTimeout(resume, LEAST_MILLISECONDS)),
-    ]);
-    if (version === this.version) await this.move(move);
+    const { setup, clocks, offer } = this.game;
+    const began = performance.now();
+    const asked = { ...this.position(), model: setup.model, ...strengthOf(setup), time_control: this.timeControl, clocks: clocks ?? {} };
+    if (offer === setup.side && (await post("draw", asked)).accepts) return version === this.version && this.end("agreement", "draw");
+    const { move, resigns, offers_draw, seconds } = await post("move", asked);
+    // Short of time, it does not pause for show.
+    const least = Math.min(LEAST_SECONDS, (clocks?.[this.state.turn] ?? Infinity) / 100);
+    await new Promise((resume) => setTimeout(resume, began + 1000 * Math.max(seconds, least) - performance.now()));
+    if (version !== this.version) return;
+    await (resigns ? this.end("resignation", setup.side) : this.move(move, offers_draw ? other(setup.side) : null));
+  }
+
+  drawButton() {
+    const { offer, setup } = this.game;
+    if (!this.options.games[setup.game].agrees_draws) return null;
+    if (this.isMine && offer === other(setup.side)) return button("Accept the draw", () => this.end("agreement", "draw"), { class: "primary" });
+    return button("Offer a draw", () => this.settle({ ...this.game, offer: setup.side }), { disabled: !this.isMine || Boolean(offer) });
   }
 
   end(ending, winner) {
@@ -154,7 +171,10 @@ export class Play {
   }
 
   get record() {
-    return { ...this.position(), ...this.result, players: this.names };
+    const { setup } = this.game;
+    const { level, rating } = strengthOf(setup);
+    const [levels, ratings] = [level, rating].map((each) => (each ? { [other(setup.side)]: each } : {}));
+    return { ...this.position(), ...this.result, players: this.names, levels, ratings, time_control: this.timeControl };
   }
 
   async show(ply) {
@@ -182,7 +202,8 @@ export class Play {
     const endings = result?.winner === "draw" ? DRAWS : ENDINGS;
     const ending = result && (endings[result.ending] ?? result.ending.replaceAll("-", " "));
     const verdict = result && (result.winner === "draw" ? "A draw" : result.winner === game.setup.side ? "You won" : "You lost");
-    fill(this.status, result ? `${verdict}: ${ending}.` : this.isMine ? `Your move${last ? `, after ${last}` : ""}.` : "Thinking…");
+    const offered = game.offer ? (game.offer === game.setup.side ? " Your offer of a draw goes with it." : " A draw is offered.") : "";
+    fill(this.status, result ? `${verdict}: ${ending}.` : this.isMine ? `Your move${last ? `, after ${last}` : ""}.${offered}` : "Thinking…");
     const flip = () => {
       game.near = other(game.near);
       saved.set(game);
@@ -191,9 +212,10 @@ export class Play {
     const name = `game.${this.options.games[game.setup.game].format}`;
     const focused = [...this.actions.children].indexOf(document.activeElement);
     fill(this.actions,
-      button("Undo", () => this.settle({ ...game, moves: undone, result: null }), { disabled: !undone }),
+      button("Undo", () => this.settle({ ...game, moves: undone, result: null, offer: null }), { disabled: !undone }),
       button("Hint", () => this.hint(), { disabled: !this.isMine || !isLatest }),
       button("Flip", flip),
+      this.drawButton(),
       button("Resign", () => this.end("resignation", other(game.setup.side)), { disabled: Boolean(result) }),
       button("Download", () => download("record", name, this.record)),
       button("Review", () => this.onreview(this.record, game.setup.side), { disabled: !game.moves.length, class: result && "primary" }),

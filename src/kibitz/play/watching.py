@@ -1,0 +1,68 @@
+"""Recorded games as situations, with what their players did in each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from kibitz.data import columns
+from kibitz.inputs.ratings import SCALES, Rating
+from kibitz.play.glance import Glance
+from kibitz.play.situations import Floats, Situations, situations
+from kibitz.records.record import Record, records_of, start_board
+from kibitz.records.table import lengths
+from kibitz.records.time_control import TimeControl
+
+#: Where a record does not say: a club player, online or over the board.
+_RATING, _CONTROLS = 1800, {"online": TimeControl(600), "fide": TimeControl(7200)}
+
+
+class Watched(NamedTuple):
+    """A row for each move, and one for the last position unless the game is over by the rules."""
+
+    record: Record
+    seen: Situations
+    control: TimeControl
+    #: The mover's clock and the opponent's before the move, and the time that it took; or NaN.
+    clocks: Floats
+    others: Floats
+    seconds: Floats
+    #: "resignation" or "agreement", if the players ended it.
+    ending: str | None
+    #: False for a resignation that came in the winner's turn.
+    ends_on_own_turn: bool
+
+
+def watched(table: pa.Table) -> Iterator[Watched]:
+    """Games of one kind, of a few moves or more, that have a result and no foul."""
+    glance = Glance(table["game"][0].as_py())
+    clocks = np.split(columns.clocks(table), lengths(table["moves"]).cumsum()[:-1])
+    games = zip(records_of(table), columns.rating_scales(table), clocks, strict=True)
+    for record, scale, own in games:
+        if len(record.moves) > 4 and record.winner and record.ending != "foul":
+            yield _watched(glance, record, SCALES[scale], own)
+
+
+def _watched(glance: Glance, record: Record, scale: str, after: Floats) -> Watched:
+    boards, ending = [start_board(record)], None
+    for move in record.moves:
+        boards.append(boards[-1].after(boards[-1].parse(move)))
+    moves, last = boards[-1].history, boards[-1]
+    if last.outcome():
+        boards.pop()
+    else:
+        moves.append(last.legal_moves()[0])
+        if record.ending in (None, "resignation", "agreement"):
+            ending = "agreement" if record.winner == "draw" else "resignation"
+    control = TimeControl.parse(record.time_control)
+    control = control if control and control.seconds else _CONTROLS[scale]
+    ratings = [Rating(record.ratings.get(each.turn, _RATING), scale).online for each in boards]
+    # Servers start a clock only after its first move.
+    padded = np.concatenate([[np.nan] * 2, after, [np.nan]])
+    clocks, others, later = (padded[at : at + len(boards)] for at in range(3))
+    seconds = (clocks - later + control.increment).clip(0) + 0 * others
+    return Watched(
+        record, situations(glance, boards, moves, ratings, control), control, clocks, others,
+        seconds, ending, ends_on_own_turn=record.winner != last.turn,
+    )  # fmt: skip
