@@ -13,6 +13,7 @@ import time
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import harmonic_mean
 
 import numpy as np
 
@@ -20,6 +21,7 @@ import kibitz
 from kibitz.arena import openings
 from kibitz.cli import views
 from kibitz.games import GAMES
+from kibitz.machine import usable_cores
 from kibitz.play.turn import Limits, Turn
 from kibitz.protocols.players import opened, own_player
 from kibitz.records.record import record_of
@@ -67,16 +69,23 @@ class Benchmark:
         print(f"{first} against {second}: {views.match(result)}", flush=True)
 
     def speed(self) -> None:
-        peer = stockfish_speed()
-        print(f"Stockfish: {peer:,} nodes a second")
-        for game, records in POSITIONS.items():
-            player, nodes, seconds = own_player(f"{game}-nnue"), 0, 0.0
-            for each in islice(kibitz.read(self.corpus / records), 30):
-                board = GAMES[game].board(each.moves[: len(each.moves) // 2], rules=each.rules)
-                turn = Turn(board, Limits(nodes=300_000))
-                nodes += player.think(turn, np.random.default_rng(0)).nodes
-                seconds += turn.elapsed
-            print(f"{game}-nnue: {nodes / seconds:,.0f}, {nodes / seconds / peer:.2f}x", flush=True)
+        """They take turns, since a shared machine's speed drifts by a third within a minute."""
+        players = {game: own_player(f"{game}-nnue") for game in POSITIONS}
+        games = {game: kibitz.read(self.corpus / each) for game, each in POSITIONS.items()}
+        peer, spent = [], {game: np.zeros(2) for game in POSITIONS}
+        for _ in range(6):
+            peer.append(stockfish_speed())
+            for game, player in players.items():
+                for each in islice(games[game], 5):
+                    board = GAMES[game].board(each.moves[: len(each.moves) // 2], rules=each.rules)
+                    turn = Turn(board, Limits(nodes=300_000))
+                    spent[game] += player.think(turn, np.random.default_rng(0)).nodes, turn.elapsed
+        print(
+            f"Stockfish: {harmonic_mean(peer):,.0f} nodes a second, {min(peer):,} to {max(peer):,}"
+        )
+        for game, (nodes, seconds) in spent.items():
+            own = nodes / seconds
+            print(f"{game}-nnue: {own:,.0f}, {own / harmonic_mean(peer):.2f}x", flush=True)
 
     def training(self) -> None:
         """Reading and saving are not counted."""
@@ -125,7 +134,7 @@ class Benchmark:
             self._play(game, f"{game}-nnue", game)
 
     def threads(self) -> None:
-        self._play("chess", "chess-nnue,threads=2", "chess-nnue", parallel=1)
+        self._play("chess", "chess-nnue,threads=2", "chess-nnue", parallel=1, adjudicate=True)
 
     def five_minutes(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
@@ -134,11 +143,11 @@ class Benchmark:
             self._play("chess", str(path), "chess")
 
     def clocks(self) -> None:
-        """Through the protocols, with no margin. Any forfeit is shown."""
+        """Through the protocols, with no margin, and three games to a core. A forfeit is shown."""
         for game in GAMES:
             self._play(
                 game, f"cmd:kibitz engine {game}-nnue", f"{game}-nnue", games=5 * self.games,
-                movetime=None, clock=0.5, increment=0.005, margin=0,
+                movetime=None, clock=0.5, increment=0.005, margin=0, parallel=3 * usable_cores(),
             )  # fmt: skip
 
 
