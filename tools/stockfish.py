@@ -16,10 +16,10 @@ import pyarrow.compute as pc
 from kibitz._core import MATE, Board, Samples
 from kibitz.data import columns
 from kibitz.data.advised import Advised
+from kibitz.data.positions import games_for_core
 from kibitz.games import GAMES
 from kibitz.records.advice import SOFTNESS
 from kibitz.records.table import lengths, numbers, ragged, replace, without
-from kibitz.training.nnue.window import games_for_core
 
 #: Version 15.1 has smaller centipawns than those that scored Lichess's games.
 SCALE = 1.75
@@ -33,7 +33,7 @@ def labelled(table: pa.Table) -> pa.Table:
     played, plies = numbers(pc.list_flatten(table["moves"])), lengths(table["moves"])
     advised = Advised(table)
     is_given = advised.is_self_play.repeat(plies) & np.isnan(advised.scores)
-    games = games_for_core(table, (columns.ply_numbers(table) >= FIRST_PLY) & ~is_given)
+    games = *games_for_core(table), (columns.ply_numbers(table) >= FIRST_PLY) & ~is_given
     choices, offered = Samples("chess").add_choices(games, np.arange(len(played) + 1), played, 0)
     counts = np.zeros(len(played), int)
     counts[Samples("chess").add_positions(games) - 1] = 1

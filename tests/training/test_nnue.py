@@ -12,6 +12,7 @@ from helpers import GAMES, board_after, legal_texts, random_record, write_games
 import kibitz
 from kibitz._core import Board, Network, Samples
 from kibitz.data.draw import Cursor
+from kibitz.data.positions import games_for_core
 from kibitz.data.preparing import as_dataset
 from kibitz.data.training_set import TrainingSet
 from kibitz.games import GAMES as DESCRIPTIONS
@@ -60,7 +61,7 @@ def test_the_core_gives_the_modules_scores_and_gradients(game, tmp_path):
         for move in row["moves"]:
             boards.append(board.copy())
             board.play(move)
-    kept = Samples(game).add_positions(window.games_for_core(table, np.ones(len(boards), bool)))
+    kept = Samples(game).add_positions((*games_for_core(table), np.ones(len(boards), bool)))
     inputs = Sparse(DESCRIPTIONS[game]).encode([boards[at] for at in kept])
     module = rounded_network(game)
     active, ends, buckets = inputs.active.astype(np.int64), inputs.view_ends, inputs.buckets

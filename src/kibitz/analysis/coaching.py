@@ -17,7 +17,7 @@ from kibitz.data.columns import plain_name
 from kibitz.data.filters import Filters
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
-from kibitz.games import GAMES
+from kibitz.games import GAMES, placing
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.protocols.players import PlayerLike
 from kibitz.records.record import Record
@@ -188,8 +188,7 @@ def _tally(name: str, own: list[_Own]) -> Tally:
 
 def _misses(own: list[_Own]) -> list[Miss]:
     def same(each: _Own) -> tuple[str, ...]:
-        # The later fields of a position count moves.
-        return each.move.move, *each.board.position().split()[:3]
+        return each.move.move, placing(each.board)
 
     def findable(move: ReviewedMove) -> float:
         return _FINDABLE if move.best_probability is None else move.best_probability

@@ -1,6 +1,7 @@
 """The chosen plies of a table of games, numbered from 0, and batches made of any of them."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,16 +76,26 @@ def for_movers(for_white: NDArray[np.int64], black: NDArray[np.bool_]) -> NDArra
     return np.where(black & (for_white != NO_RESULT), LOSS - for_white, for_white)
 
 
+def games_for_core(table: pa.Table) -> tuple[list[Any], NDArray[np.uint16], list[int]]:
+    """Their setups, their moves joined, and their lengths."""
+    setups = zip(*(table[name].to_pylist() for name in ("start", "rules", "size")), strict=True)
+    return list(setups), numbers(pc.list_flatten(table["moves"])), lengths(table["moves"]).tolist()
+
+
+@contextmanager
+def replaying() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as cause:
+        raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
+
+
 class Positions:
     def __init__(self, table: pa.Table, census: Census | None = None) -> None:
         """`table` holds games of one kind and board size, at least one."""
         plies = lengths(table["moves"])
-        setups = zip(*(table[name].to_pylist() for name in ("start", "rules", "size")), strict=True)
-        moves = numbers(pc.list_flatten(table["moves"]))
-        try:
-            self._pool = Pool(table["game"][0].as_py(), list(setups), moves, plies.tolist())
-        except ValueError as cause:
-            raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
+        with replaying():
+            self._pool = Pool(table["game"][0].as_py(), *games_for_core(table))
         self._ends = np.cumsum(plies)
         self._starts = self._ends - plies
         chosen = per_ply(table, "chosen", True)

@@ -7,7 +7,7 @@ from kibitz.games.description import Game
 from kibitz.games.gomoku import GOMOKU
 from kibitz.games.shogi import SHOGI
 
-__all__ = ["GAMES", "Game", "forced_outcome", "game_named", "opponent"]
+__all__ = ["GAMES", "Game", "forced_outcome", "game_named", "opponent", "placing"]
 
 GAMES = {game.name: game for game in (CHESS, SHOGI, GOMOKU)}
 
@@ -20,6 +20,11 @@ def game_named(name: str) -> Game:
 
 def opponent(colour: str) -> str:
     return "white" if colour == "black" else "black"
+
+
+def placing(board: Board) -> str:
+    """Its position, less the later fields, which count moves."""
+    return " ".join(board.position().split()[:3])
 
 
 def forced_outcome(board: Board) -> Outcome | None:

@@ -6,7 +6,7 @@ An imitator has no plan: it shuffles into a repetition, or chases a bare king fo
 import numpy as np
 
 from kibitz._core import Board
-from kibitz.games import GAMES
+from kibitz.games import GAMES, placing
 from kibitz.play.glance import Glance
 
 #: In log-odds. People take a repetition only when the other moves leave them worse off than this.
@@ -35,7 +35,7 @@ def considered(
 
 def _playing_on(glance: Glance, board: Board) -> list[int]:
     legal, seen = board.legal_moves(), _recent(board)
-    fresh = [move for move in legal if _placing(board.after(move)) not in seen]
+    fresh = [move for move in legal if placing(board.after(move)) not in seen]
     repeats = 0 < len(fresh) < len(legal)
     return fresh if repeats and glance.best(board, fresh).lead > _PLAYABLE else []
 
@@ -44,10 +44,5 @@ def _recent(board: Board) -> set[str]:
     board, seen = board.copy(), set()
     for _ in range(min(board.ply, _REMEMBERED)):
         board.undo()
-        seen.add(_placing(board))
+        seen.add(placing(board))
     return seen
-
-
-def _placing(board: Board) -> str:
-    """The later fields of a position count moves."""
-    return " ".join(board.position().split()[:3])

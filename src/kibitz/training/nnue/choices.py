@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
@@ -19,11 +18,11 @@ from torch.nn import functional as F  # noqa: N812
 from kibitz._core import Samples
 from kibitz.data import columns
 from kibitz.data.advised import Advised
+from kibitz.data.positions import games_for_core, replaying
 from kibitz.data.training_set import TrainingSet
 from kibitz.model.book import move_keys
 from kibitz.records.advice import SOFTNESS
-from kibitz.records.table import numbers, per_ply
-from kibitz.training.nnue.window import games_for_core, replaying
+from kibitz.records.table import per_ply
 
 #: For a move played, and for a teacher's shares: the weight of a choice's cross-entropy, against
 #: 1 for a scored position's squared error; and the log-odds that make a move e times as likely.
@@ -86,12 +85,13 @@ def choices_in(data: TrainingSet, tables: Iterable[pa.Table], seed: int) -> Choi
 
 def _added(samples: Samples, table: pa.Table, seed: int) -> NDArray[np.float32]:
     """The shares of the choices that it adds."""
-    offsets, favourites, shares = Advised(table).favourites(
-        numbers(pc.list_flatten(table["moves"]))
-    )
+    setups, played, lengths = games_for_core(table)
+    offsets, favourites, shares = Advised(table).favourites(played)
     wanted = per_ply(table, "chosen", True) & (columns.ply_numbers(table) >= _BOOK_PLIES)
     with replaying():
-        plies, moves = samples.add_choices(games_for_core(table, wanted), offsets, favourites, seed)
+        plies, moves = samples.add_choices(
+            (setups, played, lengths, wanted), offsets, favourites, seed
+        )
     owners = np.repeat(np.arange(len(wanted), dtype=np.uint64), np.diff(offsets))
     known, sought = move_keys(owners, favourites), move_keys(plies.repeat(Samples.RUN), moves)
     order = known.argsort()

@@ -2,22 +2,20 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
 from kibitz._core import Samples
 from kibitz.data.draw import Cursor
+from kibitz.data.positions import games_for_core, replaying
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.records.table import lengths, numbers
 from kibitz.training.nnue.targets import Labels, Targets
 
 #: Several million positions. A corpus that fits is replayed only once.
@@ -52,20 +50,6 @@ class Runs(NamedTuple):
         )
 
 
-def games_for_core(table: pa.Table, wanted: NDArray[np.bool_]) -> Any:
-    setups = zip(*(table[name].to_pylist() for name in ("start", "rules", "size")), strict=True)
-    moves, plies = numbers(pc.list_flatten(table["moves"])), lengths(table["moves"])
-    return list(setups), moves, plies.tolist(), wanted
-
-
-@contextmanager
-def replaying() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as cause:
-        raise KibitzError(f"A dataset is damaged ({cause}). Prepare it again.") from cause
-
-
 class Window:
     """Labelled positions, in runs of a few neighbours from one game."""
 
@@ -75,7 +59,7 @@ class Window:
         for table in tables:
             labels = targets.labels(table)
             with replaying():
-                kept = self._samples.add_positions(games_for_core(table, labels.weights > 0))
+                kept = self._samples.add_positions((*games_for_core(table), labels.weights > 0))
             found.append([each[kept] for each in labels])
             if self._samples.bytes >= WINDOW_BYTES:
                 break
