@@ -17,8 +17,7 @@ import safetensors.torch
 import torch
 
 import kibitz
-from kibitz.analysis.people import estimated_rating
-from kibitz.analysis.review import boards_of
+from kibitz.analysis.strength import estimated_rating
 from kibitz.data.selection import Selection
 from kibitz.inputs.ratings import Rating
 from kibitz.model.scores import score
@@ -65,14 +64,8 @@ def estimates(model: kibitz.Model, folder: Path) -> None:
             by_player[game.players[colour]].append((game, colour))
     rows = []
     for games in (each[:FEW_GAMES] for each in by_player.values() if len(each) >= FEW_GAMES):
-        moves = [
-            (board, board.parse(move))
-            for game, colour in games
-            for board, move in zip(boards_of(game), game.moves, strict=False)
-            if board.turn == colour
-        ]
         true = np.mean([game.ratings[colour] for game, colour in games])
-        rows.append([true, *estimated_rating(model, moves)[:3]])
+        rows.append([true, *estimated_rating(model, games)[:3]])
     true, found, low, high = np.array(rows).T
     errors, is_within = found - true, (low <= true) & (true <= high)
     print(

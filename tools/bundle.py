@@ -1,9 +1,9 @@
 """Rebuilds a bundled model on the CPU.
 
-uv run tools/bundle.py CORPUS GAME [--teach]
+uv run tools/bundle.py CORPUS GAME
 uv run tools/bundle.py CORPUS GAME-nnue --rounds N [--go-on]
 
-The teachers are Debian's `stockfish` and `gpsshogi`, and must be on the PATH.
+The evaluators' teachers are Debian's `stockfish` and `gpsshogi`, and must be on the PATH.
 Each stage's product waits in build/, so that running it again resumes. Empty that to start afresh.
 """
 
@@ -18,23 +18,21 @@ import kibitz
 from kibitz.cli import views
 from kibitz.model.bundled import FOLDER
 
-MOST_BYTES = 3_000_000
+MOST_BYTES = 8_000_000
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    names = [*imitators.PASSES, *(f"{game}-nnue" for game in evaluators.SCHEDULES)]
+    names = [*imitators.SCHEDULES, *(f"{game}-nnue" for game in evaluators.SCHEDULES)]
     parser.add_argument("model", choices=names)
-    parser.add_argument("--teach", action="store_true", help=" or ".join(imitators.LESSONS))
     parser.add_argument("--rounds", type=int, default=1, help="of an evaluator's self-play")
     parser.add_argument("--go-on", action="store_true", help="from the bundled evaluator")
-    parser.add_argument("--threads", type=int, default=2, help="for an evaluator")
+    parser.add_argument("--threads", type=int, default=2)
     options = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     game, output = options.model.removesuffix("-nnue"), FOLDER / f"{options.model}.kibitz"
     if game == options.model:
-        lessons = imitators.LESSONS[game] if options.teach else None
-        imitators.rebuild(options.corpus / game, output, lessons)
+        imitators.ImitatorBuild(options.corpus / game, options.threads).model().save(output)
     else:
         build = evaluators.EvaluatorBuild(options.corpus / game, options.threads)
         build.model(options.rounds, output if options.go_on else None).save(output)

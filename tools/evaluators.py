@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 import stockfish
-from stages import Stages, less_held_out
+from stages import Stages, less_held_out, save
 
 import kibitz
-from kibitz.data.dataset import Dataset, write_shards
+from kibitz.data.dataset import Dataset
 from kibitz.data.preparing import as_dataset
 from kibitz.records.record import records_of
 from kibitz.words import counted
@@ -91,13 +91,13 @@ class EvaluatorBuild(Stages):
         games, label = self.stage(name, make), self.schedule.label
         if not label:
             return games
-        return self.stage(f"{name}-labelled", partial(_save, map(label, Dataset(games).read())))
+        return self.stage(f"{name}-labelled", partial(save, map(label, Dataset(games).read())))
 
     def _records(self, patterns: list[str], path: Path) -> None:
         """Less any game that is also held out."""
         files = sorted({file for each in patterns for file in (self.folder / "train").glob(each)})
         with as_dataset(files, kibitz.Filters()) as dataset:
-            _save((less_held_out(each, self.folder) for each in dataset.read()), path)
+            save((less_held_out(each, self.folder) for each in dataset.read()), path)
 
     def _self_play(
         self, model: Path, source: Path, rules: str | None, games: int, seed: int, path: Path
@@ -136,8 +136,3 @@ class EvaluatorBuild(Stages):
         }
         manifest = replace(manifest, notes=notes, training=training)
         return kibitz.Model(replace(model.file, manifest=manifest), self.name)
-
-
-def _save(tables: Iterable[pa.Table], path: Path) -> None:
-    path.mkdir(exist_ok=True)
-    write_shards(tables, path)

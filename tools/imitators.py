@@ -1,132 +1,126 @@
-"""How `bundle.py` builds an imitator: from the records, and perhaps from a teacher too."""
+"""How `bundle.py` builds an imitator: a mix of the records, and one long run that resumes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from stages import Stages
+import numpy as np
+import pyarrow as pa
+from stages import Stages, less_held_out, save
 
 import kibitz
 from kibitz.cli.training import showing_progress
-from kibitz.records.advice import SELF_PLAY
+from kibitz.data import columns
+from kibitz.data.preparing import as_dataset
+from kibitz.inputs.ratings import AMATEUR, SCALES
+from kibitz.records import table as tables
+from kibitz.records.record import COLOURS
+from kibitz.records.table import lengths, narrowed, numbers
 
-#: Each pass's records and options. Shogi runs out of games long before it runs out of time, and
-#: ends on the professionals, so that it is they whom it imitates.
-PASSES = {
-    "chess": [("train", {"minutes": 50, "balance": True})],
-    "shogi": [("train", {"epochs": 8}), ("train/pro-*", {"epochs": 1})],
-    "gomoku": [("train", {"minutes": 25})],
-}
+#: Club players are whom it is mostly asked about. These shares of the other moves are kept.
+_BY_SPEED = {"rapid": 0.9, "bullet": 0.12, "": 0.4}
+_MASTERS, _STRONG_ONLINE, _STRONG = 0.11, 0.45, 2300
+#: The first plies recur, so fewer of them teach as much.
+_OPENING_PLIES, _OPENING = 8, 0.3
 
 
-@dataclass
-class Lessons:
-    #: For the model's card.
-    described: str
-    #: At so little depth its scores are better than the network's, but its moves are worse.
-    teacher: str
-    #: It scores so many of the records, and so many of the model's own games. Those hold the
-    #: lopsided positions that a search meets, and that good players never reach.
-    records: int
-    own_games: int
+def every_game(records: Path) -> Iterator[pa.Table]:
+    with as_dataset(records, kibitz.Filters()) as dataset:
+        yield from dataset.read()
+
+
+def mostly_club_players(folder: Path) -> Iterator[pa.Table]:
+    for each in every_game(folder / "train"):
+        table = less_held_out(each, folder)
+        shares = np.array([_BY_SPEED.get(speed, 1) for speed in columns.speeds(table)])
+        shares *= np.where(columns.ratings(table).max(0) > _STRONG, _STRONG_ONLINE, 1)
+        shares[columns.rating_scales(table) == SCALES.index("fide")] = _MASTERS
+        shares = np.repeat(shares, lengths(table["moves"]))
+        shares *= np.where(columns.ply_numbers(table) < _OPENING_PLIES, _OPENING, 1)
+        random = np.random.default_rng(numbers(table["key"])[0])
+        yield narrowed(table, random.random(len(shares)) < shares)
+
+
+def professionals_and_amateurs(folder: Path) -> Iterator[pa.Table]:
+    keys = np.concatenate([numbers(each["key"]) for each in every_game(folder / "train/pro-*")])
+    for each in every_game(folder / "train"):
+        table = less_held_out(each, folder)
+        is_professional = np.isin(numbers(table["key"]), keys)
+        marks = pa.array(np.full(table.num_rows, AMATEUR.number, np.uint16), mask=is_professional)
+        for colour in COLOURS:
+            table = tables.replace(table, f"{colour}_rating", marks)
+        yield table
+
+
+@dataclass(frozen=True)
+class Schedule:
+    #: Gives the games to learn from, given the game's folder in the corpus.
+    games: Callable[[Path], Iterator[pa.Table]]
     training: dict[str, float]
+    #: For the model's card.
+    notes: dict[str, str]
+    #: What its manifest says otherwise than training wrote, by part.
+    amended: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
-LESSONS = {
-    "chess": Lessons(
-        "The scores of Stockfish 15.1, at depth 1.",
-        "cmd:stockfish,Hash=1,depth=1", records=20_000, own_games=0,
-        training={"epochs": 1, "learning_rate": 3},
+SCHEDULES = {
+    "chess": Schedule(
+        mostly_club_players,
+        {"epochs": 1, "batch_size": 512, "score_weight": 1},
+        {
+            "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor.",
+            "Teachers": "The scores that Lichess's analysis left in the records.",
+            "Limits": "Most of the moves are from rapid games that someone wanted analysed. Nearly "
+            "all that have clocks are those of two players.",
+        },
     ),
-    "shogi": Lessons(
-        "The scores of GPS Shogi, at depth 1.",
-        "cmd:gpsusi,LimitDepth==1,BookDepth=0,Thread=1", records=1200, own_games=800,
-        training={"epochs": 3, "learning_rate": 4},
+    "shogi": Schedule(
+        professionals_and_amateurs,
+        {"epochs": 5},
+        {
+            "Credit": "Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
+            "inletsun1/shogi_DB2_crawler, iwate-shogikan/kifu, maetomo12312/hozon1250368, "
+            "LoveKapibarasan/kifs, LoveKapibarasan/python-dlshogi2 and WandererXII/scalashogi.",
+            "Limits": "So few games teach little about who is winning. None has ranks, and most of "
+            "the amateurs' are fast ones on Shogi Wars.",
+        },
+        {"data": {"ratings": {}, "games_with_ratings": 0}, "play": {"amateurs": True}},
     ),
-}  # fmt: skip
-NOTES = {
-    "chess": {
-        "Credit": "Games by the players of Lichess (CC0), and master games from PGN Mentor.",
-        "Tested on": "Lichess games at every speed and level, and the games of a few masters.",
-        "Limits": "Few of the games are slow ones between club players. It does not see the clock.",
-    },
-    "shogi": {
-        "Credit": "Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
-        "iwate-shogikan/kifu, maetomo12312/hozon1250368, LoveKapibarasan/python-dlshogi2 and "
-        "WandererXII/scalashogi.",
-        "Scored on": "Professional games, which the last pass was limited to.",
-        "Limits": "So few games teach little about who is winning. None has ratings.",
-    },
-    "gomoku": {
-        "Credit": "Human renju games, by way of dasimagin/renju, weigoxp/CNNGomoku and "
-        "vegtabird/sgf_data, and engine games from gomocup.org.",
-        "Limits": "Every game is on 15x15, and none has ratings or standard rules. The games that "
-        "name their rules are those of engines, so --rules makes it less like a person.",
-    },
+    "gomoku": Schedule(
+        lambda folder: (less_held_out(each, folder) for each in every_game(folder / "train")),
+        {"epochs": 2, "batch_size": 512},
+        {
+            "Credit": "Human renju games, by way of dasimagin/renju, weigoxp/CNNGomoku and "
+            "vegtabird/sgf_data, and engine games from gomocup.org.",
+            "Limits": "Every game is on 15x15, and none has ratings or standard rules. The games "
+            "that name their rules are those of engines, so --rules makes it less like a person.",
+        },
+    ),
 }
 
 
-class Build(Stages):
-    def train(self, records: object, path: Path, **options: object) -> kibitz.Model:
+class ImitatorBuild(Stages):
+    def __init__(self, folder: Path, threads: int) -> None:
+        super().__init__(folder.name, folder, time.process_time)
+        self.schedule, self.threads = SCHEDULES[folder.name], threads
+
+    def model(self) -> kibitz.Model:
+        records = self.stage("records", partial(save, self.schedule.games(self.folder)))
+        file = kibitz.load(self.stage("trained.kibitz", partial(self._train, records))).file
+        hours, amended = sum(self.seconds.values()) / 3600, self.schedule.amended
+        manifest = replace(
+            file.manifest,
+            notes={"Budget": f"{hours:.1f} CPU hours."} | self.schedule.notes,
+            **{part: getattr(file.manifest, part) | values for part, values in amended.items()},
+        )
+        return kibitz.Model(replace(file, manifest=manifest), self.name)
+
+    def _train(self, records: Path, path: Path) -> kibitz.Model:
         with showing_progress() as on_progress:
             return kibitz.train(
-                records, path, test=self.held_out, threads=2, device="cpu",
-                on_progress=on_progress, **options,
+                records, path, threads=self.threads, device="cpu", on_progress=on_progress,
+                **self.schedule.training,
             )  # fmt: skip
-
-    def from_records(self, path: Path) -> None:
-        passes = [None]
-        for number, (records, options) in enumerate(PASSES[self.name]):
-            make = partial(self.train, self.folder / records, from_model=passes[-1], **options)
-            passes.append(self.stage(f"pass-{number}.kibitz", make))
-        merged(passes[1:], path)
-
-    def labelled(self, base: Path, lessons: Lessons) -> Iterator[Path]:
-        # Searches so short leave a worker waiting for a quarter of the time.
-        label = partial(kibitz.generate, lessons.teacher, lines=0, parallel=3, movetime=1)
-        make = partial(label, label=self.folder / "train", games=lessons.records)
-        yield self.stage("labelled", make)
-        if lessons.own_games:
-            own = self.stage("own.jsonl", partial(own_games, base, lessons.own_games))
-            yield self.stage("own-labelled", partial(label, label=own))
-
-    def taught(self, base: Path, lessons: Lessons) -> Path:
-        labelled = list(self.labelled(base, lessons))
-        make = partial(self.train, labelled, from_model=base, **lessons.training)
-        return self.stage("taught.kibitz", make)
-
-
-def own_games(model: Path, games: int, path: Path) -> None:
-    player, played = f"{model},temperature=0.7", path.with_suffix(".played.jsonl")
-    if kibitz.match(player, player, games=games, output=played).games < games:
-        raise SystemExit("Stopped early.")
-    # So careless a player throws away any lead, which would make a score seem to mean nothing.
-    unfinished = partial(replace, event=SELF_PLAY, winner=None, ending=None)
-    kibitz.write((unfinished(each, moves=each.moves[:-1]) for each in kibitz.read(played)), path)
-    played.unlink()
-
-
-def merged(stages: list[Path], path: Path, **changes: object) -> None:
-    """The last weights and test scores, with the first stage's games and curves."""
-    files = [kibitz.load(each).file for each in stages]
-    first, last = files[0].manifest, files[-1].manifest
-    samples = sum(each.manifest.training["samples"] for each in files)
-    totals = {"samples": samples, "kept_samples": samples, "steps": last.training["steps"]}
-    taught = {key: each for key, each in last.data.items() if key.startswith("positions_with")}
-    manifest = replace(last, data=first.data | taught, training=first.training | totals, **changes)
-    replace(files[-1], manifest=manifest).write(path)
-
-
-def rebuild(folder: Path, output: Path, lessons: Lessons | None) -> None:
-    build = Build(folder.name, folder)
-    stages = [build.stage("records.kibitz", build.from_records)]
-    if lessons:
-        stages.append(build.taught(stages[0], lessons))
-    # The passes are counted in the stage that they make up.
-    minutes = sum(each for name, each in build.seconds.items() if "pass" not in name) / 60
-    notes = {"Budget": f"{minutes:.0f} minutes on two CPU cores."} | NOTES[build.name]
-    if lessons:
-        notes["Teacher"] = lessons.described
-    test = kibitz.load(stages[-1]).info["metrics"]["test"]
-    merged(stages, output, notes=notes, metrics={"validation": None, "test": test})

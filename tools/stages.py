@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 import kibitz
+from kibitz.data.dataset import write_shards
 from kibitz.data.preparing import as_dataset
 from kibitz.records.table import numbers
 
@@ -32,6 +33,11 @@ def less_held_out(table: pa.Table, folder: Path) -> pa.Table:
     return table.filter(~np.isin(numbers(table["key"]), _held_out_keys(folder)))
 
 
+def save(tables: Iterable[pa.Table], path: Path) -> None:
+    path.mkdir(exist_ok=True)
+    write_shards(tables, path)
+
+
 class Stages:
     def __init__(
         self, name: str, folder: Path, clock: Callable[[], float] = time.monotonic
@@ -41,15 +47,18 @@ class Stages:
         self.held_out = held_out(folder)
         WORK.mkdir(exist_ok=True)
         self._log = WORK / f"{name}-seconds.json"
-        #: Of each finished stage.
+        #: Of each finished stage, and of each sitting that Ctrl-C ended.
         self.seconds = json.loads(self._log.read_text()) if self._log.exists() else {}
 
     def stage(self, name: str, make: Callable[[Path], object]) -> Path:
         path, began = WORK / f"{self.name}-{name}", self._clock()
         if name not in self.seconds:
             made = make(path)
-            if getattr(getattr(made, "report", made), "interrupted", False):
-                raise SystemExit("Stopped early.")
-            self.seconds[name] = self._clock() - began
+            is_unfinished = getattr(getattr(made, "report", made), "interrupted", False)
+            self.seconds[f"{name}, until {time.time()}" if is_unfinished else name] = (
+                self._clock() - began
+            )
             self._log.write_text(json.dumps(self.seconds))
+            if is_unfinished:
+                raise SystemExit("Stopped early.")
         return path

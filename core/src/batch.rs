@@ -26,6 +26,10 @@ pub struct Sample {
     pub symmetry: u8,
 }
 
+pub const SEQUEL_PLIES: usize = 16;
+/// The moves after the one played: each one's code, origin and destination, or else -1.
+pub type Sequel = [[i32; 3]; SEQUEL_PLIES];
+
 impl Pool {
     pub fn new(name: String) -> Self {
         Self { name, setups: Vec::new(), games: Vec::new(), moves: Vec::new() }
@@ -65,15 +69,21 @@ impl Pool {
         self.games.iter().map(|entry| entry.opener)
     }
 
-    /// A position, which can be encoded but not taken back, and the move played from it.
-    pub fn position(&self, sample: &Sample) -> Result<(Box<dyn Game>, Move), String> {
+    /// A position, which can be encoded but not taken back, and what was played from it.
+    pub fn position(&self, sample: &Sample) -> Result<(Box<dyn Game>, Move, Sequel), String> {
         let entry = self.games.get(sample.game).filter(|entry| sample.ply < entry.plies);
         let entry = entry.ok_or("no such position")?;
         let mut game = self.start(entry, sample.symmetry)?;
-        let moves = self.moves[entry.first_move..][..=sample.ply].iter();
+        let known = entry.plies.min(sample.ply + 1 + SEQUEL_PLIES);
+        let moves = self.moves[entry.first_move..][..known].iter();
         let moves: Vec<Move> = moves.map(|&mv| game.turned_move(mv, sample.symmetry)).collect();
         game.fast_forward(&moves[..sample.ply]);
-        Ok((game, moves[sample.ply]))
+        let mut sequel = [[-1; 3]; SEQUEL_PLIES];
+        for (place, &mv) in sequel.iter_mut().zip(&moves[sample.ply + 1..]) {
+            let [origin, destination] = game.squares(mv).map(|square| square as i32);
+            *place = [mv.into(), origin, destination];
+        }
+        Ok((game, moves[sample.ply], sequel))
     }
 
     fn start(&self, entry: &Entry, symmetry: u8) -> Result<Box<dyn Game>, String> {

@@ -4,12 +4,12 @@
 
 mod batch;
 mod games;
+mod layers;
 mod nnue;
 #[cfg(feature = "python")]
 mod py;
 mod raw;
 mod records;
-mod rows;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -27,10 +27,17 @@ __all__ = [
     "Search",
     "Sheet",
     "Syzygy",
-    "add_rows",
+    "combine",
+    "combine_back",
+    "convolve",
     "features",
+    "filter_gradient",
+    "has_layers",
     "last_packed_game",
+    "multiply",
+    "orthogonalise",
     "parse_rank",
+    "pool",
     "rating_in_name",
     "raw",
     "shogi_remark",
@@ -38,6 +45,8 @@ __all__ = [
     "shortest_win",
     "sparse",
     "sparse_layout",
+    "sum_rows",
+    "sum_rows_back",
 ]
 
 MAX_PLIES: int
@@ -124,10 +133,59 @@ def features(boards: list[Board]) -> dict[str, Any]:
 def raw(boards: list[Board]) -> dict[str, Any]:
     """The flat arrays that core/src/raw.rs describes."""
 
-def add_rows(
-    table: NDArray[np.float32], width: int, indices: NDArray[np.int32], rows: NDArray[np.float32]
+# The default network's layers. Each fills or adds to its first arrays. All must be in C order,
+# with rows of a multiple of eight floats. Boards are [board, row, column, channel].
+_Floats: TypeAlias = NDArray[np.float32]
+_Numbers: TypeAlias = NDArray[np.int32]
+
+def has_layers() -> bool:
+    """Whether this processor can run them."""
+
+def multiply(
+    out: _Floats,
+    left: _Floats,
+    right: _Floats,
+    bias: _Floats | None = None,
+    transposed: bool = False,
 ) -> None:
-    """Adds each row to those of `table` that its equal share of `indices` names. All are flat."""
+    """`left @ right + bias`, with `left` perhaps `transposed`."""
+
+def convolve(
+    out: _Floats,
+    boards: _Floats,
+    floor: float,
+    filters: _Floats,
+    *,
+    bias: _Floats | None = None,
+    gate: _Floats | None = None,
+    skip: _Floats | None = None,
+) -> None:
+    """`skip + (gate > 0) * (convolution of max(boards, floor) + each board's bias)`.
+
+    `filters` is [3, 3, in, out], with as many channels out as in.
+    """
+
+def filter_gradient(out: _Floats, boards: _Floats, gradient: _Floats) -> None:
+    """Of `convolve` with a floor of 0."""
+
+def pool(out: _Floats, boards: _Floats, floor: float) -> None:
+    """Each board's sum of `max(boards, floor)`."""
+
+def sum_rows(out: _Floats, table: _Floats, numbers: _Numbers) -> None:
+    """`table[numbers].sum(1)`. The table may also have one column."""
+
+def sum_rows_back(table: _Floats, gradient: _Floats, numbers: _Numbers) -> None: ...
+def combine(outs: list[_Floats], tables: list[_Floats], moves: list[_Numbers]) -> None:
+    """The moves' vectors and their sums of facts, from origins, destinations and facts."""
+
+def combine_back(
+    tables: list[_Floats],
+    gradient: _Floats,
+    outs: list[_Floats],
+    squares: list[_Floats],
+    moves: list[_Numbers],
+) -> None: ...
+def orthogonalise(out: _Floats, tall: _Floats) -> None: ...
 
 @final
 class Pool:
@@ -145,8 +203,9 @@ class Pool:
     def black_opens(self) -> NDArray[np.bool_]: ...
     def positions(
         self, games: list[int], plies: list[int], symmetries: list[int]
-    ) -> tuple[list[Board], list[int]]:
-        """Boards to encode, whose moves cannot be taken back, and the move played from each."""
+    ) -> tuple[list[Board], list[int], NDArray[np.int32]]:
+        """Boards to encode, whose moves cannot be taken back, the move played from each, and
+        `Batch.sequels`, flat."""
 
 @final
 class Leaves:

@@ -102,7 +102,7 @@ def test_training_sees_what_play_sees(game, kind):
     codes = fixed_game(game, 3)
     in_play = encoded(positions(game, codes, rules=RULES[game]), kind)
     pool = Pool(game, [(None, RULES[game], None)], np.array(codes, np.uint16), [len(codes)])
-    boards, played = pool.positions([0] * len(codes), list(range(len(codes))), [0] * len(codes))
+    boards, played, _ = pool.positions([0] * len(codes), list(range(len(codes))), [0] * len(codes))
     in_training = encoded(boards, kind)
     for key, array in vars(in_play).items():
         assert np.array_equal(array, getattr(in_training, key)), key

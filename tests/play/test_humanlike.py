@@ -11,7 +11,7 @@ from kibitz.analysis.people import ratings_in
 from kibitz.play import habits
 from kibitz.play.turn import Limits, Turn
 from kibitz.protocols.players import own_player
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 A_QUEEN_AND_A_ROOK_DOWN = "6k1/pp3ppp/8/8/2B5/2N5/PPP2PPP/3RQ1K1 b - - 0 25"
 DEAD_LEVEL = "8/5pk1/6p1/7p/r6P/6P1/4RPK1/8 w - - 0 45"

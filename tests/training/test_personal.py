@@ -60,7 +60,7 @@ def test_a_bot_on_a_clock_plays_no_better_than_its_person(tiny_model, tmp_path):
     bot, path = as_bot(tiny_model("chess"), "online:1000"), tmp_path / "me.kibitz"
     bot.save(path)
     player = own_player(path, is_limited=True, hosts={"hash": "16"})
-    assert (player.inner.level.rating, player.inner.nodes) == (pytest.approx(1000), 1)
+    assert player.inner.level[:2] == pytest.approx((1000, 1))
     patient = own_player(f"{path},resign=false")
     assert (player.ends_games, patient.ends_games, patient.online_rating) == (True, False, 1000)
     assert own_player(path, True, {"level": "5"}).inner.level.rating == pytest.approx(2200)

@@ -61,9 +61,7 @@ def test_a_rating_changes_the_moves_but_does_not_decide_the_result(tmp_path, cap
     assert "no fide ratings" in caplog.text
 
 
-def test_threads_that_share_a_batch_learn_what_one_would(games, monkeypatch):
-    monkeypatch.setattr("kibitz.training.learner.has_native_bf16", lambda _: False)
-
+def test_threads_that_share_a_batch_learn_what_one_would(games):
     def weights(threads):
         options = {"samples": 256, "batch_size": 128, "recipe": "sgd", "threads": threads}
         return safetensors.torch.load(kibitz.train(games, **options).file.weights)
@@ -199,7 +197,9 @@ def test_mistakes_are_refused_before_anything_is_read(tmp_path, monkeypatch, opt
 
 def test_bf16_trains_where_the_cpu_has_it(games, monkeypatch):
     monkeypatch.setattr("kibitz.training.learner.has_native_bf16", lambda _: True)
-    assert np.isfinite(kibitz.train(games, samples=64, **SMALL).report.validation.log_loss)
+    assert np.isfinite(
+        kibitz.train(games, samples=64, arch="resnet", **SMALL).report.validation.log_loss
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -175,6 +175,9 @@ pub trait Game: Lookahead + Send + Sync {
     /// Describes the position and each of its legal `moves` from the mover's side.
     /// The position is the same afterwards.
     fn encode(&mut self, moves: &[Move], out: &mut Features);
+
+    /// Where `encode` would now put the origin and the destination of either side's move.
+    fn squares(&self, mv: Move) -> [usize; 2];
 }
 
 /// Counts the lines of `depth` moves, for comparison with published figures.

@@ -1,4 +1,4 @@
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -54,19 +54,6 @@ pub fn raw<'py>(py: Python<'py>, boards: Vec<Bound<Board>>) -> PyResult<Bound<'p
     Ok(arrays)
 }
 
-#[pyfunction]
-pub fn add_rows(
-    py: Python,
-    mut table: PyReadwriteArray1<f32>,
-    width: usize,
-    indices: PyReadonlyArray1<i32>,
-    rows: PyReadonlyArray1<f32>,
-) -> PyResult<()> {
-    let (table, indices, rows) = (table.as_slice_mut()?, indices.as_slice()?, rows.as_slice()?);
-    py.detach(|| crate::rows::add_rows(table, width, indices, rows))
-        .ok_or_else(|| value_error("the indices do not fit the table or the rows".into()))
-}
-
 #[pyclass(module = "kibitz._core", name = "Pool", frozen)]
 pub struct PyPool(Pool);
 
@@ -102,18 +89,21 @@ impl PyPool {
         PyArray1::from_iter(py, self.0.openers().map(|opener| opener == Colour::Black))
     }
 
-    fn positions(
+    #[expect(clippy::type_complexity, reason = "it is a tuple in Python")]
+    fn positions<'py>(
         &self,
-        py: Python,
+        py: Python<'py>,
         games: Vec<usize>,
         plies: Vec<usize>,
         symmetries: Vec<u8>,
-    ) -> PyResult<(Vec<Board>, Vec<Move>)> {
+    ) -> PyResult<(Vec<Board>, Vec<Move>, Bound<'py, PyArray1<i32>>)> {
         let samples = games.into_iter().zip(plies).zip(symmetries);
         let positions = samples.map(|((game, ply), symmetry)| {
-            let (game, played) = self.0.position(&Sample { game, ply, symmetry })?;
-            Ok((Board { game }, played))
+            let (game, played, sequel) = self.0.position(&Sample { game, ply, symmetry })?;
+            Ok((Board { game }, played, sequel))
         });
-        py.detach(|| positions.collect::<Result<_, String>>()).map_err(value_error)
+        let (boards, played, sequels): (_, _, Vec<_>) =
+            py.detach(|| positions.collect::<Result<_, String>>()).map_err(value_error)?;
+        Ok((boards, played, sequels.into_flattened().into_flattened().into_pyarray(py)))
     }
 }

@@ -3,6 +3,7 @@
 mod alphabeta;
 mod batch;
 mod board;
+mod layers;
 mod nnue;
 mod records;
 mod search;
@@ -24,9 +25,14 @@ mod _core {
     #[pymodule_export]
     use super::alphabeta::{PyAlphaBeta, PyControl};
     #[pymodule_export]
-    use super::batch::{PyPool, add_rows, features, raw};
+    use super::batch::{PyPool, features, raw};
     #[pymodule_export]
     use super::board::{Board, PyOutcome};
+    #[pymodule_export]
+    use super::layers::{
+        combine, combine_back, convolve, filter_gradient, has_layers, multiply, orthogonalise,
+        pool, sum_rows, sum_rows_back,
+    };
     #[pymodule_export]
     use super::nnue::{PyNetwork, PySamples, sparse, sparse_layout};
     #[pymodule_export]

@@ -10,9 +10,9 @@ from itertools import count, islice
 from typing import Any, NamedTuple, TypeVar
 
 from kibitz._core import Board
-from kibitz.analysis import people
 from kibitz.analysis.critic import critic_of
 from kibitz.analysis.review import LABELS, Review, ReviewedMove, boards_of, judged, level_of
+from kibitz.analysis.strength import Estimate, estimated_rating
 from kibitz.data.columns import plain_name
 from kibitz.data.filters import Filters
 from kibitz.data.games import read
@@ -58,8 +58,8 @@ class Miss:
 class Coaching:
     player: str
     games: int
-    #: The rating that plays most like them, with a 90% range. None if the model knows no ratings.
-    estimate: people.Estimate | None
+    #: Their rating, with a 90% range. None if no model knows the ratings of this game.
+    estimate: Estimate | None
     phases: list[Tally]
     #: By colour and first moves, the costliest first.
     openings: list[Tally]
@@ -156,11 +156,13 @@ def _summary(
     phases = _grouped(own, lambda each: bisect_left(game.phase_ends, each.move.ply))
     openings = [_tally(*each) for each in _grouped(own, _opening).items()]
     openings.sort(key=lambda each: (each.games < 2, -each.loss * each.moves))
-    played = [(each.board, each.board.parse(each.move.move)) for each in own]
+    sides = {
+        (each.number, each.move.colour): (each.review.record, each.move.colour) for each in own
+    }
     return Coaching(
         player=names[0],
         games=len(reviews),
-        estimate=people.estimated_rating(model, played),
+        estimate=estimated_rating(model, sides.values()),
         phases=[_tally(_PHASES[phase], phases[phase]) for phase in sorted(phases)],
         openings=openings[:_MOST_ROWS],
         misses=_misses(own),

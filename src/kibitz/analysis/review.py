@@ -143,11 +143,12 @@ def judged(
     outcome = end.outcome()
     is_over = outcome and (outcome.winner == record.winner or forced_outcome(end))
     later = at_the_end(outcome.winner, end) if outcome and is_over else critic.opinion(end)
-    moves = []
+    moves, circumstances = [], people.circumstances_in(record)
     for board, played in reversed(list(zip(boards, end.history, strict=True))):
         actual = later.before(played)
         later = _before(critic, board, actual)
-        likely = people.probabilities(model, board, ratings.get(board.turn))
+        rating = ratings.get(board.turn)
+        likely = people.probabilities(model, board, rating, circumstances[board.ply])
         whose = people.whose(model, wanted.get(board.turn)) if likely else None
         moves.append(_reviewed(board, later, actual, likely, whose))
         if on_move:

@@ -13,7 +13,7 @@ from kibitz.games import GAMES, opponent
 from kibitz.play.player import ForfeitError, Player
 from kibitz.play.turn import Limits, Turn
 from kibitz.records.record import COLOURS, Record, record_of, stamp
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 log = logging.getLogger(__name__)
 

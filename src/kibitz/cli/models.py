@@ -14,6 +14,9 @@ def predict(
     moves: str = "",
     start: str | None = None,
     rating: str | None = None,
+    time_control: str | None = None,
+    clock: float | None = None,
+    opponent: str | None = None,
     rules: Rules = None,
     size: Size = None,
     top: int = 5,
@@ -29,10 +32,16 @@ def predict(
         start: A FEN or SFEN that the moves start from.
         rating: Predict a player of this rating: 1500, fide:2400 for that scale, or in shogi a rank
             such as 3kyu.
+        time_control: In seconds, such as 180+2.
+        clock: The seconds that the mover has left.
+        opponent: The other player's rating.
         top: How many moves to show. JSON has them all.
     """
     loaded = kibitz.load(model)
-    prediction = loaded.predict(moves, start=start, rating=rating, rules=rules, size=size)
+    prediction = loaded.predict(
+        moves, start=start, rating=rating, rules=rules, size=size, time_control=time_control,
+        clock=clock, opponent=opponent,
+    )  # fmt: skip
     if json:
         return terminal.show_json(prediction.as_dict())
     board = loaded.board(moves, start, rules, size)
@@ -43,6 +52,7 @@ def evaluate(
     model: str,
     /,
     *records: Records,
+    rating: str | None = None,
     per_position: Path | None = None,
     json: Json = False,
     filters: FilterFlags = None,
@@ -53,9 +63,12 @@ def evaluate(
 
     Args:
         model: A .kibitz file, or a bundled model: chess, shogi or gomoku.
+        rating: Take every mover for a player of this rating.
         per_position: Write a CSV file with a row for each position.
     """
-    scores = kibitz.evaluate(model, records, filters=filters, per_position=per_position).as_dict()
+    scores = kibitz.evaluate(
+        model, records, filters=filters, rating=rating, per_position=per_position
+    ).as_dict()
     if json:
         terminal.show_json(scores)
     else:

@@ -134,7 +134,8 @@ def model_card(info: dict[str, Any]) -> str:
         ],
         "Ratings": [
             f"{scale} {each['low']} to {each['high']}" for scale, each in data["ratings"].items()
-        ],
+        ]
+        + ["none for professionals, any for amateurs"] * info["play"].get("amateurs", False),
         "Filters": [_as_typed(*each) for each in data["filters"].items()],
         "Training": [
             counted(training["samples"], "sample"),

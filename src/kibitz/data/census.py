@@ -23,6 +23,7 @@ _FEWEST_MOVES = 1_500
 #: beyond this number, but neither to less than the floor.
 _FAIR_SHARE, _FAIR_MOVES, _FLOOR = 0.02, 50_000, 0.2
 _BULLET_WEIGHT = 0.5
+_FAIR_UNRATED = 0.1
 
 
 class Census:
@@ -56,6 +57,13 @@ class Census:
                 low, high = _BAND * (1 + np.searchsorted(shares, [0.005, 0.995]))
                 found[scale] = {"moves": int(total), "low": int(low), "high": int(high) + _BAND}
         return found
+
+    @property
+    def has_two_groups(self) -> bool:
+        """Whether a fair share of the moves have no rating, and all the others have the same."""
+        bands = self._moves_by_band.reshape(len(SCALES), -1)
+        is_fair = bands[:, 0].sum() > _FAIR_UNRATED * bands.sum()
+        return bool(is_fair and np.count_nonzero(bands[:, 1:]) == 1)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

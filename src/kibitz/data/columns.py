@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kibitz.games import GAMES
+from kibitz.inputs.circumstances import LEAST_SECONDS, Circumstances
 from kibitz.inputs.ratings import SCALES
 from kibitz.records.record import COLOURS, OWN_SITE
 from kibitz.records.table import lengths, numbers, per_ply, replace
-from kibitz.records.time_control import SPEEDS, TimeControl
+from kibitz.time_control import SPEEDS, TimeControl
 
 _SERVER = re.compile(
     rf"://|\.(com|org|net)\b|lichess|playchess|chess24|\b(fics|icc|internet|online|{OWN_SITE})\b"
@@ -94,6 +95,9 @@ def black_moves(table: pa.Table) -> NDArray[np.bool_]:
 def clocks(table: pa.Table) -> NDArray[np.float64]:
     """For every ply, the seconds left after it: as recorded, or from the times spent, or NaN."""
     plies, ply = lengths(table["moves"]), ply_numbers(table)
+    recorded = per_ply(table, "clocks", np.nan).astype(np.float64)
+    if not lengths(table["times"]).any():
+        return recorded
     controls = mapped(table["time_control"], lambda text: TimeControl.parse(text) or [np.nan] * 3)
     base, increment, byoyomi = np.repeat(controls, plies, axis=0).T
     times = per_ply(table, "times", np.nan).astype(np.float64)
@@ -104,8 +108,27 @@ def clocks(table: pa.Table) -> NDArray[np.float64]:
         before_game = (total - own)[np.arange(len(ply)) - ply]
         spent += np.where(ply % 2 == parity, total - before_game, 0)
     derived = np.maximum(base + increment * (ply // 2 + 1) - spent, 0) + byoyomi
-    recorded = per_ply(table, "clocks", np.nan)
     return np.where(np.isnan(recorded) & ~np.isnan(times), derived, recorded)
+
+
+def circumstances(table: pa.Table) -> NDArray[np.float32]:
+    """[plies, 6] For every ply, the fields of `Circumstances`."""
+
+    def of_control(text: str | None) -> NDArray[np.float32]:
+        control = TimeControl.parse(text)
+        start = control and control.base + control.byoyomi
+        return Circumstances.of(control, start, start).row()
+
+    plies, ply, rated = lengths(table["moves"]), ply_numbers(table), ratings(table)
+    found = np.repeat(mapped(table["time_control"], of_control), plies, 0)
+    _, _, clock, opponents_clock, knows_opponent, gap = found.T
+    after = clocks(table).clip(min=LEAST_SECONDS)
+    for column, back in ((clock, 2), (opponents_clock, 1)):
+        column[:] = np.nan_to_num(np.where(ply < back, column + 0 * after, np.roll(after, back)))
+    knows_opponent[:] = np.repeat(rated.min(0) > 0, plies)
+    for_black = np.repeat(rated[COLOURS.index("black")] - rated[COLOURS.index("white")], plies)
+    gap[:] = knows_opponent * np.where(black_moves(table), for_black, -for_black)
+    return found
 
 
 def with_rules(table: pa.Table, rules: str) -> pa.Table:

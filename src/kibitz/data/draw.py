@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from kibitz.data.positions import Batch, Positions
 from kibitz.inputs import Encoding
+from kibitz.inputs.circumstances import CLOCKS, CONTROL, OPPONENT
 from kibitz.inputs.encoding import TEACHER
 
-#: The shares of samples whose rating, and whose player, is hidden, so that "unknown" is learnt too.
-_HIDDEN_RATINGS, _HIDDEN_PLAYERS = 0.1, 0.3
+#: The shares of samples in which each is hidden, so that "unknown" is learnt too.
+_HIDDEN_RATINGS, _HIDDEN_PLAYERS, _HIDDEN_OPPONENTS = 0.1, 0.3, 0.3
+_HIDDEN_CONTROLS, _HIDDEN_CLOCKS = 0.15, 0.4
 #: The share of samples with advice that show the teacher to move. The rest show a person.
 _TEACHERS_SHARE = 0.6
 
@@ -42,10 +44,16 @@ class Draw(NamedTuple):
         batch = self.batch(encoding)
         inputs = batch.inputs
         # An engine's score knows nothing of who is playing.
-        inputs.leads[:] = self.positions.rating_leads(batch) * np.isnan(batch.scores)
-        inputs.ratings[self.chances < _HIDDEN_RATINGS] = 0
+        inputs.leads[:] = inputs.circumstances[:, -1] * np.isnan(batch.scores)
+        if self.positions.hides_ratings:
+            inputs.ratings[self.chances < _HIDDEN_RATINGS] = 0
         inputs.players[(self.chances < _HIDDEN_PLAYERS) | batch.self_play] = 0
-        # The later digits of a chance are a fresh one.
-        is_teachers = batch.has_advice & (self.chances * 256 % 1 < _TEACHERS_SHARE)
-        inputs.players[is_teachers], inputs.ratings[is_teachers] = TEACHER, 0
+        # The later digits of a chance are fresh ones.
+        timing, teacher, opponent = (self.chances * 16**digits % 1 for digits in (1, 2, 3))
+        inputs.circumstances[opponent < _HIDDEN_OPPONENTS, OPPONENT] = 0
+        inputs.circumstances[timing < _HIDDEN_CONTROLS, CONTROL] = 0
+        inputs.circumstances[timing < _HIDDEN_CLOCKS, CLOCKS] = 0
+        is_teachers = batch.has_advice & (teacher < _TEACHERS_SHARE)
+        inputs.players[is_teachers] = TEACHER
+        inputs.ratings[is_teachers], inputs.circumstances[is_teachers] = 0, 0
         return batch

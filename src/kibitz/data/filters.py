@@ -7,7 +7,7 @@ from kibitz.errors import KibitzError
 from kibitz.games import GAMES, game_named
 from kibitz.games.ranks import Rank, check_rank
 from kibitz.records.items import Assumptions
-from kibitz.records.time_control import SPEEDS
+from kibitz.time_control import SPEEDS
 from kibitz.words import flag
 
 ENDINGS = (

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from kibitz._core import Board, Pool, raw
 from kibitz.data.advised import Advised
 from kibitz.data.census import Census
-from kibitz.data.columns import mapped, rating_scales, ratings
+from kibitz.data.columns import circumstances, mapped, rating_scales, ratings
 from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding, Inputs
 from kibitz.inputs.encoding import TEACHER
@@ -24,7 +24,7 @@ WIN, DRAW, LOSS, NO_RESULT = 0, 1, 2, -1
 #: All that `Positions` and a `Census` read.
 COLUMNS = [
     "game", "start", "rules", "size", "moves", "winner", "black", "white", "black_rating",
-    "white_rating", "time_control", "event", "site", "evals", "advice", "chosen",
+    "white_rating", "time_control", "event", "site", "clocks", "times", "evals", "advice", "chosen",
 ]  # fmt: skip
 
 
@@ -49,6 +49,9 @@ class Batch:
     #: [B] Whether a teacher has been through the game, and whether it is the teacher's own.
     labelled: NDArray[np.bool_]
     self_play: NDArray[np.bool_]
+    #: [B, 16, 3] The moves after the one played: each one's code, and its origin and destination as
+    #: the `tactics` encoding now sees the board. All -1 past the game's end.
+    sequels: NDArray[np.int32]
     #: Probabilities to learn in place of the move played, [M], and of the result, [B, 3].
     policy_targets: NDArray[np.float32] | None = None
     value_targets: NDArray[np.float32] | None = None
@@ -105,8 +108,11 @@ class Positions:
         self._advised = Advised(table)
         self._ratings = ratings(table)
         self._scales = rating_scales(table)
+        self._circumstances = circumstances(table)
         self._players = census.players(table) if census else np.zeros_like(self._ratings)
         self._results = results_for_white(table)
+        #: Where a rating is all that tells two groups apart, hiding it would blur them.
+        self.hides_ratings = not (census and census.has_two_groups)
 
     def __len__(self) -> int:
         return len(self._chosen)
@@ -116,10 +122,11 @@ class Positions:
     ) -> Batch:
         games, plies = self._places(indices)
         turns = [0] * len(games) if symmetries is None else symmetries.tolist()
-        boards, moves = self._pool.positions(games.tolist(), plies.tolist(), turns)
+        boards, moves, sequels = self._pool.positions(games.tolist(), plies.tolist(), turns)
         inputs, colours = encoding.encode(boards), self._colours(games, plies)
         inputs.ratings[np.arange(len(games)), self._scales[games]] = self._ratings[colours, games]
         flat, self_play = self._starts[games] + plies, self._advised.is_self_play[games]
+        inputs.circumstances[:] = self._circumstances[flat]
         inputs.players[:] = np.where(self_play, TEACHER, self._players[colours, games])
         played = np.flatnonzero(inputs.moves == np.array(moves, np.uint16)[inputs.owners])
         if len(played) != len(boards):
@@ -128,7 +135,7 @@ class Positions:
         return Batch(
             inputs, played, for_movers(self._results[games], black), black, games, plies,
             self._advised.scores[flat], self._advised.shares(flat, turns, boards[0], inputs),
-            self._advised.is_labelled[games], self_play,
+            self._advised.is_labelled[games], self_play, sequels.reshape(len(games), -1, 3),
         )  # fmt: skip
 
     def in_order(self, encoding: Encoding, batch_size: int = 256) -> Iterator[Batch]:
@@ -148,16 +155,10 @@ class Positions:
         for part in np.array_split(np.arange(len(self)), len(self) // 256 + 1):
             games, plies = (each.tolist() for each in self._places(part))
             for symmetry in range(symmetries):
-                boards, played = self._pool.positions(games, plies, [symmetry] * len(part))
+                boards, played, _ = self._pool.positions(games, plies, [symmetry] * len(part))
                 keys.append(raw(boards)["keys"])
                 moves += played
         return np.concatenate(keys), np.array(moves, np.uint16)
-
-    def rating_leads(self, batch: Batch) -> NDArray[np.int64]:
-        """As in `Inputs.leads`."""
-        sides = self._colours(batch.games, batch.plies)
-        ours, theirs = self._ratings[sides, batch.games], self._ratings[1 - sides, batch.games]
-        return np.where(np.minimum(ours, theirs) > 0, ours - theirs, 0)
 
     def of_movers(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each position, its mover's entry in a `Census` array."""

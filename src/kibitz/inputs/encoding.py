@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import Game
+from kibitz.inputs.circumstances import Circumstances
 from kibitz.inputs.ratings import SCALES, Rating
 
 #: How many values `Inputs.players` has.
@@ -30,6 +31,8 @@ class Inputs:
     players: NDArray[np.int32]
     #: [B] In training, the mover's rating less the opponent's. 0 if unknown, and in all play.
     leads: NDArray[np.float32]
+    #: [B, 6] The fields of `Circumstances`.
+    circumstances: NDArray[np.float32]
     #: [B] A hash of the pieces and the turn.
     keys: NDArray[np.uint64]
     #: [B + 1] The moves of position i are those from offsets[i] up to offsets[i + 1].
@@ -72,11 +75,18 @@ class Encoding(ABC):
         """Ready for a corpus. `games` is read only if there is a vocabulary to learn."""
         return cls(game, size)
 
-    def encode(self, boards: Sequence[Board], rating: Rating | None = None) -> Inputs:
+    def encode(
+        self,
+        boards: Sequence[Board],
+        rating: Rating | None = None,
+        circumstances: Circumstances | None = None,
+    ) -> Inputs:
         self.check_size(self.game.size_of(boards[0]))
         inputs = self._encode(list(boards))
         if rating:
             inputs.ratings[:] = rating.row()
+        if circumstances:
+            inputs.circumstances[:] = circumstances.row()
         return inputs
 
     def check_size(self, size: int | None) -> None:
@@ -105,6 +115,7 @@ def common_fields(arrays: dict[str, Any]) -> dict[str, Any]:
         "ratings": np.zeros((count, len(SCALES)), np.float32),
         "players": np.zeros(count, np.int32),
         "leads": np.zeros(count, np.float32),
+        "circumstances": np.zeros((count, len(Circumstances._fields)), np.float32),
         "keys": arrays["keys"],
         "offsets": offsets,
         "moves": arrays["moves"],

@@ -51,3 +51,8 @@ class Rating(NamedTuple):
     def row(self) -> NDArray[np.float32]:
         """As in `Inputs.ratings`."""
         return np.array([self.number * (scale == self.scale) for scale in SCALES], np.float32)
+
+
+#: Marks the moves of amateurs whose ranks are unknown. The default network counts ratings from
+#: here, so one that has seen no other takes them all alike.
+AMATEUR = Rating(1800, "online")

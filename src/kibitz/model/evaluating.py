@@ -32,15 +32,17 @@ def evaluate(
     records: Paths,
     *,
     filters: Filters | None = None,
+    rating: int | str | None = None,
     per_position: StrPath | None = None,
 ) -> Evaluation:
     """Scores a model on every chosen ply, repeated games included, at the mover's true rating.
 
-    `per_position` names a CSV file to receive a row for each.
+    A `rating` replaces that. `per_position` names a CSV file to receive a row for each.
     """
     model = as_model(model)
     filters, report = filters or Filters(), Report()
     model.require_game(filters.game or model.game, "score")
+    network = model.at(model.rating(rating)) if rating else model.outputs
     with ExitStack() as stack:
         on_batch = None
         if per_position is not None:
@@ -50,7 +52,7 @@ def evaluate(
             file.write(csv_lines([_COLUMNS]))
             on_batch = partial(_write_rows, file)
         tables = Selection(replace(filters, game=model.game)).read(records, report)
-        evaluation = score(model.outputs, model.encoding, tables, on_batch)
+        evaluation = score(network, model.encoding, tables, on_batch)
         report.log(log)
         if evaluation is None:
             raise KibitzError("None of the games has any moves.")

@@ -1,5 +1,5 @@
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +16,9 @@ from kibitz.games import GAMES, forced_outcome, opponent
 from kibitz.games.ranks import check_rank
 from kibitz.games.searching import Tuning
 from kibitz.inputs import ENCODINGS, Inputs
+from kibitz.inputs.circumstances import Circumstances
 from kibitz.inputs.encoding import TEACHER
-from kibitz.inputs.ratings import SCALES, Rating
+from kibitz.inputs.ratings import AMATEUR, SCALES, Rating
 from kibitz.model.bundled import model_path
 from kibitz.model.evaluator import Evaluator
 from kibitz.model.file import ModelFile, damaged
@@ -88,13 +89,20 @@ class Model:
         rating: int | str | None = None,
         rules: str | None = None,
         size: int | None = None,
+        time_control: str | None = None,
+        clock: float | None = None,
+        opponent: int | str | None = None,
     ) -> Prediction:
         """What a player of `rating` would do after `moves`, in engine or usual notation.
 
         `rating` may name its scale, as in "fide:2400". `start` is a FEN or SFEN.
-        `rules` and `size` default to those of the training games.
+        `rules` and `size` default to those of the training games. `time_control` is in seconds,
+        as in "180+2", `clock` is the seconds that the mover has left, and `opponent` is a rating.
         """
-        return self.predict_batch([moves], starts=[start], rating=rating, rules=rules, size=size)[0]
+        return self.predict_batch(
+            [moves], starts=[start], rating=rating, rules=rules, size=size,
+            time_control=time_control, clock=clock, opponent=opponent,
+        )[0]  # fmt: skip
 
     def predict_batch(
         self,
@@ -104,9 +112,14 @@ class Model:
         rating: int | str | None = None,
         rules: str | None = None,
         size: int | None = None,
+        time_control: str | None = None,
+        clock: float | None = None,
+        opponent: int | str | None = None,
     ) -> list[Prediction]:
         """`predict` after each game's moves, many times faster than one by one."""
         level = self.rating(rating)
+        ratings = self.parsed_rating(rating), self.parsed_rating(opponent)
+        circumstances = Circumstances.typed(time_control, clock, *ratings)
         if starts is not None and len(starts) != len(games):
             raise KibitzError(f"There are {len(games)} games but {len(starts)} starts.")
         predictions = []
@@ -117,12 +130,14 @@ class Model:
             ]
             results = [_certain_result(board) for board in boards]
             running = [board for board, result in zip(boards, results, strict=True) if not result]
-            predicted = iter(self._predictions(running, level) if running else ())
+            predicted = iter(self._predictions(running, level, circumstances) if running else ())
             predictions += [result or next(predicted) for result in results]
         return predictions
 
-    def _predictions(self, boards: list[Board], rating: Rating | None) -> Iterable[Prediction]:
-        inputs = self.encoding.encode(boards, rating)
+    def _predictions(
+        self, boards: list[Board], rating: Rating | None, circumstances: Circumstances
+    ) -> Iterable[Prediction]:
+        inputs = self.encoding.encode(boards, rating, circumstances)
         outputs = self.outputs(inputs)
         chances, logits = outputs.chances(), outputs.policy
         probabilities = None if logits is None else np.exp(inputs.log_softmax(logits))
@@ -139,6 +154,15 @@ class Model:
         """The network's raw answer for the `inputs` of a batch."""
         outputs, book = self._graph.outputs(self._on_known_scales(inputs)), self.file.book
         return book.mixed_into(outputs, inputs) if book else outputs
+
+    def at(self, rating: Rating | None) -> Callable[[Inputs], Outputs]:
+        """`outputs`, for movers who all have this rating or none."""
+
+        def outputs(inputs: Inputs) -> Outputs:
+            ratings = np.zeros_like(inputs.ratings) + (rating.row() if rating else 0)
+            return self.outputs(replace(inputs, ratings=ratings))
+
+        return outputs
 
     def _on_known_scales(self, inputs: Inputs) -> Inputs:
         """Records bring ratings on their own scale, which it may know only at other levels."""
@@ -186,12 +210,16 @@ class Model:
 
     def parsed_rating(self, given: float | str | None) -> Rating | None:
         """A bare number is an online rating, unless nearly all that the model saw were FIDE's."""
+        if self.knows_amateurs and str(given).strip().lower() in ("amateur", "amateurs"):
+            return AMATEUR
         check_rank(given, self.game)
         online, fide = (self._ratings.get(scale, {}).get("moves", 0) for scale in SCALES)
         return None if given is None else Rating.parse(given, SCALES[fide > 10 * online])
 
     def nearest_rating(self, wanted: Rating) -> Rating | None:
         """On its own scale, unless the model's range on the other comes nearer to it."""
+        if self.knows_amateurs:
+            return wanted
         equals = [wanted, wanted.converted()] if GAMES[self.game].has_fide_ratings else [wanted]
         gaps = {}
         for each in equals:
@@ -207,6 +235,11 @@ class Model:
             for scale, known in self._ratings.items()
             for number in range(known["low"], known["high"] + 1, _RATING_STEP)
         ]
+
+    @property
+    def knows_amateurs(self) -> bool:
+        """If so it imitates professionals, and at any rating amateurs, all as one group."""
+        return bool(self.file.manifest.play.get("amateurs"))
 
     @property
     def imitates(self) -> bool:

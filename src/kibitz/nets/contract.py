@@ -24,8 +24,11 @@ _NEVER = -1e4
 class Heads(NamedTuple):
     policy: Tensor | None
     value: Tensor | None
-    #: The default network's first guess at the policy, for training alone.
+    #: The default network's, for training alone: a first guess at the policy, and guesses at the
+    #: sequel for each square and for each move.
     draft: Tensor | None = None
+    later_squares: Tensor | None = None
+    later_moves: Tensor | None = None
 
     @property
     def arrays_needed(self) -> list[str]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kibitz.model.bundled import FOLDER
 from kibitz.play.situations import Floats, Situations
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 FILE = FOLDER / "habits.safetensors"
 #: A bot gives up only a game that is lost, and that people see to be lost.

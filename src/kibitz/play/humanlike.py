@@ -8,15 +8,13 @@ from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 from kibitz.play import conversion, habits
 from kibitz.play.glance import Glance, bundled
+from kibitz.play.levels import USUAL_CONTROL
 from kibitz.play.player import Player
 from kibitz.play.situations import Situations, latest
 from kibitz.play.turn import Thought, Turn
-from kibitz.records.time_control import TimeControl
 
 #: Whose habits a player has if it imitates no rating, and at full strength.
 _USUAL_RATING, _BEST_RATING = 1500, 2500
-#: A game without a clock counts as one of these.
-_USUAL_CONTROL = TimeControl(600)
 #: An offer is taken where people agree a draw at so many of their turns, or with so poor a lead.
 _DRAWISH, _WORSE = 0.002, -0.5
 
@@ -96,7 +94,7 @@ class Humanlike(Player):
             turn.only = []
 
     def _seen(self, turn: Turn, move: int) -> Situations:
-        return latest(self._glance, turn.board, move, self._number, turn.control or _USUAL_CONTROL)
+        return latest(self._glance, turn.board, move, self._number, turn.control or USUAL_CONTROL)
 
     def _seconds(self, turn: Turn, seen: Situations) -> float:
         """Never more of the clock than a search would allow itself."""

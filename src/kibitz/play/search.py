@@ -1,9 +1,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from kibitz._core import Board, Search
+from kibitz.games import GAMES
 from kibitz.games.searching import Level, Tuning
 from kibitz.inputs import Inputs
 from kibitz.inputs.ratings import Rating
@@ -53,19 +55,22 @@ class SearchPlayer(Player):
     def think(self, turn: Turn, random: np.random.Generator) -> Thought:
         search = self._search = self._search or Search(turn.board, self.tuning)
         is_limited = turn.limits.is_timed or turn.limits.visits or turn.limits.endless
-        nodes = self.nodes or (EVERY_VISIT if is_limited else _USUAL_NODES)
+        level = self.level and levels.under(GAMES[self.model.game], self.level, turn.control)
+        usual = round(level.nodes) if level else EVERY_VISIT if is_limited else _USUAL_NODES
+        encode = partial(self._as_people, turn) if level else self.model.strongest
         thinking = Thinking(
-            search, self.model, self._encode, turn, nodes, self.batch_size, not self.level
+            search, self.model, encode, turn, self.nodes or usual, self.batch_size, not level
         )
         thinking.run(self.threads)
-        if not self.level or search.is_solved(1) or search.is_decided(EVERY_VISIT):
+        if not level or search.is_solved(1) or search.is_decided(EVERY_VISIT):
             return thinking.thought(turn.lines)
         thought = thinking.thought(EVERY_VISIT)
         lines = thought.lines
-        lines.insert(0, lines.pop(levels.drawn(self.level, lines, turn.board.ply, random)))
+        lines.insert(0, lines.pop(levels.drawn(level, lines, turn.board.ply, random)))
         return thought._replace(lines=lines[: turn.lines])
 
-    def _encode(self, boards: Sequence[Board]) -> Inputs:
-        if self.level:
-            return self.model.encoding.encode(boards, self.rating)
-        return self.model.strongest(boards)
+    def _as_people(self, turn: Turn, boards: Sequence[Board]) -> Inputs:
+        own = levels.circumstances(turn)
+        inputs = self.model.encoding.encode(boards, self.rating, own)
+        inputs.circumstances[[each.turn != turn.board.turn for each in boards]] = own.for_opponent()
+        return inputs

@@ -14,7 +14,7 @@ from kibitz.data.positions import LOSS, WIN
 from kibitz.games import GAMES
 from kibitz.inputs.ratings import Rating
 from kibitz.play.glance import Glance, bundled
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 Floats = NDArray[np.float64]
 #: A situation looks back so many plies.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kibitz._core import Board
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 #: The clock is spent as if so many moves were always left.
 _MOVES_LEFT = 25

@@ -12,7 +12,7 @@ from kibitz.play.glance import Glance
 from kibitz.play.situations import Floats, Situations, situations
 from kibitz.records.record import Record, records_of, start_board
 from kibitz.records.table import lengths
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 #: Where a record does not say: a club player, online or over the board.
 _RATING, _CONTROLS = 1800, {"online": TimeControl(600), "fide": TimeControl(7200)}

@@ -173,7 +173,7 @@ def _search_player(name: str, model: Model, options: Options) -> SearchPlayer:
     wanted, level = _wanted_rating(model, options), None
     if wanted:
         level = level_at(game, wanted.number)
-        tuning, nodes = replace(tuning, flatten=1, effort=round(level.effort)), round(level.nodes)
+        tuning, nodes = replace(tuning, flatten=1, effort=round(level.effort)), None
     constants = {key: options.number(key, *_CONSTANTS[key]) for key in _CONSTANTS if key in options}
     tuning = replace(
         tuning,

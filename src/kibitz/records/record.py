@@ -10,8 +10,8 @@ from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
 from kibitz.records.advice import Advice, rounded, unpacked
-from kibitz.records.time_control import TimeControl
 from kibitz.records.tree import FIGURES, Variation, variation_of
+from kibitz.time_control import TimeControl
 
 COLOURS = ("black", "white")
 OWN_SITE = "kibitz"

@@ -15,7 +15,7 @@ import torch
 from kibitz.data.draw import Cursor, Draw
 from kibitz.data.positions import Batch
 from kibitz.inputs import Encoding
-from kibitz.training.devices import using_threads
+from kibitz.training.devices import keep_freed_memory, using_threads
 from kibitz.training.learner import Lesson
 
 #: With more or smaller parts, the threads would queue for the interpreter.
@@ -60,5 +60,6 @@ class Crew:
 
 @contextmanager
 def crew_of(parts: int) -> Iterator[Crew]:
+    keep_freed_memory()
     with using_threads(torch.get_num_threads() // parts), ThreadPoolExecutor(parts) as pool:
         yield Crew(pool, parts)

@@ -12,6 +12,7 @@ from kibitz.words import counted
 log = logging.getLogger(__name__)
 
 _CPU = torch.device("cpu")
+_LARGEST_KEPT = 31 << 20
 
 
 def choose_device(name: str) -> torch.device:
@@ -79,9 +80,15 @@ def has_native_bf16(device: torch.device) -> bool:
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
-def describe_device(device: torch.device) -> str:
+def describe_device(device: torch.device, is_bf16: bool) -> str:
     threads = counted(torch.get_num_threads(), "CPU thread")
-    return (threads if device.type == "cpu" else str(device)) + " (bf16)" * has_native_bf16(device)
+    return (threads if device.type == "cpu" else str(device)) + " (bf16)" * is_bf16
+
+
+def keep_freed_memory() -> None:
+    """glibc hands large blocks back to the system, and each step would then fault their pages in
+    again. Once it has seen so large a block freed, it keeps them."""
+    torch.empty(_LARGEST_KEPT, dtype=torch.uint8)
 
 
 @contextmanager

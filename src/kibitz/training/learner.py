@@ -12,6 +12,8 @@ from kibitz.data.positions import DRAW, LOSS, WIN, Batch
 from kibitz.inputs import Inputs
 from kibitz.model.outputs import Outputs
 from kibitz.nets.contract import Heads, graph_outputs, input_names
+from kibitz.nets.default import DefaultNet
+from kibitz.training import foresight
 from kibitz.training.devices import has_native_bf16
 from kibitz.training.ranks import ALONE, Ranks
 from kibitz.training.recipes import Recipe
@@ -37,13 +39,15 @@ class Learner:
     ) -> None:
         self.network = network.to(device)
         self.recipe, self._learning_rate = recipe, learning_rate
-        self._device, self._bf16 = device, has_native_bf16(device)
+        # The core's layers are in fp32.
+        is_in_core = isinstance(network, DefaultNet) and device.type == "cpu"
+        self._device, self.is_bf16 = device, has_native_bf16(device) and not is_in_core
         self._input_names = input_names(network)
         self._optimisers = recipe.optimisers(network)
 
     def study(self, batch: Batch, share: float = 1, value_scale: float = 1) -> Lesson:
         """Changes nothing, so that threads can each study their `share` of a step."""
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bf16):
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self.is_bf16):
             heads = self._forward(batch.inputs)
         outputs = self._as_in_graph(heads, batch.inputs)
         loss = torch.zeros((), device=self._device)
@@ -51,6 +55,10 @@ class Learner:
             loss = loss + self._policy_loss(heads.policy, outputs["policy"], batch)
         if heads.draft is not None:
             loss = loss + self._policy_loss(heads.draft, heads.draft, batch)
+        if heads.later_squares is not None:
+            loss = loss + foresight.squares_loss(heads.later_squares, batch)
+        if heads.later_moves is not None:
+            loss = loss + foresight.moves_loss(heads.later_moves, batch)
         if heads.value is not None:
             weight = self.recipe.value_weight * value_scale
             loss = loss + weight * self._value_loss(heads.value, batch)

@@ -3,12 +3,14 @@
 PyTorch's own takes no convolutions and computes in bf16, which most CPUs only emulate.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from kibitz import _core
+from kibitz.nets.kernels import array, in_core
 
 
 class Muon(torch.optim.Optimizer):
@@ -18,18 +20,11 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            # Matrices of one shape go together: alone they are too small to be quick.
-            by_shape: dict[torch.Size, list[Tensor]] = defaultdict(list)
             for weight in group["params"]:
                 if weight.grad is not None:
-                    by_shape[weight.shape].append(weight)
-            for weights in by_shape.values():
-                directions = torch.stack(
-                    [self._direction(weight, group["momentum"]) for weight in weights]
-                )
-                for weight, update in zip(weights, _orthogonal(directions.flatten(2)), strict=True):
+                    update = _orthogonal(self._direction(weight, group["momentum"]).flatten(1))
                     weight.mul_(1 - group["lr"] * group["weight_decay"])
-                    weight.add_(update.view(weight.shape), alpha=-group["lr"])
+                    weight.add_(update.reshape(weight.shape), alpha=-group["lr"])
 
     def _direction(self, weight: Tensor, momentum: float) -> Tensor:
         assert weight.grad is not None
@@ -39,16 +34,20 @@ class Muon(torch.optim.Optimizer):
         return weight.grad.add(state["velocity"].mul_(momentum).add_(weight.grad), alpha=momentum)
 
 
-def _orthogonal(matrices: Tensor) -> Tensor:
-    """Five Newton-Schulz steps bring every singular value of each matrix near to 1."""
-    is_tall = matrices.shape[1] > matrices.shape[2]
-    x = matrices.mT if is_tall else matrices
-    x = x / (torch.linalg.matrix_norm(x, keepdim=True) + 1e-12)
-    # Each step is a polynomial of the Gram matrix, so the wide matrix is needed only twice.
-    gram, product = x @ x.mT, torch.eye(x.shape[1], device=x.device)
+def _orthogonal(matrix: Tensor) -> Tensor:
+    """Five Newton-Schulz steps bring every singular value near to 1."""
+    if len(matrix) < matrix.shape[1]:
+        return _orthogonal(matrix.T).T
+    if in_core(matrix, matrix.shape[1]):
+        out = torch.empty(matrix.shape)
+        _core.orthogonalise(out.numpy(), array(matrix))
+        return out
+    matrix = matrix / (torch.linalg.matrix_norm(matrix) + 1e-12)
+    # Each step is a polynomial of the Gram matrix, so the tall matrix is needed only twice.
+    gram = matrix.T @ matrix
+    product = torch.eye(len(gram), dtype=gram.dtype, device=gram.device)
     for _ in range(5):
-        step = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-        step.diagonal(0, 1, 2).add_(3.4445)
-        gram, product = step @ gram @ step, step @ product
-    orthogonal = torch.bmm(product, x)
-    return orthogonal.mT.contiguous() if is_tall else orthogonal
+        step = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        step.diagonal().add_(3.4445)
+        gram, product = step @ gram @ step, product @ step
+    return matrix @ product

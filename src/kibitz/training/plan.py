@@ -68,8 +68,7 @@ class Plan:
 
     def _batch_size(self, arguments: dict[str, int]) -> int:
         """The shortest runs need more steps than the usual batch gives them."""
-        is_default = self._architecture.is_default
-        is_short = is_default and not (arguments["blocks"] or arguments["shortlist"])
+        is_short = self._architecture.is_default and not arguments["blocks"]
         return self.options.batch_size or RECIPES[self.options.recipe].batch_size // (1 + is_short)
 
     def _parts(self, batch_size: int) -> int:
@@ -120,7 +119,7 @@ class Plan:
             log.info(f"Resuming after {state.samples:,} samples.")
             loop.restore(resumed.tensors)
         described = ", ".join([self.options.arch, *network_size(state.architecture)])
-        log.info(f"Network: {described}, on {describe_device(self.device)}.")
+        log.info(f"Network: {described}, on {describe_device(self.device, loop.learner.is_bf16)}.")
         return loop
 
     def _begin_teaching(self, loop: Loop) -> None:

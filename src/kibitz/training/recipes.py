@@ -12,7 +12,7 @@ from kibitz.training.muon import Muon
 
 _WARM_UP_STEPS = 30
 _FLAT_UNTIL = 0.3
-_MOST_STEPS_AT_FULL_RATE = 1200
+_MOST_STEPS_AT_FULL_RATE = 500
 #: A game's result is one fact, however many of its positions are seen.
 _USES_OF_A_RESULT = 300
 

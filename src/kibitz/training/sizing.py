@@ -20,20 +20,24 @@ class Size(NamedTuple):
     channels: int
     head: int
     shortlist: int = 0
+    circumstances: int = 1
+    interplay: int = 0
+    foresight: int = 0
 
 
 #: Each size, and the samples from which it is chosen: where pieces move, and where stones are put.
 _FOR_PIECES = [
     (Size(0, 16, 32), 0),
-    (Size(1, 32, 32), 400_000),
-    (Size(2, 32, 32), 1_500_000),
-    (Size(3, 48, 48), 5_000_000),
-    (Size(6, 64, 64), 20_000_000),
-    (Size(8, 96, 64), 80_000_000),
-    (Size(10, 128, 96), 300_000_000),
+    (Size(1, 32, 32, foresight=1), 250_000),
+    (Size(2, 32, 32, interplay=1, foresight=1), 600_000),
+    (Size(3, 48, 48, interplay=1, foresight=1), 2_000_000),
+    (Size(6, 64, 64, interplay=1, foresight=1), 7_000_000),
+    (Size(8, 96, 64, interplay=1, foresight=1), 40_000_000),
+    (Size(10, 128, 96, interplay=1, foresight=1), 200_000_000),
 ]
 _FOR_STONES = [
-    (Size(0, 16, 64, 16), 0),
+    (Size(0, 16, 32, 16), 0),
+    (Size(0, 16, 64, 16), 150_000),
     (Size(2, 16, 64, 16), 600_000),
     (Size(3, 24, 96, 16), 3_000_000),
     (Size(4, 32, 128, 16), 10_000_000),

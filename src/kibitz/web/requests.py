@@ -8,7 +8,7 @@ from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import game_named
 from kibitz.protocols.dialects import MAX_LEVEL
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 MOST_SECONDS = 5
 Name = Annotated[str, Field(max_length=200)]
@@ -29,10 +29,7 @@ class Body(BaseModel):
 
 
 def time_control(text: str | None) -> TimeControl | None:
-    control = TimeControl.parse(text)
-    if text and not (control and control.seconds):
-        raise KibitzError(f"The time control {text!r} cannot be read. Give seconds, as in 600+5.")
-    return control
+    return TimeControl.typed(text) if text else None
 
 
 class Position(Body):

@@ -4,12 +4,24 @@
 //! It runs twice for every legal move, so it keeps to a bare board, which knows no castling, en
 //! passant or under-promotion.
 
-use shakmaty::{Bitboard, Board, Color, Move, MoveList, Rank, Role, attacks};
+use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, Board, Color, Move, Rank, Role, Square, attacks};
 
 use super::exchange::{gain, value};
 
 pub const MATE: i32 = 100;
 const PLIES: u8 = 4;
+
+#[derive(Clone, Copy)]
+struct Step {
+    role: Role,
+    from: Square,
+    to: Square,
+    won: i8,
+}
+
+/// The greatest spoils first. A list that is full holds more than enough.
+type Steps = ArrayVec<Step, 256>;
 
 /// What a move takes or promotes to, in pawns.
 pub fn spoils(mv: Move) -> i32 {
@@ -40,16 +52,25 @@ fn search(board: &Board, side: Color, mut least: i32, most: i32, plies: u8) -> i
         true => evasions(board, side, checkers),
         false => checks.map(|squares| squares | board.by_color(!side)),
     };
-    for mv in moves_to(board, side, targets, checkers.is_empty()) {
-        let won = spoils(mv);
-        let is_optional = checkers.is_empty() && !checks[mv.role() as usize - 1].contains(mv.to());
+    let is_optional =
+        |role: Role, to| checkers.is_empty() && !checks[role as usize - 1].contains(to);
+    let mut steps = Steps::new();
+    for_each_move(board, side, targets, checkers.is_empty(), |role, from, to| {
+        let won = board.role_at(to).map_or(0, value) + value(arriving(role, to)) - value(role);
+        if (won > least || !is_optional(role, to)) && !steps.is_full() {
+            let place = steps.iter().rposition(|each| each.won >= won as i8).map_or(0, |at| at + 1);
+            steps.insert(place, Step { role, from, to, won: won as i8 });
+        }
+    });
+    for &Step { role, from, to, won } in &steps {
+        let (won, is_optional) = (i32::from(won), is_optional(role, to));
         if is_optional && won <= least {
             continue;
         }
         let mut after = board.clone();
-        mv.from().inspect(|&from| after.discard_piece_at(from));
-        after.set_piece_at(mv.to(), mv.promotion().unwrap_or(mv.role()).of(side));
-        let is_reckless = || won < value(mv.role()) && won - gain(&after, !side, mv.to()) < -1;
+        after.discard_piece_at(from);
+        after.set_piece_at(to, arriving(role, to).of(side));
+        let is_reckless = || won < value(role) && won - gain(&after, !side, to) < -1;
         if is_optional && is_reckless() || self::checkers(&after, side).any() {
             continue;
         }
@@ -88,15 +109,20 @@ fn evasions(board: &Board, side: Color, checkers: Bitboard) -> [Bitboard; 6] {
     Role::ALL.map(|role| if role == Role::King { Bitboard::FULL } else { line })
 }
 
-/// Moves to each kind's `targets`, the greatest spoils first. They may leave the king in check.
-fn moves_to(board: &Board, side: Color, targets: [Bitboard; 6], all_promotions: bool) -> MoveList {
-    let (mut moves, occupied, own) = (MoveList::new(), board.occupied(), board.by_color(side));
-    let mut add = |role: Role, from, to| {
-        let promotes = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
-        let (capture, promotion) = (board.role_at(to), promotes.then_some(Role::Queen));
-        // A list that is full holds more than enough.
-        _ = moves.try_push(Move::Normal { role, from, capture, to, promotion });
-    };
+fn arriving(role: Role, to: Square) -> Role {
+    if role == Role::Pawn && Bitboard::BACKRANKS.contains(to) { Role::Queen } else { role }
+}
+
+/// To each kind's `targets`. They may leave the king in check.
+#[inline(always)]
+fn for_each_move(
+    board: &Board,
+    side: Color,
+    targets: [Bitboard; 6],
+    all_promotions: bool,
+    mut add: impl FnMut(Role, Square, Square),
+) {
+    let (occupied, own) = (board.occupied(), board.by_color(side));
     let (forward, pawns) = (side.fold_wb(8, -8), own & board.pawns());
     let once = pawns.shift(forward) & !occupied;
     let twice = (once & side.relative_rank(Rank::Third)).shift(forward) & !occupied;
@@ -105,13 +131,18 @@ fn moves_to(board: &Board, side: Color, targets: [Bitboard; 6], all_promotions: 
         let origins = (arrivals & goals).shift(-steps * forward);
         origins.into_iter().zip(arrivals & goals).for_each(|(from, to)| add(Role::Pawn, from, to));
     }
-    for (role, targets) in Role::ALL.into_iter().zip(targets) {
-        let open = if role == Role::Pawn { board.by_color(!side) } else { !own };
-        for from in own & board.by_role(role) {
-            let reach = attacks::attacks(from, role.of(side), occupied);
-            (reach & targets & open & !board.kings()).for_each(|to| add(role, from, to));
-        }
+    macro_rules! pieces {
+        ($role:expr, $open:expr, $reach:expr) => {
+            for from in own & board.by_role($role) {
+                let goals = $reach(from) & targets[$role as usize - 1] & $open & !board.kings();
+                goals.into_iter().for_each(|to| add($role, from, to));
+            }
+        };
     }
-    moves.sort_by_key(|&mv| -spoils(mv));
-    moves
+    pieces!(Role::Pawn, board.by_color(!side), |from| attacks::pawn_attacks(side, from));
+    pieces!(Role::Knight, !own, attacks::knight_attacks);
+    pieces!(Role::Bishop, !own, |from| attacks::bishop_attacks(from, occupied));
+    pieces!(Role::Rook, !own, |from| attacks::rook_attacks(from, occupied));
+    pieces!(Role::Queen, !own, |from| attacks::queen_attacks(from, occupied));
+    pieces!(Role::King, !own, attacks::king_attacks);
 }

@@ -243,4 +243,8 @@ impl Game for Chess {
     fn encode(&mut self, moves: &[Move], out: &mut Features) {
         features::encode(self, moves, out);
     }
+
+    fn squares(&self, mv: Move) -> [usize; 2] {
+        [origin(mv), destination(mv)].map(|square| view::index(self.now.turn(), square))
+    }
 }

@@ -83,14 +83,18 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Black's board is flipped, so that the mover always plays upwards.
     pub fn index(&self, square: Square) -> usize {
-        self.us.fold_wb(square, square.flip_vertical()) as usize
+        index(self.us, square)
     }
 
     pub fn recent(&self, back: usize) -> Option<Move> {
         self.game.history.iter().rev().nth(back).copied()
     }
+}
+
+/// Black's board is flipped, so that the mover always plays upwards.
+pub fn index(mover: Color, square: Square) -> usize {
+    mover.fold_wb(square, square.flip_vertical()) as usize
 }
 
 impl Tried {

@@ -291,4 +291,8 @@ impl Game for Gomoku {
     fn encode(&mut self, moves: &[Move], out: &mut Features) {
         features::encode(self, moves, out);
     }
+
+    fn squares(&self, mv: Move) -> [usize; 2] {
+        [self.index(Point::of(mv)); 2]
+    }
 }

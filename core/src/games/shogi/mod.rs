@@ -270,4 +270,11 @@ impl Game for Shogi {
     fn encode(&mut self, moves: &[Move], out: &mut Features) {
         features::encode(self, moves, out);
     }
+
+    fn squares(&self, mv: Move) -> [usize; 2] {
+        [origin(mv).unwrap_or(destination(mv)), destination(mv)].map(|square| {
+            let (column, row) = view::place(self.now.turn(), square.to_index());
+            (9 * row + column) as usize
+        })
+    }
 }

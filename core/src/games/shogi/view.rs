@@ -17,6 +17,13 @@ pub fn class_of(kind: PieceType) -> usize {
     [0, 0, 1, 2, 3, 5, 6, 4, 7, 4, 4, 4, 4, 5, 6][kind.to_index()]
 }
 
+/// Column and row from the far left corner. White's board is turned round, so that the mover
+/// always plays upwards.
+pub fn place(mover: Color, square: usize) -> (i8, i8) {
+    let seen = if mover == Color::BLACK { square } else { 80 - square } as i8;
+    (8 - seen / 9, seen % 9)
+}
+
 pub fn union(all: impl IntoIterator<Item = Bitboard>) -> Bitboard {
     all.into_iter().fold(Bitboard::EMPTY, |all, more| all | more)
 }
@@ -97,10 +104,7 @@ impl<'a> View<'a> {
             game,
             now,
             us,
-            places: std::array::from_fn(|index| {
-                let seen = if us == Color::BLACK { index } else { 80 - index } as i8;
-                (8 - seen / 9, seen % 9)
-            }),
+            places: std::array::from_fn(|index| place(us, index)),
             reach: sides.map(|side| Reach::of(now, side)),
             kings: sides.map(|side| king(now, side)),
             around_kings: sides.map(|side| around_king(now, side)),
@@ -158,8 +162,6 @@ impl<'a> View<'a> {
         self.abandoned = before.and_not(self.recent_reach[0]);
     }
 
-    /// Column and row from the far left corner. White's board is turned round, so that the mover
-    /// always plays upwards.
     fn place(&self, square: Square) -> (i32, i32) {
         let (column, row) = self.places[square.to_index()];
         (column.into(), row.into())

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from torch import Tensor
 
+#: The logit of no move.
+NEVER = -1e4
+
 
 class Moves(NamedTuple):
     """As in `TacticsInputs`."""
@@ -21,3 +24,5 @@ class Judged(NamedTuple):
     outlook: Tensor
     #: [M] A first guess at the policy, which has a loss of its own.
     draft: Tensor | None = None
+    #: [M, head] What each move's logit was read from, if every move has such a vector.
+    vectors: Tensor | None = None

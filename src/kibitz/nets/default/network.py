@@ -4,16 +4,24 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
+from kibitz.nets.default.block import Block
+from kibitz.nets.default.circumstances import CLEAR_GAP, CircumstanceEffects
 from kibitz.nets.default.every_move import EveryMove
+from kibitz.nets.default.interplay import Traffic
 from kibitz.nets.default.mover import Mover
 from kibitz.nets.default.moves import Moves
 from kibitz.nets.default.shortlist import Shortlist
+from kibitz.nets.kernels import Linear
 
-_CLEAR_LEAD = 400
+#: Of the sequel, for each square and move. The loss uses fewer, but the core takes eights.
+_GUESSES = 8
 
 
 class DefaultNet(nn.Module):
-    """With a `shortlist`, no weight depends on the `size` of the board."""
+    """With a `shortlist`, no weight depends on the `size` of the board.
+
+    The last three arguments are 0 or 1. `foresight` adds outputs that serve only in training.
+    """
 
     def __init__(
         self,
@@ -26,23 +34,30 @@ class DefaultNet(nn.Module):
         channels: int,
         head: int,
         shortlist: int,
+        circumstances: int = 0,
+        interplay: int = 0,
+        foresight: int = 0,
     ) -> None:
         super().__init__()
         summary = head if shortlist else 2 * head
         self.widths = [channels, summary]
         # The planes already describe each square's surroundings, so a 3x3 stem gains nothing.
-        self.stem = nn.Linear(planes, channels, bias=False)
+        self.stem = Linear(planes, channels, bias=False)
         self.context = nn.Linear(globals, channels + summary)
         self.mover = Mover(channels + summary)
-        self.blocks = nn.Sequential(*(_Block(channels) for _ in range(blocks)))
+        self.blocks = nn.Sequential(*(Block(channels) for _ in range(blocks)))
         self.summary = nn.Linear(channels, summary)
         self.policy = (
             Shortlist(channels, head, fact_rows, shortlist)
             if shortlist
-            else EveryMove(channels, summary, head, fact_rows, size)
+            else EveryMove(channels, summary, head, fact_rows, size, bool(interplay))
         )
         self.value = nn.Linear(self.policy.outlook, 3)
         self.favourite = nn.Linear(self.policy.outlook, 3)
+        self.circumstances = CircumstanceEffects(channels + summary) if circumstances else None
+        self.traffic = Traffic(channels, fact_rows) if interplay else None
+        self.later_squares = Linear(channels, _GUESSES) if foresight else None
+        self.later_moves = Linear(head, _GUESSES) if foresight and not shortlist else None
         nn.init.normal_(self.stem.weight, std=0.25)
         # Rules that training never shows then have no effect in play.
         nn.init.zeros_(self.context.weight)
@@ -53,11 +68,13 @@ class DefaultNet(nn.Module):
     def hidden_weights(self) -> list[nn.Parameter]:
         """The matrices between hidden layers, which Muon trains."""
         layers = [*self.blocks.modules(), self.summary, *self.policy.hidden_layers()]
+        layers += [self.traffic.ends] if self.traffic else []
         return [layer.weight for layer in layers if isinstance(layer, nn.Conv2d | nn.Linear)]  # type: ignore[misc]
 
     def tables(self) -> list[nn.Parameter]:
         """Embeddings. A step touches few of their rows, so they need a higher rate."""
-        return [self.mover.vectors, *self.policy.tables()]
+        more = [self.traffic.facts] if self.traffic else []
+        return [self.mover.vectors, *self.policy.tables(), *more]
 
     def forward(
         self,
@@ -66,39 +83,27 @@ class DefaultNet(nn.Module):
         ratings: Tensor,
         players: Tensor,
         leads: Tensor,
+        circumstances: Tensor,
         origins: Tensor,
         destinations: Tensor,
         facts: Tensor,
         slots: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor | None]:
+    ) -> tuple[Tensor | None, ...]:
+        """The fields of `Heads`."""
+        moves = Moves(origins, destinations, facts, slots)
         context = self.context(globals) + self.mover(ratings, players)
+        context = context + self.circumstances(circumstances) if self.circumstances else context
         for_squares, for_summary = context.split(self.widths, 1)
         board = self.stem(planes.float()) + for_squares[:, None, None]
+        board = self.traffic(board, moves) if self.traffic else board
         # Convolutions keep the channels last, so these permutations move no data.
         board = F.relu(self.blocks(board.permute(0, 3, 1, 2))).permute(0, 2, 3, 1)
         summary = self.summary(board.mean((1, 2))) + for_summary
-        judged = self.policy(board, summary, Moves(origins, destinations, facts, slots))
+        judged = self.policy(board, summary, moves)
         # The lead explains who won in training, so that `value` is left to judge between equals.
-        edge = (leads / _CLEAR_LEAD).clamp(-2, 2)[:, None] * self.favourite(judged.outlook)
-        return judged.policy, self.value(judged.outlook) + edge, judged.draft
-
-
-class _Block(nn.Module):
-    """Two convolutions, with the board's channel means fed back between them as a bias.
-
-    There is no normalisation: a block starts as the identity, and Muon bounds every step.
-    """
-
-    def __init__(self, channels: int) -> None:
-        super().__init__()
-        self.first = nn.Conv2d(channels, channels, 3, padding=1, bias=False)
-        self.pooled = nn.Linear(channels, channels)
-        self.second = nn.Conv2d(channels, channels, 3, padding=1, bias=False)
-        nn.init.kaiming_normal_(self.first.weight)
-        nn.init.zeros_(self.second.weight)
-
-    def forward(self, board: Tensor) -> Tensor:
-        active = F.relu(board)
-        bias = self.pooled(active.permute(0, 2, 3, 1).mean((1, 2)))
-        hidden = self.first(active).add_(bias[:, :, None, None]).relu_()
-        return self.second(hidden).add_(board)  # type: ignore[no-any-return]
+        edge = (leads / CLEAR_GAP).clamp(-2, 2)[:, None] * self.favourite(judged.outlook)
+        sequel = [
+            layer(seen) if layer and self.training else None
+            for layer, seen in ((self.later_squares, board), (self.later_moves, judged.vectors))
+        ]
+        return judged.policy, self.value(judged.outlook) + edge, judged.draft, *sequel

@@ -4,14 +4,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
-from kibitz.nets.default.moves import Judged, Moves
+from kibitz.nets.default.moves import NEVER, Judged, Moves
+from kibitz.nets.kernels import Linear
 from kibitz.nets.rows import rows, sum_rows
 
 _FACT_WIDTH = 32
 #: A candidate sees the points up to so far from it, each through so many channels.
 _RADIUS, _PATCH_CHANNELS = 3, 8
 _LAYERS = 2
-_NEVER = -1e4
 
 
 class Shortlist(nn.Module):
@@ -23,8 +23,8 @@ class Shortlist(nn.Module):
         self.draft_facts = nn.Parameter(torch.zeros(fact_rows, 1))
         self.draft_point = nn.Linear(channels, 1, bias=False)
         self.facts = nn.Parameter(torch.zeros(fact_rows, _FACT_WIDTH))
-        self.narrow = nn.Linear(channels, _PATCH_CHANNELS, bias=False)
-        self.gather = nn.Linear(
+        self.narrow = Linear(channels, _PATCH_CHANNELS, bias=False)
+        self.gather = Linear(
             channels + _FACT_WIDTH + _PATCH_CHANNELS * (2 * _RADIUS + 1) ** 2, width
         )
         self.standing = nn.Linear(2, width, bias=False)
@@ -46,7 +46,7 @@ class Shortlist(nn.Module):
         draft = (draft + rows(self.draft_point(points), moves.destinations))[:, 0]
         # Index `total` is no move. There is enough of it to fill any shortlist.
         slots = F.pad(moves.slots - total, (0, self.count)) + total
-        padded = rows(F.pad(draft.detach(), (0, 1), value=_NEVER)[:, None], slots)[:, :, 0]
+        padded = rows(F.pad(draft.detach(), (0, 1), value=NEVER)[:, None], slots)[:, :, 0]
         standings, places = F.log_softmax(padded, 1).topk(self.count)
         chosen = slots.gather(1, places).flatten()
         real = chosen.clamp(max=total - 1)
@@ -83,8 +83,8 @@ class _Layer(nn.Module):
         super().__init__()
         self.pooled = nn.Linear(width, width, bias=False)
         self.steer = nn.Linear(width, 2 * width)
-        self.first = nn.Linear(width, width, bias=False)
-        self.second = nn.Linear(width, width, bias=False)
+        self.first = Linear(width, width, bias=False)
+        self.second = Linear(width, width, bias=False)
         nn.init.kaiming_normal_(self.first.weight)
         nn.init.zeros_(self.second.weight)
 

@@ -15,7 +15,7 @@ from kibitz.protocols.dialects import MAX_DEPTH, UCI, USI, Dialect
 from kibitz.protocols.engine.info import info_lines
 from kibitz.protocols.engine.session import AUTHOR, Session
 from kibitz.protocols.engine.settings import SETTINGS, read_number
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 _SETOPTION = re.compile(r"name\s+(.+?)(?:\s+value(?:\s+(.*))?)?", re.IGNORECASE)
 #: Moves that the prover tries between looks at the clock.

@@ -19,8 +19,8 @@ from kibitz.records.formats.shogi_notes import (
 from kibitz.records.items import Item
 from kibitz.records.players import UNRATED, rating_header
 from kibitz.records.record import COLOURS, Record, start_board
-from kibitz.records.time_control import TimeControl
 from kibitz.records.walking import Step, walk
+from kibitz.time_control import TimeControl
 
 _SIGNATURE = (
     r"V[23](?:\.\d)?[^\S\n]*+\n\s*+[N$P']|N[-+]\S|PI(?:\d\d[A-Z]{2})*\s*$|P1[-+ ]|[-+]\d{4}[A-Z]{2}"

@@ -12,7 +12,7 @@ from kibitz.records.formats.format import Text, TextFormat
 from kibitz.records.items import Assumptions, Draft, Item, Skip
 from kibitz.records.record import COLOURS
 from kibitz.records.text import lines
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 _SIGNATURE = r'(?:\[\w+ "[^\n]*\s*+){0,20}?\[GameType "6[01]\b'
 _TAG = re.compile(r'\[(\w+)\s+"(.*)"\]')

@@ -15,13 +15,11 @@ from kibitz.data.positions import Batch, Positions
 from kibitz.data.selection import Selection
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.inputs import Inputs
 from kibitz.inputs.ratings import Rating
 from kibitz.machine import rank
 from kibitz.model.book import Book
-from kibitz.model.measures import Network, mean_loss
+from kibitz.model.measures import mean_loss
 from kibitz.model.model import Model
-from kibitz.model.outputs import Outputs
 from kibitz.nets.default import DefaultNet
 from kibitz.records.table import numbers, thinned, without
 from kibitz.training.base_loop import BaseLoop
@@ -108,7 +106,7 @@ class Person:
 
     def _anchored(self, share: float, batch: Batch, _weight_of_results: float) -> Batch:
         """A `share` of the base's guess in each target lets the steps be larger without harm."""
-        base = self._base_at(self._rating)(batch.inputs)
+        base = self._base.at(self._rating)(batch.inputs)
         assert base.policy is not None
         targets = np.exp(batch.inputs.log_softmax(base.policy)) * np.float32(share)
         targets[batch.played] += 1 - share
@@ -118,7 +116,7 @@ class Person:
 
     def _best_rating(self, batches: list[Batch]) -> Rating | None:
         ratings = self._base.known_ratings()
-        best = min([None, *ratings], key=lambda each: mean_loss(self._base_at(each), batches))
+        best = min([None, *ratings], key=lambda each: mean_loss(self._base.at(each), batches))
         if best:
             log.info(f"{self._base.name} predicts {self._name} best at the rating {best}.")
         return best
@@ -131,7 +129,7 @@ class Person:
         book = counts.times(self._book_weight)
         for batches in filter(None, (stopping, self._batches(self.measured))):
             loss = mean_loss(lambda each: book.mixed_into(learner.outputs(each), each), batches)
-            if loss >= mean_loss(self._base_at(self._rating), batches):
+            if loss >= mean_loss(self._base.at(self._rating), batches):
                 learner.network.load_state_dict(self._base_weights)
                 self._is_base = True
                 return self._base.file.book
@@ -152,14 +150,7 @@ class Person:
         )
         if not (batches := self._batches(self.measured)):
             return found
-        return with_gain(found, self._base_at(self._rating), bot.outputs, batches)
-
-    def _base_at(self, rating: Rating | None) -> Network:
-        def network(inputs: Inputs) -> Outputs:
-            ratings = np.zeros_like(inputs.ratings) + (rating.row() if rating else 0)
-            return self._base.outputs(replace(inputs, ratings=ratings))
-
-        return network
+        return with_gain(found, self._base.at(self._rating), bot.outputs, batches)
 
     def _batches(self, tables: list[pa.Table]) -> list[Batch]:
         return [each for table in tables for each in Positions(table).in_order(self._base.encoding)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from kibitz.games.japanese import normal
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 TIME_KEYS = ("持ち時間", "秒読み")
 _DURATION = re.compile(r"(?:(\d+)時間)?(?:(\d+)分)?(?:(\d+)秒)?")

@@ -11,7 +11,7 @@ from kibitz.records.formats.kif.header import SHARED_TAGS, is_free_key
 from kibitz.records.formats.shogi_notes import moment, prose_lines
 from kibitz.records.players import UNRATED, rank_tag, rating_header
 from kibitz.records.record import Record
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 _HANDICAP_NAMES = {start: name for name, _, start in HANDICAPS}
 _KEYS = {name: key for key, name in SHARED_TAGS.items()}

@@ -13,7 +13,7 @@ from kibitz.records.formats.sgf.properties import (
 )
 from kibitz.records.formats.sgf.syntax import Node, point_named, unescaped
 from kibitz.records.items import Draft
-from kibitz.records.time_control import TimeControl
+from kibitz.time_control import TimeControl
 
 _WINNERS = {
     "black": re.compile(r"B\+|B$|black( wins| won|\+|$)|黑胜|黑勝|黒勝|1-0|1:0", re.I),

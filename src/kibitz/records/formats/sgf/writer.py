@@ -19,9 +19,9 @@ from kibitz.records.formats.sgf.properties import (
 from kibitz.records.formats.sgf.syntax import Node, escaped, name_of_point, property_in, spelled
 from kibitz.records.players import rank_tag, sgf_rank
 from kibitz.records.record import COLOURS, Record, start_board
-from kibitz.records.time_control import TimeControl
 from kibitz.records.tree import Variation
 from kibitz.records.walking import Line, Step, continuations, walk
+from kibitz.time_control import TimeControl
 
 _NAMES = {tag: name for name, tag in SHARED_TAGS.items()}
 _PROPERTIES = {mark: name for name, mark in MARKS.items()}

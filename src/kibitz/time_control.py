@@ -1,6 +1,8 @@
 import re
 from typing import NamedTuple
 
+from kibitz.errors import KibitzError
+
 SPEEDS = ("bullet", "blitz", "rapid", "classical", "correspondence")
 
 _NUMBER = r"(\d{1,9}(?:\.\d+)?)"
@@ -18,6 +20,14 @@ class TimeControl(NamedTuple):
     def parse(cls, text: str | None) -> "TimeControl | None":
         found = _TIME_CONTROL.fullmatch(text or "")
         return cls(*(float(part or 0) for part in found.groups())) if found else None
+
+    @classmethod
+    def typed(cls, text: str) -> "TimeControl":
+        if not ((control := cls.parse(str(text).strip())) and control.seconds):
+            raise KibitzError(
+                f"The time control {text!r} cannot be read. Give seconds, as in 600+5."
+            )
+        return control
 
     def __str__(self) -> str:
         byoyomi = f" byoyomi {self.byoyomi:g}" if self.byoyomi else ""

@@ -1,0 +1,296 @@
+//! 3 x 3 convolutions of boards, `[board, row, column, channel]`, that keep their shape.
+//! Filters are `[row, column, channel in, channel out]`.
+
+use std::cell::RefCell;
+
+use super::lanes::{LANES, Lanes, Vectors};
+use super::product::{Left, Start, multiply_and_fetch};
+use super::winograd::{Transforms, transform};
+
+/// About so many tiles go through each step together.
+const TILES: usize = 48;
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub size: usize,
+    /// The channels, in vectors.
+    pub width: usize,
+}
+
+/// `skip + (convolution + bias)`, where the bracket counts only if `gate` is positive.
+/// That is a layer's way forward, and with a filter turned round, its way back.
+#[derive(Clone, Copy)]
+pub struct Finish<'a> {
+    /// `[board, channel]`
+    pub bias: Option<&'a Vectors>,
+    pub gate: Option<&'a Vectors>,
+    pub skip: Option<&'a Vectors>,
+}
+
+thread_local! {
+    /// Kept, because fresh memory costs a fault for each page.
+    static SCRATCH: RefCell<Vec<[f32; LANES]>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Shape {
+    pub fn board(self) -> usize {
+        self.size * self.size * self.width
+    }
+
+    /// Whether tiles of 3 cover the board with fewer products than tiles of 4.
+    fn suits_threes(self) -> bool {
+        5 * self.size.div_ceil(3) < 6 * self.size.div_ceil(4)
+    }
+}
+
+/// Inputs below `floor` count as that.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+pub fn convolve(
+    shape: Shape,
+    out: &mut Vectors,
+    boards: &Vectors,
+    floor: f32,
+    filters: &Vectors,
+    finish: Finish,
+) {
+    SCRATCH.with_borrow_mut(|scratch| match shape.suits_threes() {
+        true => Tiling::<3, 5>::new(shape).convolve(scratch, out, boards, floor, filters, finish),
+        false => Tiling::<4, 6>::new(shape).convolve(scratch, out, boards, floor, filters, finish),
+    });
+}
+
+/// Of a convolution of rectified `boards`, given the `gradient` of its output.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+pub fn filter_gradient(shape: Shape, out: &mut Vectors, boards: &Vectors, gradient: &Vectors) {
+    SCRATCH.with_borrow_mut(|scratch| match shape.suits_threes() {
+        true => Tiling::<3, 5>::new(shape).filter_gradient(scratch, out, boards, gradient),
+        false => Tiling::<4, 6>::new(shape).filter_gradient(scratch, out, boards, gradient),
+    });
+}
+
+/// Each board's sum over its squares. Inputs below `floor` count as that.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+pub fn pool(shape: Shape, out: &mut Vectors, boards: &Vectors, floor: f32) {
+    for (sums, board) in out.chunks_exact_mut(shape.width).zip(boards.chunks_exact(shape.board())) {
+        sums.fill([0.0; LANES]);
+        for square in board.chunks_exact(shape.width) {
+            for (sum, value) in sums.iter_mut().zip(square) {
+                *sum = Lanes::load(value)
+                    .at_least(Lanes::splat(floor))
+                    .plus(Lanes::load(sum))
+                    .floats();
+            }
+        }
+    }
+}
+
+/// Boards cut into tiles of M x M squares. Transformed, a group of boards is N x N matrices of
+/// `[tile, channel]`, and the filters are N x N matrices of `[channel in, channel out]`.
+#[derive(Clone, Copy)]
+struct Tiling<const M: usize, const N: usize> {
+    shape: Shape,
+    across: usize,
+    /// The boards in a group.
+    group: usize,
+    /// From one matrix to the next. A spare cache line keeps them out of each other's sets.
+    tiles_step: usize,
+    filters_step: usize,
+}
+
+impl<const M: usize, const N: usize> Tiling<M, N> {
+    fn new(shape: Shape) -> Self {
+        let (across, width) = (shape.size.div_ceil(M), shape.width);
+        let group = TILES.div_ceil(across * across).next_multiple_of(if M == 3 { 4 } else { 1 });
+        let tiles_step = (group * across * across * width).next_multiple_of(2) + 2;
+        Self { shape, across, group, tiles_step, filters_step: LANES * width * width + 2 }
+    }
+
+    /// Room for two groups and the filters, on whole cache lines.
+    fn room(self, scratch: &mut Vec<[f32; LANES]>) -> [&mut Vectors; 3] {
+        let (tiles, filters) = (N * N * self.tiles_step, N * N * self.filters_step);
+        scratch.resize(scratch.len().max(2 * tiles + filters + 2), [0.0; LANES]);
+        let floats = scratch.as_flattened_mut();
+        let first = floats.as_ptr().align_offset(64).min(2 * LANES);
+        let (first, rest) = floats[first..].as_chunks_mut().0.split_at_mut(tiles);
+        let (second, rest) = rest.split_at_mut(tiles);
+        [first, second, &mut rest[..filters]]
+    }
+
+    /// One of N x N equal parts of a group of boards, or nothing if there is no such group.
+    fn share(self, boards: &Vectors, group: usize, part: usize) -> &Vectors {
+        let length = self.group * self.shape.board();
+        let group = boards.chunks(length).nth(group).unwrap_or_default();
+        group.chunks(length.div_ceil(N * N)).nth(part).unwrap_or_default()
+    }
+
+    /// The board, top row and left column of each tile of so many vectors' worth of boards.
+    #[inline(always)]
+    fn corners(self, vectors: usize) -> impl Iterator<Item = (usize, [usize; 3])> {
+        let across = self.across;
+        let corner = move |at| [at / (across * across), at / across % across * M, at % across * M];
+        (0..vectors / self.shape.board() * across * across).map(corner).enumerate()
+    }
+
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    fn convolve(
+        self,
+        scratch: &mut Vec<[f32; LANES]>,
+        out: &mut Vectors,
+        boards: &Vectors,
+        floor: f32,
+        filters: &Vectors,
+        finish: Finish,
+    ) {
+        let ([inputs, outputs, spread], width) = (self.room(scratch), self.shape.width);
+        let (pairs, group) = (LANES * width * width, self.group * self.shape.board());
+        for pair in 0..pairs {
+            transform(
+                &Transforms::<M, N>::FILTER,
+                |row, column| Lanes::load(&filters[(row * 3 + column) * pairs + pair]),
+                |row, column, value| {
+                    spread[(row * N + column) * self.filters_step + pair] = value.floats()
+                },
+            );
+        }
+        for (number, now) in boards.chunks(group).enumerate() {
+            let used = self.cut::<N, 1>(inputs, now, floor, &Transforms::<M, N>::INPUT);
+            for matrix in 0..N * N {
+                let (tiles, filter) = (matrix * self.tiles_step, matrix * self.filters_step);
+                let left = Left::new(inputs[tiles..][..used].as_flattened(), LANES * width);
+                let [gate, skip] = [finish.gate, finish.skip].map(Option::unwrap_or_default);
+                let [gate, skip, out] =
+                    [gate, skip, out].map(|each| self.share(each, number, matrix));
+                let wanted = [gate, skip, out, self.share(boards, number + 1, matrix)];
+                let (products, filter) =
+                    (&mut outputs[tiles..][..used], &spread[filter..][..pairs]);
+                multiply_and_fetch(products, Start::Zero, left, filter, wanted);
+            }
+            self.join(out, number * self.group, now.len(), outputs, finish);
+        }
+    }
+
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    fn filter_gradient(
+        self,
+        scratch: &mut Vec<[f32; LANES]>,
+        out: &mut Vectors,
+        boards: &Vectors,
+        gradient: &Vectors,
+    ) {
+        let ([inputs, outputs, sums], width) = (self.room(scratch), self.shape.width);
+        let (pairs, group) = (LANES * width * width, self.group * self.shape.board());
+        sums.fill([0.0; LANES]);
+        for (number, now) in boards.chunks(group).zip(gradient.chunks(group)).enumerate() {
+            let used = self.cut::<N, 1>(inputs, now.0, 0.0, &Transforms::<M, N>::INPUT);
+            self.cut::<M, 0>(outputs, now.1, f32::MIN, &Transforms::<M, N>::OUTPUT_GRADIENT);
+            for matrix in 0..N * N {
+                let (tiles, filter) = (matrix * self.tiles_step, matrix * self.filters_step);
+                let left = Left::new(inputs[tiles..][..used].as_flattened(), LANES * width);
+                let wanted = [
+                    self.share(boards, number + 1, matrix),
+                    self.share(gradient, number + 1, matrix),
+                ];
+                let (sums, right) = (&mut sums[filter..][..pairs], &outputs[tiles..][..used]);
+                multiply_and_fetch(sums, Start::Held, left.transposed(), right, wanted);
+            }
+        }
+        for pair in 0..pairs {
+            transform(
+                &Transforms::<M, N>::FILTER_GRADIENT,
+                |row, column| Lanes::load(&sums[(row * N + column) * self.filters_step + pair]),
+                |row, column, value| out[(row * 3 + column) * pairs + pair] = value.floats(),
+            );
+        }
+    }
+
+    /// Transforms each tile with its `BORDER`, `I` squares across. Gives the vectors in a matrix.
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    fn cut<const I: usize, const BORDER: usize>(
+        self,
+        tiles: &mut Vectors,
+        boards: &Vectors,
+        floor: f32,
+        matrix: &[[f32; I]; N],
+    ) -> usize {
+        let (Shape { size, width }, floor) = (self.shape, Lanes::splat(floor));
+        let off_board = vec![[0.0; LANES]; width];
+        assert!(
+            boards.len() <= self.group * self.shape.board()
+                && tiles.len() == N * N * self.tiles_step
+        );
+        let mut used = 0;
+        for (tile, [board, top, left]) in self.corners(boards.len()) {
+            let mut squares = [[off_board.as_ptr(); I]; I];
+            for (row, line) in squares.iter_mut().enumerate() {
+                for (column, square) in line.iter_mut().enumerate() {
+                    let (y, x) =
+                        ((top + row).wrapping_sub(BORDER), (left + column).wrapping_sub(BORDER));
+                    if y < size && x < size {
+                        *square =
+                            boards[((board * size + y) * size + x) * width..][..width].as_ptr();
+                    }
+                }
+            }
+            for lane in 0..width {
+                // SAFETY: each square has `width` vectors, and there is room for a whole group.
+                transform(
+                    matrix,
+                    |row, column| {
+                        Lanes::load(unsafe { &*squares[row][column].add(lane) }).at_least(floor)
+                    },
+                    |row, column, value| unsafe {
+                        *tiles.get_unchecked_mut(
+                            (row * N + column) * self.tiles_step + tile * width + lane,
+                        ) = value.floats()
+                    },
+                );
+            }
+            used += width;
+        }
+        used
+    }
+
+    /// Puts the boards together again, from the board `first` on.
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    fn join(
+        self,
+        out: &mut Vectors,
+        first: usize,
+        vectors: usize,
+        tiles: &Vectors,
+        finish: Finish,
+    ) {
+        let Shape { size, width } = self.shape;
+        for (tile, [board, top, left]) in self.corners(vectors) {
+            let board = first + board;
+            for lane in 0..width {
+                let bias = finish.bias.map_or([0.0; LANES], |bias| bias[board * width + lane]);
+                // SAFETY: `cut` has checked that so many tiles fit.
+                transform(
+                    &Transforms::<M, N>::OUTPUT,
+                    |row, column| {
+                        Lanes::load(unsafe {
+                            tiles.get_unchecked(
+                                (row * N + column) * self.tiles_step + tile * width + lane,
+                            )
+                        })
+                    },
+                    |row, column, value| {
+                        let (y, x) = (top + row, left + column);
+                        if y < size && x < size {
+                            let at = ((board * size + y) * size + x) * width + lane;
+                            let mut value = value.plus(Lanes::load(&bias));
+                            if let Some(gate) = finish.gate {
+                                value = value.gated(Lanes::load(&gate[at]));
+                            }
+                            if let Some(skip) = finish.skip {
+                                value = value.plus(Lanes::load(&skip[at]));
+                            }
+                            out[at] = value.floats();
+                        }
+                    },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Muon's Newton-Schulz steps. `training/muon.py` defines them.
+
+use super::lanes::{LANES, Vectors};
+use super::product::{Left, Start, multiply};
+
+const STEPS: usize = 5;
+const POLYNOMIAL: [f32; 3] = [3.4445, -4.775, 2.0315];
+
+/// `tall` has `width` vectors in a row, and no fewer rows than columns.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+pub fn orthogonalise(out: &mut Vectors, tall: &Vectors, width: usize) {
+    let side = LANES * width;
+    let product = |left: &Vectors, right: &Vectors| {
+        let mut out = vec![[0.0; LANES]; side * width];
+        multiply(&mut out, Start::Zero, Left::new(left.as_flattened(), side), right);
+        out
+    };
+    let (mut gram, left) = (vec![[0.0; LANES]; side * width], Left::new(tall.as_flattened(), side));
+    multiply(&mut gram, Start::Zero, left.transposed(), tall);
+    let norm = gram.as_flattened().iter().step_by(side + 1).sum::<f32>().sqrt() + 1e-12;
+    gram.as_flattened_mut().iter_mut().for_each(|entry| *entry /= norm * norm);
+    let mut total = vec![[0.0; LANES]; side * width];
+    total.as_flattened_mut().iter_mut().step_by(side + 1).for_each(|entry| *entry = 1.0 / norm);
+    for left in (0..STEPS).rev() {
+        let mut step = product(&gram, &gram);
+        for (entry, linear) in step.as_flattened_mut().iter_mut().zip(gram.as_flattened()) {
+            *entry = POLYNOMIAL[2] * *entry + POLYNOMIAL[1] * linear;
+        }
+        step.as_flattened_mut()
+            .iter_mut()
+            .step_by(side + 1)
+            .for_each(|entry| *entry += POLYNOMIAL[0]);
+        total = product(&total, &step);
+        if left > 0 {
+            gram = product(&product(&step, &gram), &step);
+        }
+    }
+    multiply(out, Start::Zero, left, &total);
+}

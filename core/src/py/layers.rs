@@ -1,0 +1,179 @@
+//! Arrays of any shape are taken as they lie in memory. A row number outside its table panics.
+
+use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use super::value_error;
+use crate::layers::convolution::{self, Finish, Shape};
+use crate::layers::moves::{self, Moves, Squares};
+use crate::layers::product::{self, Left, Start};
+use crate::layers::rows::{self, Rows};
+use crate::layers::{LANES, Vectors, is_available, orthogonal};
+
+type In<'py> = PyReadonlyArrayDyn<'py, f32>;
+type Out<'py> = PyReadwriteArrayDyn<'py, f32>;
+type Numbers<'py> = PyReadonlyArrayDyn<'py, i32>;
+
+fn require(holds: bool) -> PyResult<()> {
+    holds.then_some(()).ok_or_else(|| value_error("the arrays do not fit the core's layers".into()))
+}
+
+fn last_axis(shape: &[usize]) -> usize {
+    shape.last().copied().unwrap_or(0)
+}
+
+/// The vectors in a row. Every kernel's call begins here, which is what makes it safe.
+fn width(shape: &[usize]) -> PyResult<usize> {
+    let is_whole = last_axis(shape).is_multiple_of(LANES) && !shape.contains(&0);
+    require(is_available() && is_whole && !shape.is_empty())?;
+    Ok(last_axis(shape) / LANES)
+}
+
+fn read<'a>(array: &'a In) -> PyResult<&'a Vectors> {
+    require(array.is_c_contiguous())?;
+    Ok(array.as_slice()?.as_chunks().0)
+}
+
+fn write<'a>(array: &'a mut Out) -> PyResult<&'a mut Vectors> {
+    require(array.is_c_contiguous())?;
+    Ok(array.as_slice_mut()?.as_chunks_mut().0)
+}
+
+fn rows_of<'a>(numbers: &'a Numbers) -> PyResult<Rows<'a>> {
+    require(numbers.is_c_contiguous())?;
+    Ok(Rows { numbers: numbers.as_slice()?, each: last_axis(numbers.shape()) })
+}
+
+fn shape_of(boards: &In) -> PyResult<Shape> {
+    let (axes, width) = (boards.shape(), width(boards.shape())?);
+    require(axes.len() == 4 && axes[1] == axes[2])?;
+    Ok(Shape { size: axes[1], width })
+}
+
+fn moves_of<'a>(width: usize, moves: &'a [Numbers; 3]) -> PyResult<Moves<'a>> {
+    let (origins, destinations) = (moves[0].as_slice()?, moves[1].as_slice()?);
+    Ok(Moves { width, origins, destinations, facts: rows_of(&moves[2])? })
+}
+
+#[pyfunction]
+pub fn has_layers() -> bool {
+    is_available()
+}
+
+#[pyfunction]
+#[pyo3(signature = (out, left, right, bias=None, transposed=false))]
+pub fn multiply(
+    py: Python,
+    mut out: Out,
+    left: In,
+    right: In,
+    bias: Option<In>,
+    transposed: bool,
+) -> PyResult<()> {
+    width(right.shape())?;
+    require(left.is_c_contiguous() && left.len() > 0)?;
+    let left = Left::new(left.as_slice()?, last_axis(left.shape()));
+    let left = if transposed { left.transposed() } else { left };
+    let start = bias.as_ref().map(read).transpose()?.map_or(Start::Zero, Start::Bias);
+    let (out, right) = (write(&mut out)?, read(&right)?);
+    py.detach(|| unsafe { product::multiply(out, start, left, right) });
+    Ok(())
+}
+
+#[pyfunction]
+#[pyo3(signature = (out, boards, floor, filters, *, bias=None, gate=None, skip=None))]
+#[expect(clippy::too_many_arguments, reason = "the last are keywords")]
+pub fn convolve(
+    py: Python,
+    mut out: Out,
+    boards: In,
+    floor: f32,
+    filters: In,
+    bias: Option<In>,
+    gate: Option<In>,
+    skip: Option<In>,
+) -> PyResult<()> {
+    let shape = shape_of(&boards)?;
+    let [bias, gate, skip] = [&bias, &gate, &skip].map(|each| each.as_ref().map(read).transpose());
+    let finish = Finish { bias: bias?, gate: gate?, skip: skip? };
+    let (out, boards, filters) = (write(&mut out)?, read(&boards)?, read(&filters)?);
+    py.detach(|| unsafe { convolution::convolve(shape, out, boards, floor, filters, finish) });
+    Ok(())
+}
+
+#[pyfunction]
+pub fn filter_gradient(py: Python, mut out: Out, boards: In, gradient: In) -> PyResult<()> {
+    let shape = shape_of(&boards)?;
+    require(boards.shape() == gradient.shape())?;
+    let (out, boards, gradient) = (write(&mut out)?, read(&boards)?, read(&gradient)?);
+    py.detach(|| unsafe { convolution::filter_gradient(shape, out, boards, gradient) });
+    Ok(())
+}
+
+#[pyfunction]
+pub fn pool(py: Python, mut out: Out, boards: In, floor: f32) -> PyResult<()> {
+    let (shape, out, boards) = (shape_of(&boards)?, write(&mut out)?, read(&boards)?);
+    py.detach(|| unsafe { convolution::pool(shape, out, boards, floor) });
+    Ok(())
+}
+
+#[pyfunction]
+pub fn sum_rows(py: Python, mut out: Out, table: In, numbers: Numbers) -> PyResult<()> {
+    let rows = rows_of(&numbers)?;
+    if last_axis(table.shape()) == 1 {
+        let (out, table) = (out.as_slice_mut()?, table.as_slice()?);
+        py.detach(|| rows::single_sums(out, table, rows));
+    } else {
+        let (width, out, table) = (width(table.shape())?, write(&mut out)?, read(&table)?);
+        py.detach(|| unsafe { rows::sums(out, width, table, rows) });
+    }
+    Ok(())
+}
+
+#[pyfunction]
+pub fn sum_rows_back(py: Python, mut table: Out, gradient: In, numbers: Numbers) -> PyResult<()> {
+    let rows = rows_of(&numbers)?;
+    if last_axis(table.shape()) == 1 {
+        let (table, gradient) = (table.as_slice_mut()?, gradient.as_slice()?);
+        py.detach(|| rows::single_sums_back(table, gradient, rows));
+    } else {
+        let (width, gradient) = (width(table.shape())?, read(&gradient)?);
+        let table = write(&mut table)?;
+        py.detach(|| unsafe { rows::sums_back(table, width, gradient, rows) });
+    }
+    Ok(())
+}
+
+#[pyfunction]
+pub fn combine(py: Python, outs: [Out; 2], tables: [In; 3], moves: [Numbers; 3]) -> PyResult<()> {
+    let ([mut out, mut facts], moves) = (outs, moves_of(width(tables[2].shape())?, &moves)?);
+    let squares = Squares { origins: read(&tables[0])?, destinations: read(&tables[1])? };
+    let (out, facts, table) = (write(&mut out)?, write(&mut facts)?, read(&tables[2])?);
+    py.detach(|| unsafe { moves::combine(moves, out, facts, squares, table) });
+    Ok(())
+}
+
+#[pyfunction]
+pub fn combine_back(
+    py: Python,
+    mut tables: [Out; 3],
+    gradient: In,
+    outs: [In; 2],
+    squares: [In; 2],
+    moves: [Numbers; 3],
+) -> PyResult<()> {
+    let moves = moves_of(width(gradient.shape())?, &moves)?;
+    let squares = Squares { origins: read(&squares[0])?, destinations: read(&squares[1])? };
+    let (outs, gradient) = ([read(&outs[0])?, read(&outs[1])?], read(&gradient)?);
+    let [origins, destinations, facts] = tables.each_mut().map(write);
+    let tables = [origins?, destinations?, facts?];
+    py.detach(|| unsafe { moves::combine_back(moves, tables, gradient, outs, squares) });
+    Ok(())
+}
+
+#[pyfunction]
+pub fn orthogonalise(py: Python, mut out: Out, tall: In) -> PyResult<()> {
+    let (width, out, tall) = (width(tall.shape())?, write(&mut out)?, read(&tall)?);
+    py.detach(|| unsafe { orthogonal::orthogonalise(out, tall, width) });
+    Ok(())
+}

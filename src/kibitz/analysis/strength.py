@@ -1,0 +1,136 @@
+"""A player's rating, from the moves that they choose and the errors that they make."""
+
+import json
+import math
+from collections.abc import Iterable
+from functools import cache
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.analysis.people import circumstances_in, rating_ladder
+from kibitz.analysis.review import boards_of
+from kibitz.inputs.circumstances import OPPONENT
+from kibitz.inputs.ratings import Rating
+from kibitz.model.bundled import FOLDER
+from kibitz.model.model import Model
+from kibitz.play.glance import Glance, bundled
+from kibitz.play.levels import USUAL_CONTROL
+from kibitz.records.record import Record
+
+FILE = FOLDER / "ratings.json"
+#: Moves are likened to those of two ratings, at these shares of the model's range.
+_ANCHORS = (0.2, 0.65)
+_RANGE = NormalDist().inv_cdf(0.95)
+#: The columns of `evidence`.
+MOVES, LIKENESS, CONTRAST, STAKES, LOSSES, SLIPS, SPEED = range(7)
+Floats = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    rating: int
+    low: int
+    high: int
+    scale: str
+
+
+class Calibration(NamedTuple):
+    """`tools/ratings.py` fits it to players whose ratings are known."""
+
+    #: Of `signs`. Their sum is right on average at every rating.
+    weights: list[float]
+    #: The variance of that sum: between players of one rating, and for one move.
+    between_players: float
+    of_a_move: float
+    #: Of players at large.
+    mean: float
+    deviation: float
+
+
+def evidence(model: Model, record: Record, colour: str) -> Floats:
+    """Sums over one side's moves."""
+    boards = boards_of(record)
+    moves = boards[-1].history
+    own = [
+        ply
+        for ply, (board, move) in enumerate(zip(boards, moves, strict=False))
+        if board.turn == colour and move in board.legal_moves()
+    ]
+    if not own:
+        return np.zeros(SPEED + 1)
+    inputs = model.encoding.encode([boards[ply] for ply in own])
+    inputs.circumstances[:] = np.array(circumstances_in(record))[own]
+    inputs.circumstances[:, OPPONENT] = 0
+    weak, strong = (
+        inputs.log_softmax(np.asarray(model.at(each)(inputs).policy)) for each in _anchors(model)
+    )
+    # What each move says for the higher rating, against what players at either would have said.
+    says, is_played = strong - weak, inputs.moves == np.array(moves)[own][inputs.owners]
+    by_weak, by_strong = np.exp(weak) @ says, np.exp(strong) @ says
+
+    glance, scores = Glance(record.game), np.zeros((len(own), 2))
+    for row, ply in zip(scores, own, strict=True):
+        best = glance.best(boards[ply])
+        played = best if best.move == moves[ply] else glance.best(boards[ply], [moves[ply]])
+        row[:] = best.lead, played.lead
+    before, after = (1 / (1 + np.exp(-scores))).T
+    losses = (before - after).clip(0)
+    seconds = inputs.circumstances[0, 0] or USUAL_CONTROL.seconds
+    return np.array([
+        len(own), says[is_played].sum() - by_weak, by_strong - by_weak,
+        np.sqrt(before * (1 - before)).sum(), losses.sum(), np.sqrt(losses).sum(),
+        len(own) * np.log(seconds / USUAL_CONTROL.seconds).clip(-3, 1.5),
+    ])  # fmt: skip
+
+
+def signs(model: Model, sums: Floats) -> Floats:
+    """The rating that moves like them, two measures of their errors, their speed, and 1."""
+    weak, strong = (each.number for each in _anchors(model))
+    alike = weak + (strong - weak) * sums[LIKENESS] / max(sums[CONTRAST], 1e-6)
+    errors = sums[[LOSSES, SLIPS]] / sums[STAKES]
+    return np.array([alike, *errors, sums[SPEED] / sums[MOVES], 1])
+
+
+def estimated_rating(model: Model, sides: Iterable[tuple[Record, str]]) -> Estimate | None:
+    """With a 90% range, from the moves of these colours. None if no model knows the game's ratings.
+
+    A calibration holds only for the bundled networks, so they stand in for `model` if they can.
+    """
+    if calibration := _calibrations().get(model.game):
+        model = bundled(model.game)
+    elif len(rating_ladder(model)) < 2 or "policy" not in model.heads:
+        return None
+    sums = sum((evidence(model, *side) for side in sides), np.zeros(SPEED + 1))
+    if not sums[MOVES]:
+        return None
+    return estimate_from(model, calibration or _uncalibrated(model, sums), sums)
+
+
+def estimate_from(model: Model, calibration: Calibration, sums: Floats) -> Estimate:
+    noise = calibration.between_players + calibration.of_a_move / sums[MOVES]
+    trust = calibration.deviation**2 / (calibration.deviation**2 + noise)
+    mean = calibration.mean + trust * (signs(model, sums) @ calibration.weights - calibration.mean)
+    reach = _RANGE * math.sqrt(trust * noise)
+    rating, low, high = (max(int(round(mean + each, -1)), 10) for each in (0, -reach, reach))
+    return Estimate(rating, low, high, rating_ladder(model)[0].scale)
+
+
+def _anchors(model: Model) -> list[Rating]:
+    ladder = rating_ladder(model)
+    return [ladder[round(share * (len(ladder) - 1))] for share in _ANCHORS]
+
+
+def _uncalibrated(model: Model, sums: Floats) -> Calibration:
+    """The model's own word, with twice the variance that it expects and that chess players have."""
+    (low, *_, high), (weak, strong) = rating_ladder(model), _anchors(model)
+    of_a_move = (strong.number - weak.number) ** 2 * sums[MOVES] / max(sums[CONTRAST], 1e-6)
+    noise = 2 * _calibrations()["chess"].between_players, 2 * of_a_move
+    middle, spread = (low.number + high.number) / 2, (high.number - low.number) / 4
+    return Calibration([1, 0, 0, 0, 0], *noise, middle, spread)
+
+
+@cache
+def _calibrations() -> dict[str, Calibration]:
+    return {game: Calibration(**each) for game, each in json.loads(FILE.read_text()).items()}

@@ -1,0 +1,42 @@
+"""The effect of the time control, the clocks, and the opponent's rating."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+#: Seconds count in steps, as ratings do. Each begins here, and ends at so many times that.
+_CONTROLS, _CLOCKS, _RATIO = (25, 75, 225, 675, 2025), (2, 6, 18, 54, 162), 3
+#: The steps are counted from these.
+_USUAL_CONTROL, _AMPLE_CLOCK = 675, 486
+CLEAR_GAP = 400
+
+
+class CircumstanceEffects(nn.Module):
+    """Its weights start at zero, so what training never shows has no effect."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.effects = nn.Linear(len(_CONTROLS) + 2 * len(_CLOCKS) + 8, width, bias=False)
+        nn.init.zeros_(self.effects.weight)
+
+    def forward(self, circumstances: Tensor) -> Tensor:
+        control, increment, clock, opponents_clock, knows_opponent, gap = circumstances.chunk(6, 1)
+        gap = (gap / CLEAR_GAP).clamp(-2, 2)
+        features = [
+            *_steps(control, _CONTROLS, _USUAL_CONTROL),
+            *_steps(clock, _CLOCKS, _AMPLE_CLOCK),
+            *_steps(opponents_clock, _CLOCKS, _AMPLE_CLOCK),
+            *((increment / seconds).clamp(max=1) for seconds in (2, 10)),
+            knows_opponent,
+            gap,
+            gap.abs(),
+        ]
+        return self.effects(torch.cat(features, 1))  # type: ignore[no-any-return]
+
+
+def _steps(seconds: Tensor, starts: tuple[int, ...], usual: int) -> tuple[Tensor, Tensor]:
+    """Whether they are known, and how far they are from `usual` within each step."""
+    known, steps = (seconds > 0).float(), seconds.new_tensor(starts)
+    climbed = (seconds / steps).clamp(1, _RATIO).log() / math.log(_RATIO)
+    return known, known * (climbed - (steps < usual).float())
