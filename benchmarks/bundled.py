@@ -12,8 +12,11 @@ from kibitz.games import GAMES
 
 MATCH_GAMES, MATCH_SEED = 100, 0
 TESTS = {
-    "chess": {"test": kibitz.Filters(min_ply=10, ratings="1400-1699", no_bullet=True)},
-    "shogi": {"test": kibitz.Filters()},
+    "chess": {
+        "test": kibitz.Filters(min_ply=10, ratings="1400-1699", no_bullet=True),
+        "test-rapid": kibitz.Filters(min_ply=10),
+    },
+    "shogi": {"test": kibitz.Filters(), "test-wars": kibitz.Filters()},
     "gomoku": {
         "test/human-2020.renju.xz": kibitz.Filters(),
         "test/human-392-sgf.tar.xz": kibitz.Filters(side="first"),

@@ -1,12 +1,11 @@
-"""What a rating, and a person's own games, add to a chess model; and what int8 takes away.
+"""What a rating adds to a chess model, how well one is estimated, and what int8 takes away.
 
-uv run benchmarks/imitation.py CORPUS MODEL [ratings|estimates|people|int8 ...]
+uv run benchmarks/imitation.py CORPUS MODEL [ratings|estimates|int8 ...]
 
-MODEL must have been trained with `--test` on the `test` and `players` folders.
+MODEL must not have been trained on the games of the `test` folder.
 """
 
 import argparse
-import tempfile
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -19,17 +18,12 @@ import torch
 import kibitz
 from kibitz.analysis.strength import estimated_rating
 from kibitz.data.selection import Selection
-from kibitz.inputs.ratings import Rating
 from kibitz.model.scores import score
 from kibitz.nets import ARCHITECTURES
 from kibitz.records.table import thinned
 from kibitz.training.learner import Learner
 from kibitz.training.recipes import RECIPES
 
-PEOPLE = {
-    "tal": ["Tal, Mihail"],
-    "karpov": ["Karpov, Anatoly", "Karpov,Ana", "Karpov,An"],
-}
 WRONG_BY, POSITIONS, FEW_GAMES = 600, 50_000, 20
 
 
@@ -77,37 +71,6 @@ def estimates(model: kibitz.Model, folder: Path) -> None:
     )
 
 
-def best_top1(model: kibitz.Model, games: list[pa.Table]) -> float:
-    """At whichever rating does best on these very games, which favours the base."""
-    levels = [Rating(number, "fide") for number in (2300, 2500, 2700, 2900)]
-    rows = [np.zeros(2), Rating(2500, "online").row(), *(each.row() for each in levels)]
-    return max(
-        with_ratings(model, games, lambda given, row=row: 0 * given + row).top1 for row in rows
-    )
-
-
-def people(model: kibitz.Model, folder: Path) -> None:
-    for file, names in PEOPLE.items():
-        own = kibitz.Filters(player=names)
-        with tempfile.TemporaryDirectory() as scratch:
-            every, unseen, few = (Path(scratch, each) for each in ("all", "a.jsonl", "b.jsonl"))
-            kibitz.prepare(folder / f"players/player-{file}.pgn.zst", every, filters=own)
-            games = list(kibitz.read(every))
-            kibitz.write(games[::6], unseen)
-            kibitz.write(games[1::6][:FEW_GAMES], few)
-            held_out = [tables(unseen, player=names, min_ply=ply) for ply in (0, 10)]
-            bases = [best_top1(model, each) for each in held_out]
-            for records in (few, every):
-                bot = kibitz.train(records, from_model=model, filters=own, test=unseen)
-                found = [score(bot.outputs, bot.encoding, each) for each in held_out]
-                gains = ", ".join(
-                    f"{plies} {ours.top1:.1%} against {base:.1%} ({100 * (ours.top1 - base):+.1f})"
-                    for plies, ours, base in zip(("all", "from ply 10"), found, bases, strict=True)
-                )
-                effort = f"{bot.report.games:,} games in {bot.report.seconds:.0f} s"
-                print(f"{names[0]}, {effort}, on {found[0].games} others: {gains}", flush=True)
-
-
 def int8(model: kibitz.Model, folder: Path) -> None:
     network = ARCHITECTURES["default"].network(model.architecture["arguments"])
     network.load_state_dict(safetensors.torch.load(model.file.weights))
@@ -122,7 +85,7 @@ def int8(model: kibitz.Model, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (ratings, estimates, people, int8)}
+    parts = {each.__name__: each for each in (ratings, estimates, int8)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("model")

@@ -1,5 +1,8 @@
 //! Arrays of any shape are taken as they lie in memory. A row number outside its table panics.
 
+// On Arm the kernels ask for no instructions, and so are safe to call.
+#![cfg_attr(not(target_arch = "x86_64"), allow(unused_unsafe))]
+
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
