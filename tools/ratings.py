@@ -24,7 +24,7 @@ from kibitz.play.glance import bundled
 from kibitz.records.record import COLOURS, records_of
 from kibitz.records.table import lengths, numbers
 
-PLAYERS, GAMES = 360, 12
+PLAYERS, GAMES = 200, 12
 #: An account begins at this rating, which says nothing of its player.
 NEW = 1500
 

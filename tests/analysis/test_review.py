@@ -86,7 +86,9 @@ def test_the_records_ratings_are_the_usual_level():
         review = kibitz.review(record, judge="chess,nodes=1", rating=rating)
         return [each.probability for each in review.moves]
 
-    assert likely(ratings={"white": 900, "black": 2200}) == [likely(900)[0], likely(2200)[1]]
+    assert likely(ratings={"white": 900})[0] == likely(900)[0]
+    assert likely(ratings={"black": 2200})[1] == likely(2200)[1]
+    assert likely(1500, ratings={"white": 900, "black": 2200}) == likely(1500)
     assert likely(900) != likely(2200)
 
 

@@ -1,7 +1,7 @@
 """Credit assignment: what each move of a game did to its player's expected score."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
 from typing import Any
 
@@ -143,7 +143,11 @@ def judged(
     outcome = end.outcome()
     is_over = outcome and (outcome.winner == record.winner or forced_outcome(end))
     later = at_the_end(outcome.winner, end) if outcome and is_over else critic.opinion(end)
-    moves, circumstances = [], people.circumstances_in(record)
+    # The difference in ratings is that of the record's own players.
+    moves, circumstances = (
+        [],
+        people.circumstances_in(replace(record, ratings={}) if level else record),
+    )
     for board, played in reversed(list(zip(boards, end.history, strict=True))):
         actual = later.before(played)
         later = _before(critic, board, actual)
