@@ -169,13 +169,13 @@ def test_some_byoyomi_is_left_spare(byoyomi, seconds):
 @pytest.mark.parametrize("slow_from", [0.275, 0.28, 0.285])
 def test_positions_that_turn_slow_at_the_end_hardly_delay_the_move(monkeypatch, slow_from):
     player, clock = own_player("shogi", is_limited=True), SimpleNamespace(now=0)
-    encode = player._encode
+    encode = player.model.strongest
 
     def slowing(boards):
         clock.now += len(boards) * (0.001 if clock.now < slow_from else 0.004)
         return encode(boards)
 
-    monkeypatch.setattr(player, "_encode", slowing)
+    monkeypatch.setattr(player.model, "strongest", slowing)
     for module in ("thinking", "turn"):
         monkeypatch.setattr(f"kibitz.play.{module}.time", SimpleNamespace(monotonic=lambda: clock.now))  # fmt: skip
     player.think(Turn(Board("shogi"), Limits(movetime=0.3, overhead=0), began=0), RANDOM)
