@@ -17,10 +17,11 @@ from stages import less_held_out
 
 import kibitz
 from kibitz.analysis import strength
-from kibitz.analysis.strength import MOVES, Calibration, Floats
+from kibitz.analysis.strength import MOVES, Calibration
 from kibitz.data import columns
 from kibitz.data.preparing import as_dataset
 from kibitz.play.glance import bundled
+from kibitz.play.situations import Floats
 from kibitz.records.record import COLOURS, records_of
 from kibitz.records.table import lengths, numbers
 

@@ -144,10 +144,8 @@ def judged(
     is_over = outcome and (outcome.winner == record.winner or forced_outcome(end))
     later = at_the_end(outcome.winner, end) if outcome and is_over else critic.opinion(end)
     # The difference in ratings is that of the record's own players.
-    moves, circumstances = (
-        [],
-        people.circumstances_in(replace(record, ratings={}) if level else record),
-    )
+    circumstances = people.circumstances_in(replace(record, ratings={}) if level else record)
+    moves = []
     for board, played in reversed(list(zip(boards, end.history, strict=True))):
         actual = later.before(played)
         later = _before(critic, board, actual)

@@ -8,7 +8,6 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kibitz.analysis.people import circumstances_in, rating_ladder
 from kibitz.analysis.review import boards_of
@@ -18,6 +17,7 @@ from kibitz.model.bundled import FOLDER
 from kibitz.model.model import Model
 from kibitz.play.glance import Glance, bundled
 from kibitz.play.levels import USUAL_CONTROL
+from kibitz.play.situations import Floats
 from kibitz.records.record import Record
 
 FILE = FOLDER / "ratings.json"
@@ -26,7 +26,6 @@ _ANCHORS = (0.2, 0.65)
 _RANGE = NormalDist().inv_cdf(0.95)
 #: The columns of `evidence`.
 MOVES, LIKENESS, CONTRAST, STAKES, LOSSES, SLIPS, SPEED = range(7)
-Floats = NDArray[np.float64]
 
 
 class Estimate(NamedTuple):

@@ -10,6 +10,8 @@ from kibitz.errors import KibitzError
 from kibitz.games.ranks import Rank
 
 SCALES = ("online", "fide")
+#: The default network counts ratings from here. Saved models depend on it.
+MIDDLE = 1800
 #: FIDE = 187 + 0.86 x online, as fitted to 3,000 Lichess profiles. See docs/imitating.md.
 _FIDE_AT_ZERO, _FIDE_A_POINT = 187, 0.86
 _TEXT = re.compile(r"([a-z]*)[\s:]*([0-9]{1,9})(?:\.[0-9]*)?[\s:]*([a-z]*)")
@@ -53,6 +55,6 @@ class Rating(NamedTuple):
         return np.array([self.number * (scale == self.scale) for scale in SCALES], np.float32)
 
 
-#: Marks the moves of amateurs whose ranks are unknown. The default network counts ratings from
-#: here, so one that has seen no other takes them all alike.
-AMATEUR = Rating(1800, "online")
+#: Marks the moves of amateurs whose ranks are unknown. A network that has seen only the middle
+#: takes all ratings alike.
+AMATEUR = Rating(MIDDLE, "online")

@@ -17,8 +17,7 @@ from torch import Tensor, nn
 from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding
 from kibitz.nets.default import DefaultNet
-
-_NEVER = -1e4
+from kibitz.nets.default.moves import NEVER
 
 
 class Heads(NamedTuple):
@@ -53,7 +52,7 @@ def graph_outputs(heads: Heads, arrays: Mapping[str, Tensor]) -> dict[str, Tenso
         outputs["value"] = heads.value
     elif heads.value is not None:
         zero = torch.zeros_like(heads.value)
-        outputs["value"] = torch.cat([heads.value, zero + _NEVER, zero], 1)
+        outputs["value"] = torch.cat([heads.value, zero + NEVER, zero], 1)
     return outputs
 
 

@@ -4,12 +4,12 @@ import torch
 from torch import Tensor, nn
 
 from kibitz.inputs.encoding import PLAYERS, TEACHER
-from kibitz.inputs.ratings import SCALES, Rating
+from kibitz.inputs.ratings import MIDDLE, SCALES, Rating
 from kibitz.nets.rows import rows
 
 _VECTOR_WIDTH = 16
 #: A rating is the sum of the steps that lead to it from the middle, so near ratings learn together.
-_MIDDLE, _STEP = 1800, 400
+_STEP = 400
 _STEPS = range(600, 3001, _STEP)
 
 
@@ -32,7 +32,7 @@ class Mover(nn.Module):
     def _level(self, ratings: Tensor) -> Tensor:
         known = (ratings > 0).float()[:, :, None]
         climbed = ((ratings[:, :, None] - self.steps) / _STEP).clamp(0, 1)
-        from_middle = climbed - (self.steps < _MIDDLE).float()
+        from_middle = climbed - (self.steps < MIDDLE).float()
         return self.rating(torch.cat([known, known * from_middle], 2).flatten(1))  # type: ignore[no-any-return]
 
     @torch.no_grad()

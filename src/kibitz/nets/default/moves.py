@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-#: The logit of no move.
+#: The logit of what cannot happen.
 NEVER = -1e4
 
 
