@@ -49,7 +49,7 @@ EACH_OUTPUT = pytest.mark.parametrize(("command", "name"), OUTPUTS)
 WRITE_NOTHING = {
     *["--game", "--host", "--judge", "--folder", "--test", "--from", "--arch", "--recipe"],
     *["--device", "--rules", "--moves", "--start", "--rating", "--openings", "--sprt", "--model"],
-    *["--plies", "--player", "--label", "--ray", "--to"],
+    *["--plies", "--player", "--label", "--ray", "--to", "--opponent", "--time-control"],
 }
 
 
