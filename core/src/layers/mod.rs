@@ -6,6 +6,7 @@ mod lanes;
 pub mod moves;
 pub mod orthogonal;
 pub mod product;
+mod register;
 pub mod rows;
 mod winograd;
 
