@@ -64,6 +64,8 @@ class Schedule:
     notes: dict[str, str]
     #: What its manifest says otherwise than training wrote, by part.
     amended: dict[str, dict[str, Any]] = field(default_factory=dict)
+    #: For the bundled evaluator to score each position, where results are too few to learn from.
+    scoring_nodes: int = 0
 
 
 SCHEDULES = {
@@ -79,15 +81,16 @@ SCHEDULES = {
     ),
     "shogi": Schedule(
         professionals_and_amateurs,
-        {"epochs": 5},
+        {"epochs": 5, "score_weight": 1},
         {
             "Credit": "Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
             "inletsun1/shogi_DB2_crawler, iwate-shogikan/kifu, maetomo12312/hozon1250368, "
             "LoveKapibarasan/kifs, LoveKapibarasan/python-dlshogi2 and WandererXII/scalashogi.",
-            "Limits": "So few games teach little about who is winning. None has ranks, and most of "
-            "the amateurs' are fast ones on Shogi Wars.",
+            "Teachers": "The scores of shogi-nnue.",
+            "Limits": "No game has ranks, and most of the amateurs' are fast ones on Shogi Wars.",
         },
         {"data": {"ratings": {}, "games_with_ratings": 0}, "play": {"amateurs": True}},
+        scoring_nodes=300,
     ),
     "gomoku": Schedule(
         lambda folder: (less_held_out(each, folder) for each in every_game(folder / "train")),
@@ -109,6 +112,8 @@ class ImitatorBuild(Stages):
 
     def model(self) -> kibitz.Model:
         records = self.stage("records", partial(save, self.schedule.games(self.folder)))
+        if self.schedule.scoring_nodes:
+            records = self.stage("scored", partial(self._score, records))
         file = kibitz.load(self.stage("trained.kibitz", partial(self._train, records))).file
         hours, amended = sum(self.seconds.values()) / 3600, self.schedule.amended
         manifest = replace(
@@ -117,6 +122,12 @@ class ImitatorBuild(Stages):
             **{part: getattr(file.manifest, part) | values for part, values in amended.items()},
         )
         return kibitz.Model(replace(file, manifest=manifest), self.name)
+
+    def _score(self, records: Path, path: Path) -> kibitz.Generated:
+        return kibitz.generate(
+            f"{self.name}-nnue", path, label=records, nodes=self.schedule.scoring_nodes, lines=0,
+            parallel=self.threads,
+        )  # fmt: skip
 
     def _train(self, records: Path, path: Path) -> kibitz.Model:
         with showing_progress() as on_progress:
