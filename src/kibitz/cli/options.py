@@ -25,7 +25,9 @@ def _refuse_unknown_options(_: object, paths: str | tuple[str, ...]) -> None:
 Records = Annotated[
     str,
     Parameter(
-        help="Files, folders, archives, datasets or patterns. - is standard input.",
+        help="Files, folders, archives, datasets or patterns. - is standard input. lichess:NAME, "
+        "chesscom:NAME and lishogi:NAME fetch an account's latest 300 games; add /2000 or /all "
+        "for more.",
         required=True,
         allow_leading_hyphen=True,
         validator=_refuse_unknown_options,

@@ -82,7 +82,7 @@ def convert(
         open_records("-" if output is None else output, paths) as games,
     ):
         try:
-            kibitz.convert(records, games, to=to, filters=filters, report=found)
+            kibitz.convert(paths, games, to=to, filters=filters, report=found)
         except (KeyboardInterrupt, SystemExit, BrokenPipeError):
             noted.is_finished = False
             raise

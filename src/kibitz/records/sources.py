@@ -7,39 +7,50 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 from kibitz.errors import KibitzError
 from kibitz.files import OLD_VERSIONS, StrPath, is_working_file
 from kibitz.records import archives
 from kibitz.records.limits import MAX_NESTING
+from kibitz.records.online.accounts import Account, parse_account
+from kibitz.records.paths import Paths, listed
 from kibitz.records.report import Problem, Report
 from kibitz.records.stream import Stream, describe_damage
 from kibitz.records.text import file_name
 
-#: Files, folders, archives, datasets or glob patterns. "-" is standard input.
-Paths: TypeAlias = StrPath | Iterable[StrPath]
+__all__ = ["STDIN", "Paths", "expand", "streams"]
+
 STDIN = Path("-")
 
 
 def expand(paths: Paths) -> list[Path]:
-    """Checks that every path exists, before any is read."""
-    found: list[Path] = []
-    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        text = os.path.expanduser(given)  # noqa: PTH111 (Path's raises on an unknown user)
-        exists = text == "-" or os.path.exists(text)  # noqa: PTH110 (Path's can raise)
-        matches = [text] if exists else sorted(glob.glob(text, recursive=True))  # noqa: PTH207
-        if not matches:
-            raise KibitzError(f"There is no file or folder {text!r}.")
-        if exists and text.endswith(".kibitz") and Path(text).is_file():
-            raise KibitzError(
-                f"{text} is a model, and game records are wanted here. Score one model at a time, "
-                "or use --from to train on from one."
-            )
-        found += map(Path, matches)
+    """Checks that every path exists, before any is read. An account becomes a file of its games."""
+    found: list[Path | Account] = []
+    for given in listed(paths):
+        found += [account] if (account := parse_account(given)) else _matches(given)
     if not found:
         raise KibitzError("Name at least one file or folder of game records.")
-    return found
+    files = {}
+    if accounts := [each for each in found if isinstance(each, Account)]:
+        # Its imports are slow, and local files never need them.
+        from kibitz.records.online.fetching import fetch
+
+        files = fetch(accounts)
+    return [files[each] if isinstance(each, Account) else each for each in found]
+
+
+def _matches(given: StrPath) -> list[Path]:
+    text = os.path.expanduser(given)  # noqa: PTH111 (Path's raises on an unknown user)
+    exists = text == "-" or os.path.exists(text)  # noqa: PTH110 (Path's can raise)
+    matches = [text] if exists else sorted(glob.glob(text, recursive=True))  # noqa: PTH207
+    if not matches:
+        raise KibitzError(f"There is no file or folder {text!r}.")
+    if exists and text.endswith(".kibitz") and Path(text).is_file():
+        raise KibitzError(
+            f"{text} is a model, and game records are wanted here. Score one model at a time, "
+            "or use --from to train on from one."
+        )
+    return list(map(Path, matches))
 
 
 def streams(paths: Iterable[Path], report: Report) -> Iterator[Stream]:

@@ -1,5 +1,6 @@
 """How RECORDS name an account: `lichess:NAME`, `lichess:NAME/2000` or `lichess:NAME/all`."""
 
+import glob
 import os
 import re
 from dataclasses import dataclass
@@ -28,10 +29,10 @@ class Account:
 
 
 def parse_account(given: StrPath) -> Account | None:
-    """None for a path, and for a file or folder that happens to be named like an account."""
+    """None for a path, and for files or a folder that happen to be named like an account."""
     text = os.fspath(given)
     found = _ACCOUNT.fullmatch(text)
-    if not found or os.path.exists(text):  # noqa: PTH110 (Path's can raise)
+    if not found or os.path.exists(text) or glob.glob(text):  # noqa: PTH110, PTH207
         return None
     service, name, count = found[1].lower().replace(".", ""), found[2], found[3]
     if not _NAME.fullmatch(name):

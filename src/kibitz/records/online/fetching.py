@@ -1,0 +1,166 @@
+"""From an account to a file of its latest games."""
+
+import logging
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from time import monotonic, sleep, time
+
+from filelock import FileLock, Timeout
+
+from kibitz.errors import KibitzError
+from kibitz.files import writing
+from kibitz.records.online import settings
+from kibitz.records.online.accounts import Account
+from kibitz.records.online.client import Client, CutError, MissingError, UnavailableError, document
+from kibitz.records.online.services import SERVICES
+from kibitz.records.online.store import Store, open_store
+from kibitz.words import counted
+
+log = logging.getLogger(__name__)
+
+#: One command resolves its records several times, and a server lives on for days.
+FRESH_SECONDS = 60
+_PROGRESS_SECONDS = 3
+#: Seconds before each new try after a broken answer. A try that brings games begins these anew.
+_PAUSES = (2, 10)
+
+#: For a store's folder and a number of games: their file, and when this process asked for it.
+_recent: dict[tuple[Path, int | None], tuple[Path, float]] = {}
+
+
+def fetch(accounts: Iterable[Account]) -> dict[Account, Path]:
+    now, files, fetched = monotonic(), {}, {}
+    for account in dict.fromkeys(accounts):
+        key = _folder(account), account.count
+        path, asked_at = _recent.get(key, (None, now))
+        if not (path and path.exists() and now - asked_at < FRESH_SECONDS):
+            path = fetched[key] = _fetch(account)
+        files[account] = path
+    # Counted from the end, or a long download would outlast the one before it.
+    _recent.update({key: (path, monotonic()) for key, path in fetched.items()})
+    return files
+
+
+def _address(account: Account) -> str:
+    return settings.address(account.service, SERVICES[account.service].address)
+
+
+def _folder(account: Account) -> Path:
+    """Another server's games are kept apart from those of the service itself."""
+    address = _address(account)
+    is_usual = address == SERVICES[account.service].address
+    server = "" if is_usual else f"@{zlib.crc32(address.encode()):08x}"
+    return settings.cache_folder() / f"{account.service}-{account.name.lower()}{server}"
+
+
+def _fetch(account: Account) -> Path:
+    service = SERVICES[account.service]
+    with _only_run(account), open_store(_folder(account)) as store:
+        log.info(f"Asking {service.title} for the games of {account.name} ...")
+        store.on_save = _progress(account, store)
+        try:
+            _update(account, store)
+        except UnavailableError as error:
+            if not store.count():
+                raise KibitzError(str(error)) from error
+            log.warning(f"{error} {_what_is_kept(account, store)}")
+        else:
+            store.save(updated=time())
+            log.info(_summary(account, store))
+        return store.export(account.count, service.suffix)
+
+
+@contextmanager
+def _only_run(account: Account) -> Iterator[None]:
+    """A lock for the whole service, since each wants one request at a time."""
+    folder = settings.cache_folder()
+    lock = FileLock(folder / f"{account.service}.lock")
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.info(f"Waiting for another download from {SERVICES[account.service].title} ...")
+            lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _update(account: Account, store: Store) -> None:
+    service = SERVICES[account.service]
+    token = settings.token(account.service) if service.takes_token else None
+    with closing(Client(account.service, service.title, _address(account), token)) as client:
+        try:
+            _keep_trying(client, account, store)
+        except MissingError:
+            _check_account(client, account)
+            raise
+        if not store.count():
+            _check_account(client, account)
+            raise KibitzError(f"{account} has no finished games of a kind that kibitz plays.")
+
+
+def _keep_trying(client: Client, account: Account, store: Store) -> None:
+    pauses = iter(_PAUSES)
+    while True:
+        added = store.added
+        try:
+            SERVICES[account.service].update(client, store, account.name.lower(), account.count)
+        except CutError as error:
+            pauses = iter(_PAUSES) if store.added > added else pauses
+            if not (pause := next(pauses, None)):
+                raise
+            log.info(f"{error} Trying again in {pause} s ...")
+            sleep(pause)
+        else:
+            return
+
+
+def _check_account(client: Client, account: Account) -> None:
+    service = SERVICES[account.service]
+    try:
+        with client.ask(service.profile + account.name.lower()) as response:
+            is_closed = service.is_closed(document(response))
+    except MissingError as error:
+        if not (is_closed := error.is_for_good):
+            raise UnavailableError(f"{service.title} has no account {account.name}.") from None
+    if is_closed:
+        raise UnavailableError(f"The {service.title} account {account.name} is closed.")
+
+
+def _progress(account: Account, store: Store) -> Callable[[], None]:
+    shown_at, shown = monotonic(), 0
+
+    def show() -> None:
+        nonlocal shown_at, shown
+        if store.added > shown and monotonic() - shown_at >= _PROGRESS_SECONDS:
+            shown_at, shown = monotonic(), store.added
+            log.info(f"{account}: fetched {counted(shown, 'game')} ...")
+
+    return show
+
+
+def _summary(account: Account, store: Store) -> str:
+    kept = store.count()
+    if account.count and kept >= account.count:
+        games, more = f"the latest {counted(account.count, 'game')}", f" {account}/all takes all."
+    else:
+        games, more = counted(kept, "game"), ""
+    return f"{account}: {games} ({store.added:,} fetched now).{more}"
+
+
+def _what_is_kept(account: Account, store: Store) -> str:
+    kept, age = store.count(), _age(time() - store.note("updated"))
+    games = counted(min(kept, account.count or kept), "kept game")
+    return f"Using {games} of {account}, last updated {age} ago. Some may be missing."
+
+
+def _age(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return counted(int(seconds // length), unit)
+    return "under a minute"

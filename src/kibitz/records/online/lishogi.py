@@ -1,0 +1,78 @@
+"""A Lishogi game as one of kibitz's JSON lines.
+
+Its KIF has no ratings, puts a rank before each name, and spells an increment like byoyomi. So the
+record is made from its JSON, and only the times, which that lacks, come from the KIF.
+"""
+
+import json
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+from kibitz._core import MATE
+from kibitz.time_control import TimeControl
+
+_COLOURS = {"sente": "black", "gote": "white"}
+_ENDINGS = {
+    "mate": "checkmate",
+    "resign": "resignation",
+    "stalemate": "stalemate",
+    "timeout": "abandoned",
+    "draw": "agreement",
+    "outoftime": "time",
+    "cheat": "adjudication",
+    "tryRule": "declaration",
+    "impasse27": "declaration",
+    "perpetualCheck": "perpetual-check",
+    "repetition": "repetition",
+    "illegalMove": "foul",
+}
+_DRAWN = ("draw", "repetition", "timeout")
+_SPENT = re.compile(r"^ *\d+ .*\( *(\d+):(\d+)/[\d:]*\)", re.MULTILINE)
+_EVENT = re.compile("^棋戦：(.+)", re.MULTILINE)
+
+
+def record(game: dict[str, Any]) -> str:
+    moves, status, kif = game["moves"].split(), game["status"], game.get("notation", "")
+    ending = _ENDINGS.get(status)
+    if status == "mate" and moves[-1].startswith("P*"):
+        # Lishogi has let this foul be played, and given the game to the other side.
+        moves, ending = moves[:-1], "foul"
+    players = {colour: game["players"][side] for side, colour in _COLOURS.items()}
+    # In a handicap game the KIF has each time one move late, so only their order is used.
+    times = [60 * int(minutes) + int(seconds) for minutes, seconds in _SPENT.findall(kif)]
+    line = {
+        "game": "shogi",
+        "start": game.get("initialSfen"),
+        "moves": moves,
+        "winner": _COLOURS.get(game.get("winner", ""), "draw" if status in _DRAWN else None),
+        "ending": ending,
+        "players": {colour: _name(player) for colour, player in players.items()},
+        "ratings": {colour: player.get("rating") for colour, player in players.items()},
+        "date": f"{datetime.fromtimestamp(game['createdAt'] / 1000, UTC):%Y-%m-%d}",
+        "event": found[1] if (found := _EVENT.search(kif)) else None,
+        "site": f"https://lishogi.org/{game['id']}",
+        "time_control": _time_control(game),
+        "times": times[: len(moves)],
+        "evals": [_score(each) for each in game.get("analysis", [])[: len(moves)]],
+    }
+    return json.dumps(line) + "\n"
+
+
+def _name(player: dict[str, Any]) -> str:
+    if "aiLevel" in player:
+        return f"Lishogi AI level {player['aiLevel']}"
+    return str(player.get("user", player).get("name", "Anonymous"))
+
+
+def _time_control(game: dict[str, Any]) -> str | None:
+    if clock := game.get("clock"):
+        return str(TimeControl(clock["initial"], clock["increment"], clock.get("byoyomi", 0)))
+    days = game.get("daysPerTurn")
+    return f"1/{days * 86_400}" if days else None
+
+
+def _score(analysis: dict[str, Any]) -> float | None:
+    if plies := analysis.get("mate"):
+        return float((MATE if plies > 0 else -MATE) - plies)
+    return analysis.get("eval")

@@ -1,0 +1,100 @@
+"""One account's games on disk. Games and the notes on how far they reach are saved as one."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from time import time
+from typing import Any, NamedTuple
+
+from kibitz.errors import KibitzError
+from kibitz.files import replacing, writing
+from kibitz.files.disk import drafts_beside
+
+# The log lets each game be a transaction without a wait for the disk. With an exclusive lock it
+# needs no shared memory, which a network disk lacks.
+_SCHEMA = """
+PRAGMA locking_mode = EXCLUSIVE;
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS games (id TEXT PRIMARY KEY, time INTEGER NOT NULL, text TEXT);
+CREATE INDEX IF NOT EXISTS readable ON games (time, id) WHERE text != '';
+CREATE INDEX IF NOT EXISTS running ON games (id) WHERE text IS NULL;
+CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+"""
+_ADD = """
+INSERT INTO games VALUES (?, ?, ?)
+ON CONFLICT (id) DO UPDATE SET text = excluded.text WHERE text IS NULL
+"""
+
+
+class Game(NamedTuple):
+    id: str
+    #: Milliseconds since 1970, by which the service orders games.
+    time: int
+    #: The record. Empty for a game that is left out, and None for one that is still running.
+    text: str | None
+
+
+class Store:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self._folder, self._database = folder, database
+        #: Games that were added since it was opened.
+        self.added = 0
+        self.on_save: Callable[[], None] = lambda: None
+
+    def save(self, games: Iterable[Game] = (), **notes: Any) -> None:
+        with self._database as database:
+            added = sum(database.execute(_ADD, game).rowcount * bool(game.text) for game in games)
+            if added:
+                notes["updated"] = time()
+            for name, value in notes.items():
+                database.execute("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
+        self.added += added
+        self.on_save()
+
+    def note(self, name: str, default: Any = None) -> Any:
+        row = self._database.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def count(self, since: int = 0) -> int:
+        query = "SELECT count(*) FROM games WHERE text != '' AND time >= ?"
+        return int(self._database.execute(query, (since,)).fetchone()[0])
+
+    def running(self) -> list[str]:
+        return [row[0] for row in self._database.execute("SELECT id FROM games WHERE text IS NULL")]
+
+    def export(self, count: int | None, suffix: str) -> Path:
+        """A file of the latest games, newest first."""
+        path = self._folder / f"{f'latest-{count}' if count else 'all'}{suffix}"
+        # Games are only ever added, so their number says whether the file is up to date.
+        exported, kept = self.note("exported", {}), self.count()
+        if exported.get(path.name) == kept and path.exists():
+            return path
+        for left_by_a_crash in drafts_beside(path):
+            left_by_a_crash.unlink()
+        query = "SELECT text FROM games WHERE text != '' ORDER BY time DESC, id DESC LIMIT ?"
+        with replacing(path) as file:
+            file.writelines(row[0].encode() for row in self._database.execute(query, [count or -1]))
+        self.save(exported=exported | {path.name: kept})
+        return path
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    """The caller keeps other runs away."""
+    with writing(folder):
+        folder.mkdir(exist_ok=True)
+    try:
+        with closing(sqlite3.connect(folder / "games.sqlite")) as database:
+            database.executescript(_SCHEMA)
+            yield Store(folder, database)
+    except sqlite3.OperationalError as cause:
+        raise KibitzError(
+            f"Cannot keep games in {folder}: {cause}. KIBITZ_CACHE names another place."
+        ) from cause
+    except sqlite3.DatabaseError as cause:
+        raise KibitzError(
+            f"The games kept in {folder} are damaged. Delete that folder to fetch them again."
+        ) from cause
