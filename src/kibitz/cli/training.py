@@ -59,7 +59,8 @@ def train(
         epochs: Train for this many passes through the games.
         test: Records to score at the end, and never to train on. Repeat it for more.
         from_model: Start from this model (a file, or chess, shogi or gomoku), or from the parts of
-            it that fit --arch. With --player, the result is a bot of that person.
+            it that fit --arch. With --player, or an account as RECORDS, the result is a bot of
+            that person.
         arch: default, nnue, policy-cnn, value-cnn, multitask-cnn, resnet, small-cnn or lstm.
         blocks: The network's depth. The default network's suits the budget and the corpus.
         channels: The network's width, likewise.

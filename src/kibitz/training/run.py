@@ -24,7 +24,8 @@ from kibitz.model.file import MODEL, ModelFile
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.nets import architecture_named
 from kibitz.records import sources
-from kibitz.records.sources import Paths
+from kibitz.records.online import account_names
+from kibitz.records.paths import Paths, listed
 from kibitz.records.table import numbers
 from kibitz.training import preflight, transfer
 from kibitz.training.base_loop import BaseLoop, Progress, deferred_interrupt
@@ -79,8 +80,8 @@ def train(
 
     `balance` thins out crowded ratings, prolific players and bullet games. An engine's score counts
     `score_weight` times as much as a result. A `from_model` together with `Filters(player=...)`
-    makes a bot of that person. Under `torchrun` the processes share the work, the first one writes,
-    and all return the model.
+    makes a bot of that person, who is by default the owner of any accounts among `records`. Under
+    `torchrun` the processes share the work, the first one writes, and all return the model.
     """
     base = None if from_model is None else as_model(from_model)
     arch = arch or (preflight.architecture_of(base) if base else "default")
@@ -91,10 +92,14 @@ def train(
         score_weight=score_weight, augment=augment, balance=balance, split=split, checks=checks,
         seed=seed, threads=threads,
     )  # fmt: skip
-    filters = filters or Filters()
+    filters, records = filters or Filters(), listed(records)
+    can_imitate = base is not None and "policy" in base.heads
+    if can_imitate and not filters.player and (names := account_names(records)):
+        filters = replace(filters, player=names)
+        log.info(f"Making a bot of {' and '.join(names)}, as --player would.")
     curves = [curves] if isinstance(curves, str | PathLike) else curves or []
     drawn = [(each, curves_kind(each)) for each in curves]
-    is_bot = base is not None and bool(filters.player) and "policy" in base.heads
+    is_bot = can_imitate and bool(filters.player)
     if base and is_bot:
         check_bot_options(base, options)
     if output is not None:
