@@ -36,6 +36,7 @@ OUTPUTS = [
     ("launcher my.kibitz --output", "out.exe"),
     (f"{REVIEW} --output", "out.pgn"),
     (f"{REVIEW} --output", "out.html"),
+    ("scout in --player Ann --model my.kibitz --games 1 --output", "out.html"),
     ("generate random --label in --games 1 --parallel 1 --output", "out"),
     (f"{IMPROVE} --output", "out.kibitz"),
     (f"{IMPROVE} -o new.kibitz --curves", "out.csv"),
@@ -57,7 +58,7 @@ WRITE_NOTHING = {
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("in").mkdir()
-    write_games("in/a.pgn", "chess", 8, plies=8)
+    write_games("in/a.pgn", "chess", 8, plies=8, players={"white": "Ann"})
     shutil.copy(model_path("chess"), "my.kibitz")
 
     def round_(self):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 _HOMES = {
     "analysis.coaching": ["Coaching", "coach"],
     "analysis.review": ["Review", "ReviewedMove", "review"],
+    "analysis.scouting": ["Scouting", "scout"],
     "arena.match": ["MatchResult", "match"],
     "data.filters": ["Filters"],
     "data.games": ["convert", "read"],
@@ -60,6 +61,7 @@ __all__ = [
     "Review",
     "ReviewedMove",
     "Round",
+    "Scouting",
     "TrainedModel",
     "TrainingReport",
     "Variation",
@@ -77,6 +79,7 @@ __all__ = [
     "register",
     "review",
     "run_engine",
+    "scout",
     "serve",
     "train",
     "write",
@@ -88,6 +91,7 @@ __all__ = [
 if TYPE_CHECKING:
     from kibitz.analysis.coaching import Coaching, coach
     from kibitz.analysis.review import Review, ReviewedMove, review
+    from kibitz.analysis.scouting import Scouting, scout
     from kibitz.arena.match import MatchResult, match
     from kibitz.data.filters import Filters
     from kibitz.data.games import convert, read

@@ -1,14 +1,14 @@
 import shutil
-from dataclasses import replace
 
 import pytest
 from helpers import GAMES, board_after, random_record, write_games
 
 import kibitz
 from kibitz import KibitzError, Record
-from kibitz.analysis.review import nth_game
-from kibitz.cli.main import main
-from kibitz.records.record import record_of
+from kibitz.analysis.critic import Look, Opinion
+from kibitz.analysis.notes import unreviewed
+from kibitz.analysis.verdicts import verdicts
+from kibitz.records.record import boards_of, record_of
 
 
 @pytest.mark.parametrize(
@@ -106,43 +106,77 @@ def test_an_annotated_record_keeps_the_game_and_its_comments(tmp_path, game, suf
         assert f"Better: {move.best_notation}" in again.comments[move.ply - 1]
 
 
-def test_a_coach_sees_the_mistake_that_recurs(tmp_path):
-    games = [SCHOLARS_MATE, "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#", "d4 d5 c4 e6"]
-    records = [
-        Record(game="chess", moves=each.split(), players={"black": "Pupil"}) for each in games
-    ]
-    records.insert(1, Record(game="chess", moves=["a3"], players={"white": "Other"}))
-    kibitz.write(records, tmp_path / "a.pgn")
-    made = kibitz.coach(tmp_path / "a.pgn", "pupil", judge="chess,nodes=100")
-    assert (made.games, made.misses[0].games, made.misses[0].move.notation) == (3, [1, 2], "Nf6")
-    assert [(each.name, each.moves) for each in made.phases] == [("opening", 8)]
-    assert made.openings[0].name.startswith("Black: e4 e5")
-    assert made.estimate.low <= made.estimate.rating <= made.estimate.high
-    kibitz.write(made.puzzles, tmp_path / "puzzles.pgn")
-    puzzle = next(kibitz.read(tmp_path / "puzzles.pgn"))
-    assert puzzle.start.startswith("r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b")
-    assert puzzle.moves == made.misses[0].move.line
-    with pytest.raises(KibitzError, match="Pupil"):
-        kibitz.coach(tmp_path / "a.pgn", "Pupl")
+def test_a_review_is_the_same_on_any_number_of_cores(monkeypatch):
+    def on(cores):
+        monkeypatch.setattr("kibitz.analysis.panel.usable_cores", lambda: cores)
+        return kibitz.review(random_record("chess", 2, 8)).moves
+
+    alone = on(1)
+    assert alone == on(3) and any(each.label for each in alone)
 
 
-def test_a_coach_names_what_is_left_out_and_writes_no_empty_puzzles(tmp_path, caplog):
-    first = Record(game="gomoku", size=15, moves=["h8"], players={"black": "Pupil"})
-    kibitz.write([first, replace(first, size=20)], games := tmp_path / "a.sgf")
-    (puzzles := tmp_path / "puzzles.sgf").write_text("mine")
-    main(
-        ["review", str(games), "--player", "Pupil", "--judge", "gomoku,nodes=1", "-o", str(puzzles)]
-    )
-    assert "Left out 1 game" in caplog.text and "is not written" in caplog.text
-    assert puzzles.read_text() == "mine"
+class Scripted:
+    """A panel whose opinions are given, by ply and look."""
+
+    searches = True
+
+    def __init__(self, script):
+        self.script, self.asked = script, []
+
+    def map(self, work, plies):
+        return [work(self, ply) for ply in plies]
+
+    def opinions(self, board, look, lines):
+        self.asked.append((board.ply, look))
+        looks = self.script[board.ply]
+        score, move = looks[min(look, len(looks) - 1)]
+        return [Opinion(score, [board.parse(move)])]
 
 
-def test_a_mislabelled_gomoku_record_is_coached_from_its_set_up_stones(tmp_path):
-    (path := tmp_path / "a.sgf").write_text(
-        "(;GM[1]SZ[15]PW[Pupil]AB[hh][ih][jh][kh]AW[gh][cc][dc][ec][fc];W[ao];B[lh])"
-    )
-    made = kibitz.coach(path, "Pupil", game="gomoku", judge="gomoku,nodes=100")
-    assert made.puzzles[0].start == nth_game(path, 1, "gomoku").start is not None
+@pytest.mark.parametrize(
+    ("before", "after", "label"),
+    [
+        ([(0.5, "d4")], [(0.8, "e5")], "blunder"),
+        ([(0.5, "d4")], [(0.8, "e5"), (0.52, "e5")], None),
+        ([(0.5, "d4"), (0.5, "e4")], [(0.8, "e5")], None),
+        ([(0.5, "e4"), (0.5, "e4"), (0.5, "d4")], [(0.8, "e5")], "blunder"),
+    ],
+)
+def test_only_a_deep_look_labels_and_never_the_judges_own_move(before, after, label):
+    boards = boards_of(Record(game="chess", moves=["e4"]))
+    panel = Scripted([before, after])
+    (verdict,) = verdicts(panel, boards)
+    assert verdict.label == label and {(0, Look.DEEP), (1, Look.DEEP)} <= set(panel.asked)
+
+
+def test_the_centre_opening_of_renju_is_never_labelled():
+    def labels(rules, moves):
+        boards = boards_of(Record(game="gomoku", rules=rules, moves=moves.split()))
+        found = verdicts(Scripted([[(0.9, "a15")]] * len(boards)), boards)
+        return [bool(each.label) for each in found]
+
+    assert labels("renju", "h8 i9 j6 a1 c1")[:3] == [False] * 3
+    assert labels("renju", "h8 i9 k6")[2] and labels("renju", "h8 j9")[1]
+    assert labels("freestyle", "h8 i9") == [False, True]
+
+
+def test_the_only_good_move_is_praised_if_few_would_find_it(tmp_path):
+    def reviewed(start, moves):
+        return kibitz.review(Record(game="chess", start=start, moves=moves.split()), rating=800)
+
+    sacrifice = reviewed("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - - 1 1", "Qd8+")
+    assert sacrifice.moves[0].is_praised and "The next best" in sacrifice.moves[0].reason
+    assert not reviewed("4k3/7p/8/3q4/8/8/7P/3RK3 w - - 0 1", "Rxd5").moves[0].is_praised
+    kibitz.write_review(sacrifice, tmp_path / "a.pgn")
+    (saved,) = kibitz.read(tmp_path / "a.pgn")
+    assert "The only good move" in saved.comments[0] and not unreviewed(saved).comments
+
+
+def test_unnamed_gomoku_rules_are_mentioned(caplog):
+    kibitz.review(Record(game="gomoku", moves=["h8"], rules="renju"))
+    assert not caplog.text
+    kibitz.review(Record(game="gomoku", moves=["h8"]))
+    assert "--rules standard or renju" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from helpers import board_after, write_games
 
 import kibitz
 from kibitz import Filters, KibitzError
-from kibitz.analysis.critic import critic_of
+from kibitz.analysis.panel import panel_of
 from kibitz.cli import views
 from kibitz.protocols.players import own_player
 
@@ -65,8 +65,8 @@ def test_a_bot_on_a_clock_plays_no_better_than_its_person(tiny_model, tmp_path):
     assert (player.ends_games, patient.ends_games, patient.online_rating) == (True, False, 1000)
     assert own_player(path, True, {"level": "5"}).inner.level.rating == pytest.approx(2200)
     assert own_player(f"{path},mode=search").level is None
-    with critic_of(bot, bot, bot.board(), None, 0.1) as critic:
-        assert (critic.searches, critic.player.level) == (True, None)
+    with panel_of(bot, bot, bot.board()) as panel:
+        assert panel.searches and [*panel.map(lambda critic, _: critic.player.level, [0])] == [None]
 
 
 def test_a_bot_with_no_rating_draws_moves_as_its_person_would(tiny_model):

@@ -136,14 +136,36 @@ def test_a_pasted_record_is_reviewed_saved_and_tried_again(page, tmp_path):
 
 def test_a_players_games_are_coached(page):
     page.get_by_role("link", name="Review").click()
-    page.locator("textarea:visible").fill(f'[Black "Pupil"]\n{RECORD}\n\n' * 2)
+    missed = '[White "Pupil"]\n[Black "{}"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. a3 Nxh5 0-1\n\n'
+    page.locator("textarea:visible").fill(missed.format("One") + missed.format("Two"))
     press(page, "Read the text")
     page.get_by_label("Or all the games of").fill("Pupil")
     press(page, "Review the player")
-    expect(page.locator(".cards")).to_contain_text("Games 1, 2: Nf6")
+    puzzle = page.locator(".cards").last
+    expect(puzzle).to_contain_text("Games 1, 2, against One")
+    puzzle.get_by_text("Answer").click()
+    expect(puzzle.get_by_role("button", name="Qxf7#")).to_be_visible()
     with page.expect_download() as saved:
         press(page, "Download the puzzles (PGN)")
     assert next(kibitz.read(saved.value.path())).start
+
+
+def test_a_scouting_report_can_be_walked_and_keeps_names_as_text(page, tmp_path):
+    lines = ["e4 e5 Nf3 Nc6 Bc4", "e4 e5 Nf3 Nc6 Bb5", "Nf3 Nc6 e4 e5 Bb5"]
+    games = [
+        kibitz.Record(game="chess", moves=each.split(), players={"black": HOSTILE}, tags={"Opening": HOSTILE})
+        for each in lines
+    ]  # fmt: skip
+    kibitz.write(games, tmp_path / "a.jsonl")
+    kibitz.write_review(kibitz.scout(tmp_path / "a.jsonl", HOSTILE), tmp_path / "a.html")
+    page.goto((tmp_path / "a.html").as_uri())
+    tree = page.locator(".explorer table")
+    for move in ("Nf3", "Nc6", "e4", "e5"):
+        tree.get_by_role("button", name=move).click()
+    expect(page.locator(".explorer .better-line")).to_have_text("Starte4e5Nf3Nc6")
+    expect(tree.locator("tbody tr").first).to_contain_text("Bb52")
+    expect(page.locator("h2").first).to_contain_text(HOSTILE)
+    assert page.locator("img").count() == 0
 
 
 def test_a_tiny_model_is_trained_and_played(page, tmp_path):

@@ -1,57 +1,36 @@
-"""One player's games taken together: where they go wrong, and what they could have found."""
+"""One player's games taken together: where they go wrong, and what to work on."""
 
-import logging
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from itertools import count, islice
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass, field, replace
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 from kibitz._core import Board
-from kibitz.analysis.critic import critic_of
-from kibitz.analysis.review import LABELS, Review, ReviewedMove, boards_of, judged, level_of
+from kibitz.analysis import tallies
+from kibitz.analysis.critic import Critic, Opinion
+from kibitz.analysis.dossier import Dossier, Played, dossier_of
+from kibitz.analysis.misses import Miss, misses_in
+from kibitz.analysis.panel import Panel, panel_of
+from kibitz.analysis.people import Audience, circumstances_in
+from kibitz.analysis.priorities import Example, Priority, example_of, priorities_of
+from kibitz.analysis.reasons import reason_for
+from kibitz.analysis.review import Review, ReviewedMove, judged, warn_of_unnamed_rules
+from kibitz.analysis.risks import risk_in
 from kibitz.analysis.strength import Estimate, estimated_rating
-from kibitz.data.columns import plain_name
+from kibitz.analysis.tallies import Motif, Own, Results, Tally, tally
 from kibitz.data.filters import Filters
-from kibitz.data.games import read
-from kibitz.errors import KibitzError
 from kibitz.games import GAMES, placing
-from kibitz.model.model import Model, ModelLike, as_model
+from kibitz.model.model import ModelLike
 from kibitz.protocols.players import PlayerLike
-from kibitz.records.record import Record
+from kibitz.records.record import Record, boards_of
 from kibitz.records.sources import Paths
-from kibitz.words import counted
 
-log = logging.getLogger(__name__)
-
-K = TypeVar("K", bound=Hashable)
-
-_USUAL_GAMES, _USUAL_MOVETIME = 100, 0.05
-_PHASES, _OPENING_PLIES, _MOST_ROWS = ("opening", "middlegame", "endgame"), 4, 8
-#: A miss is findable if so many players of that level would have played the better move.
-_FINDABLE = 0.15
-
-
-@dataclass(frozen=True)
-class Tally:
-    name: str
-    games: int
-    moves: int
-    #: Blunders are among them.
-    mistakes: int
-    #: Expected score lost, for each move.
-    loss: float
-
-
-@dataclass(frozen=True)
-class Miss:
-    #: Which of the player's games it was made in, from 1. It recurs if there are several.
-    games: list[int]
-    move: ReviewedMove
-    #: From the position, or in gomoku from the start of the game, to the line's end.
-    puzzle: Record
+_USUAL_GAMES, _USUAL_SECONDS = 100, 0.05
+#: A slip that is less likely is not worth explaining.
+_LEAST_CHANCE = 0.005
 
 
 @dataclass(frozen=True)
@@ -63,10 +42,28 @@ class Coaching:
     phases: list[Tally]
     #: By colour and first moves, the costliest first.
     openings: list[Tally]
-    #: Mistakes that recur or were findable, the most worth studying first.
+    #: The mistakes that make sound puzzles, the most worth studying first.
     misses: list[Miss]
-    #: Whether Ctrl-C ended it.
+    #: Whether Ctrl-C ended it, so that it is partial.
     interrupted: bool
+    #: The three things most worth working on.
+    priorities: list[Priority]
+    #: Whom the `expected` mistakes are of. None if the model predicts no moves.
+    peers: str | None
+    overall: Tally
+    themes: list[Tally]
+    #: By whether they were losing, level or winning; by the time left; and from the oldest games.
+    standings: list[Tally]
+    clocks: list[Tally]
+    trend: list[Tally]
+    converting: Results
+    saving: Results
+    #: The same mistake in the same position.
+    recurring: list[Example]
+    #: Numbers of games, by the reason.
+    left_out: dict[str, int]
+    #: Of each game.
+    reviews: list[Review] = field(repr=False)
 
     @property
     def puzzles(self) -> list[Record]:
@@ -74,30 +71,25 @@ class Coaching:
 
     def as_dict(self) -> dict[str, Any]:
         misses = [asdict(each) | {"puzzle": each.puzzle.as_dict()} for each in self.misses]
-        estimate = self.estimate and self.estimate._asdict()
-        return asdict(replace(self, misses=[])) | {"estimate": estimate, "misses": misses}
+        values = asdict(replace(self, misses=[], reviews=[]))
+        del values["reviews"]
+        return values | {"estimate": self.estimate and self.estimate._asdict(), "misses": misses}
 
 
-class _Own(NamedTuple):
-    """One of the player's moves."""
-
-    number: int
+class Studied(NamedTuple):
     review: Review
-    board: Board
-    move: ReviewedMove
-
-    @property
-    def is_mistake(self) -> bool:
-        return -self.move.credit >= LABELS["mistake"]
+    own: list[Own]
+    misses: list[Miss]
 
 
 def coach(
     records: Paths,
-    player: str | Sequence[str],
+    player: str | Sequence[str] | None = None,
     model: ModelLike | None = None,
     *,
     game: str | None = None,
     games: int = _USUAL_GAMES,
+    filters: Filters | None = None,
     rating: int | str | None = None,
     judge: PlayerLike | None = None,
     movetime: float | None = None,
@@ -105,121 +97,117 @@ def coach(
 ) -> Coaching:
     """Reviews the first so many `games` of `player`, who may have several spellings.
 
-    The rest is as for `review`, but for a shorter usual `movetime`. `on_progress` gets the share
-    that is done. Ctrl-C gives the result of the games so far. `game` is as in `Filters`.
+    An account among the `records` is its own player. The rest is as for `review`. `on_progress`
+    gets the share that is done. Ctrl-C gives the result of the games so far. `game` is as in
+    `Filters`.
     """
-    if games < 1:
-        raise KibitzError("--games must be at least 1.")
-    given = None if model is None else as_model(model)
-    if given and game:
-        given.require_game(game, "review")
-    filters = Filters(player=player, game=given.game if given else game)
-    if not filters.player:
-        raise KibitzError("Name the player whose games to review.")
-    found = _on_one_board(list(islice(read(records, filters=filters), games)))
-    model = given or as_model(found[0].game)
-    level, reviews, plies = level_of(model, rating), [], count(1)
-    total = sum(len(each.moves) for each in found)
+    filters = replace(filters or Filters(), game=game) if game else filters
+    dossier = dossier_of(records, player, model, filters, games)
+    audience, empty = Audience.of(dossier.model, rating), boards_of(dossier.games[0].record)[0]
+    warn_of_unnamed_rules([each.record for each in dossier.games])
+    studied, shares = list[Studied](), [0.0] * len(dossier.games)
 
-    def tick(_: ReviewedMove) -> None:
-        if on_progress:
-            on_progress(next(plies) / total)
+    def study(played: Played) -> Studied:
+        def tick(share: float) -> None:
+            shares[played.number - 1] = share
+            if on_progress:
+                on_progress(sum(shares) / len(shares))
 
-    empty = boards_of(found[0])[0]
-    with critic_of(judge, model, empty, movetime, _USUAL_MOVETIME) as critic:
+        review = judged(played.record, audience, judges, tick)
+        own = own_moves(played, review, audience, evaluators)
+        misses = misses_in(played, [each.move for each in own], audience, evaluators)
+        tick(1)
+        return Studied(review, own, misses)
+
+    # A second game keeps the cores busy while the first waits for its last search.
+    with ThreadPoolExecutor(2) as pool, ExitStack() as stack:
+        judges = evaluators = stack.enter_context(
+            panel_of(judge, dossier.model, empty, movetime, _USUAL_SECONDS)
+        )
+        if judge is not None or movetime is not None:
+            evaluators = stack.enter_context(panel_of(None, dossier.model, empty))
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         with suppress(KeyboardInterrupt):
-            for record in found:
-                reviews.append(judged(record, model, level, critic, tick))
-        if not reviews:
-            raise KeyboardInterrupt
-    return _summary(filters.player, model, reviews, interrupted=len(reviews) < len(found))
+            for each in pool.map(study, dossier.games):
+                studied.append(each)
+    if not studied:
+        raise KeyboardInterrupt
+    return _summary(dossier, audience, studied)
 
 
-def _on_one_board(found: list[Record]) -> list[Record]:
-    """One judge plays one game, on a board of one size."""
-    kept = [each for each in found if (each.game, each.size) == (found[0].game, found[0].size)]
-    if left := len(found) - len(kept):
-        log.warning(f"Left out {counted(left, 'game')} of another kind or size than the first.")
-    return kept
+def own_moves(played: Played, review: Review, audience: Audience, panel: Panel) -> list[Own]:
+    record, boards = played.record, boards_of(played.record)
+    moves = [review.moves[ply] for ply in played.plies]
+    likely = audience.likely(record, [boards[ply] for ply in played.plies])
+    phases = list(accumulate(map(GAMES[record.game].phase, boards), max))
+    met, opening = circumstances_in(record), tallies.opening_of(played.colour, review.moves)
+
+    def own(critic: Critic, turn: tuple[ReviewedMove, dict[int, float]]) -> Own:
+        ply = turn[0].ply - 1
+        risks = _risks(critic, boards[ply], *turn) if turn[1] else (None, {})
+        return Own(
+            played, turn[0], placing(boards[ply]), phases[ply], met[ply].clock, opening, *risks
+        )
+
+    return list(panel.map(own, zip(moves, likely, strict=True)))
 
 
-def _summary(
-    names: Sequence[str], model: Model, reviews: list[Review], interrupted: bool
-) -> Coaching:
-    wanted, game = set(map(plain_name, names)), GAMES[model.game]
-    own = [
-        _Own(number, review, board, move)
-        for number, review in enumerate(reviews, 1)
-        for board, move in zip(boards_of(review.record), review.moves, strict=False)
-        if plain_name(review.record.players.get(move.colour)) in wanted
-    ]
-    phases = _grouped(own, lambda each: bisect_left(game.phase_ends, each.move.ply))
-    openings = [_tally(*each) for each in _grouped(own, _opening).items()]
-    openings.sort(key=lambda each: (each.games < 2, -each.loss * each.moves))
-    sides = {
-        (each.number, each.move.colour): (each.review.record, each.move.colour) for each in own
-    }
+def _risks(
+    critic: Critic, board: Board, move: ReviewedMove, likely: dict[int, float]
+) -> tuple[float, dict[Motif, float]]:
+    known = Opinion(move.score, [board.parse(move.best)])
+    risk, motifs = risk_in(critic, board, likely, known), defaultdict[Motif, float](float)
+    for chance, verdict in risk.slips:
+        if chance >= _LEAST_CHANCE and (reason := reason_for(critic, board, verdict)).theme:
+            motifs[reason.theme.value, reason.is_missed] += chance
+    return risk.chance, dict(motifs)
+
+
+def _summary(dossier: Dossier, audience: Audience, studied: list[Studied]) -> Coaching:
+    own, games = [move for each in studied for move in each.own], dossier.games[: len(studied)]
+    standings, unreached = tallies.by_standing(own), len(dossier.games) - len(studied)
+    mistakes = (each for each in own if each.move.is_mistake)
+    same = tallies.grouped(mistakes, lambda each: (each.placing, each.move.move)).values()
+    recurring = (each for each in map(example_of, same) if len(each.games) > 1)
     return Coaching(
-        player=names[0],
-        games=len(reviews),
-        estimate=estimated_rating(model, sides.values()),
-        phases=[_tally(_PHASES[phase], phases[phase]) for phase in sorted(phases)],
-        openings=openings[:_MOST_ROWS],
-        misses=_misses(own),
-        interrupted=interrupted,
+        player=dossier.player,
+        games=len(games),
+        estimate=estimated_rating(dossier.model, ((each.record, each.colour) for each in games)),
+        phases=[tally(*each) for each in tallies.by_phase(own).items()],
+        openings=tallies.by_opening(own),
+        misses=_ranked(studied),
+        interrupted=unreached > 0,
+        priorities=priorities_of(own),
+        peers=_peers(audience, games) if own[0].risk is not None else None,
+        overall=tally("all", own),
+        themes=list(tallies.by_motif(own).values()),
+        standings=[tally(*each) for each in standings.items()],
+        clocks=[tally(*each) for each in tallies.by_clock(own).items()],
+        trend=tallies.by_period(own),
+        converting=tallies.results(standings.get("winning", [])),
+        saving=tallies.results(standings.get("losing", [])),
+        recurring=sorted(recurring, key=lambda each: -len(each.games)),
+        left_out=dossier.left_out
+        | ({"not reached before the stop": unreached} if unreached else {}),
+        reviews=[each.review for each in studied],
     )
 
 
-def _grouped(own: Iterable[_Own], key: Callable[[_Own], K]) -> dict[K, list[_Own]]:
-    groups = defaultdict(list)
-    for each in own:
-        groups[key(each)].append(each)
-    return groups
+def _peers(audience: Audience, games: list[Played]) -> str:
+    names = {audience.name(each.record, each.colour) for each in games}
+    return names.pop() if len(names) == 1 else "players of their rating at each game"
 
 
-def _opening(own: _Own) -> str:
-    first = " ".join(each.notation for each in own.review.moves[:_OPENING_PLIES])
-    return f"{own.move.colour.title()}: {first}"
-
-
-def _tally(name: str, own: list[_Own]) -> Tally:
-    loss = sum(max(-each.move.credit, 0) for each in own) / len(own)
-    games, mistakes = {each.number for each in own}, sum(each.is_mistake for each in own)
-    return Tally(name, len(games), len(own), mistakes, loss)
-
-
-def _misses(own: list[_Own]) -> list[Miss]:
-    def same(each: _Own) -> tuple[str, ...]:
-        return each.move.move, placing(each.board)
-
-    def findable(move: ReviewedMove) -> float:
-        return _FINDABLE if move.best_probability is None else move.best_probability
-
-    mistakes = (each for each in own if each.is_mistake and each.move.best != each.move.move)
-    misses = [
-        Miss(sorted({each.number for each in group}), group[0].move, _puzzle(group[0]))
-        for group in _grouped(mistakes, same).values()
-    ]
-    misses = [each for each in misses if len(each.games) > 1 or findable(each.move) >= _FINDABLE]
+def _ranked(studied: list[Studied]) -> list[Miss]:
+    """Each position once. First come those that recur, and then the costly and findable ones."""
+    found: dict[str, Miss] = {}
+    for _, own, misses in studied:
+        placings = {each.move.ply: each.placing for each in own}
+        for miss in misses:
+            first = found.get(placings[miss.move.ply], miss)
+            games = sorted({*first.games, *miss.games})
+            found[placings[miss.move.ply]] = replace(first, games=games)
     return sorted(
-        misses, key=lambda each: (-len(each.games), each.move.credit * findable(each.move))
-    )
-
-
-def _puzzle(own: _Own) -> Record:
-    record, move = own.review.record, own.move
-    has_setups = not GAMES[record.game].moves_are_points
-    before = [] if has_setups else record.moves[: move.ply - 1]
-    note = f"The move to find. In the game, {move.notation} lost {-100 * move.credit:.0f} points."
-    return Record(
-        game=record.game,
-        start=own.board.position() if has_setups else record.start,
-        size=record.size,
-        rules=record.rules,
-        moves=[*before, *move.line],
-        players=record.players,
-        date=record.date,
-        site=record.site,
-        event=f"Game {own.number}, ply {move.ply}: {move.colour} to play",
-        comments=[*[None] * len(before), note, *[None] * (len(move.line) - 1)],
+        found.values(),
+        key=lambda each: (-len(each.games), each.move.credit * (each.chance or 1e-9)),
     )

@@ -1,22 +1,28 @@
 """Any player as the judge of a review: who is ahead in a position, and how to go on."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
-from kibitz.model.model import Model
+from kibitz.games import along
 from kibitz.play.player import ForfeitError, Player
-from kibitz.play.turn import Limits, Turn
-from kibitz.protocols.players import PlayerLike, model_of, opened
+from kibitz.play.turn import Limits, Line, Turn
 
-_MOST_SECONDS = 3600
-_NAMES_NODES = re.compile(r",\s*nodes\s*=", re.IGNORECASE)
+_FEWEST_PLIES = 7
+
+
+class Look(IntEnum):
+    """How hard a judge searches."""
+
+    BRIEF = 0
+    DEEP = 1
+    DEEPEST = 2
 
 
 class Opinion(NamedTuple):
@@ -27,66 +33,82 @@ class Opinion(NamedTuple):
     #: Plies to the end, if the win or the loss is proven.
     mate: int | None = None
 
+    @property
+    def wins(self) -> bool:
+        """Whether the mover has a proven win."""
+        return self.mate is not None and self.score == 1
+
+    @property
+    def loses(self) -> bool:
+        return self.mate is not None and self.score == 0
+
     def before(self, move: int) -> "Opinion":
         """The other side's, if this is of the position after their `move`."""
-        return Opinion(1 - self.score, [move], None if self.mate is None else self.mate + 1)
+        mate = None if self.mate is None else self.mate + 1
+        return Opinion(1 - self.score, [move, *self.line], mate)
+
+    def after(self) -> "Opinion":
+        """The other side's, once the first move is made."""
+        return Opinion(1 - self.score, self.line[1:], self.mate and self.mate - 1)
 
 
 @dataclass
 class Critic:
     player: Player
-    limits: Limits
+    #: For each `Look`.
+    limits: Sequence[Limits]
+    #: Whether each search begins afresh, so that its result does not depend on those before.
+    forgets: bool
+    stop: threading.Event
 
-    @property
-    def searches(self) -> bool:
-        return self.player.takes_time
+    def opinion(self, board: Board, look: Look, only: Sequence[int] = ()) -> Opinion:
+        return self.opinions(board, look, only)[0]
 
-    def opinion(self, board: Board, only: Sequence[int] = (), lines: int = 1) -> Opinion:
-        """An outside engine may ignore `only`."""
-        turn = Turn(board, self.limits, only=list(only), lines=lines, on_thought=lambda _: None)
+    def continued(self, board: Board, opinion: Opinion) -> Opinion:
+        """With enough of a line to explain. A search that is cut off may give one move."""
+        line, end = opinion.line, along(board, opinion.line)[-1]
+        if not self.player.takes_time or not 0 < len(line) < _FEWEST_PLIES or end.outcome():
+            return opinion
+        return opinion._replace(line=line + self.opinion(end, Look.BRIEF).line)
+
+    def opinions(
+        self, board: Board, look: Look, only: Sequence[int] = (), lines: int = 1
+    ) -> list[Opinion]:
+        """The best first. An outside engine may ignore `only`, and give fewer `lines`."""
+        if self.forgets:
+            self.player.new_game()
+        turn = Turn(
+            board, self.limits[look], list(only), lines, on_thought=lambda _: None, stop=self.stop
+        )
         try:
             thought = self.player.think(turn, np.random.default_rng(0))
         except ForfeitError as forfeit:
             if outcome := board.outcome():
-                return at_the_end(outcome.winner, board)
+                return [at_the_end(outcome.winner, board)]
             if forfeit.ending == "resignation":
-                return Opinion(0, [])
+                return [Opinion(0, [])]
             raise KibitzError(
                 f"The judge {self.player.name} {forfeit.reason} at ply {board.ply + 1}."
             ) from forfeit
+        if thought.has_values:
+            return [_opinion(board, line) for line in thought.lines]
+        # Engines often say nothing of a move that wins at once, or is the only one.
         after = board.after(thought.move)
-        if not thought.has_values:
-            # Engines often say nothing of a move that wins at once, or is the only one.
-            if outcome := after.outcome():
-                return at_the_end(outcome.winner, after).before(thought.move)
-            if len(board.legal_moves()) == 1:
-                return self.opinion(after).before(thought.move)
-            raise KibitzError(f"{self.player.name} gives no scores, so it cannot judge a game.")
-        best = thought.lines[0]
-        if best.mate:
-            return Opinion(float(best.mate > 0), best.moves, abs(best.mate))
-        score = min(max((1 + float(best.value)) / 2, 0), 1)
-        # Only a search counts the plies, but a value player too sees a win at once.
-        return Opinion(score, best.moves, 1 if score == 1 and after.outcome() else None)
+        if outcome := after.outcome():
+            return [at_the_end(outcome.winner, after).before(thought.move)]
+        if len(board.legal_moves()) == 1:
+            return [self.opinion(after, look).before(thought.move)]
+        raise KibitzError(f"{self.player.name} gives no scores, so it cannot judge a game.")
+
+
+def _opinion(board: Board, line: Line) -> Opinion:
+    if line.mate:
+        return Opinion(float(line.mate > 0), line.moves, abs(line.mate))
+    score = min(max((1 + float(line.value)) / 2, 0), 1)
+    # Only a search counts the plies, but a value player too sees a win at once.
+    wins_at_once = score == 1 and board.after(line.moves[0]).outcome()
+    return Opinion(score, line.moves, 1 if wins_at_once else None)
 
 
 def at_the_end(winner: str, board: Board) -> Opinion:
     return Opinion(0.5, []) if winner == "draw" else Opinion(float(winner == board.turn), [], 0)
-
-
-@contextmanager
-def critic_of(
-    judge: PlayerLike | None, model: Model, empty: Board, movetime: float | None, usual: float
-) -> Iterator[Critic]:
-    """A judge that is given neither nodes nor a `movetime` gets the `usual` seconds."""
-    if movetime is not None and not 0.001 <= movetime <= _MOST_SECONDS:
-        raise KibitzError(f"--movetime must be from 0.001 to {_MOST_SECONDS:,}.")
-    if judge is None:
-        judge = model if model.is_evaluator else f"{empty.game}-nnue"
-    if network := model_of(judge):
-        network.require_game(empty.game, "review")
-        network.require_head("value", "A review")
-    has_nodes = isinstance(judge, str) and _NAMES_NODES.search(judge)
-    limits = Limits(movetime=movetime or (None if has_nodes else usual), overhead=0)
-    with opened(judge, empty, is_limited=True, is_judge=True) as player:
-        yield Critic(player, limits)

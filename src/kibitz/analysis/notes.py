@@ -9,14 +9,17 @@ from dataclasses import replace
 from itertools import groupby, islice, zip_longest
 
 from kibitz._core import MATE
-from kibitz.analysis.review import LABELS, Review, ReviewedMove
+from kibitz.analysis.review import Review, ReviewedMove
+from kibitz.analysis.verdicts import LABELS
 from kibitz.games import GAMES, Game
 from kibitz.records.record import Record
 from kibitz.records.tree import Variation
 
 _SIGN = "[kibitz]"
 #: On the last move, so that it shows if the owner has played on.
-_LINE_END = f"{_SIGN} End of the better line."
+_BETTER_END, _REFUTATION_END = (
+    f"{_SIGN} End of the {line}." for line in ("better line", "refutation")
+)
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -28,10 +31,12 @@ _SIGNED = re.escape(_SIGN)
 # The first release did not sign its verdicts, and ended them "At this level".
 _VERDICT = _pattern(
     rf"(?P<sign>{_SIGNED} )?(?:{'|'.join(map(str.title, LABELS))}): from \d+% to \d+%\."
-    r"(?: A turning point\.)?(?: Better: [^.]{1,200}\.)?"
+    r"(?: A turning point\.)?(?: Why: [^.]{1,300}\.)?(?: Better: [^.]{1,400}\.)?"
     r"(?: At this level \d+% of players find it\.| Chance of finding it: \d+%, for [^.]{1,200}\.)?"
+    rf"|{_SIGNED} The only good move: [^.]{{1,100}}\."
+    r" Chance of finding it: \d+%, for [^.]{1,200}\."
 )
-_LINE_ENDS = _pattern(_LINE_END.replace("[", r"\[").replace(".", r"\."))
+_LINE_ENDS = _pattern(rf"{_SIGNED} End of the (?:better line|refutation)\.")
 _RUN = r"\d{1,6}(?:-\d{1,6})?"
 _SCORES = _pattern(rf"{_SIGNED} Scores added at plies ({_RUN}(?:, {_RUN})*)\.")
 
@@ -47,7 +52,7 @@ def annotated(review: Review) -> Record:
             scored.append(move.ply)
         evals.append(score)
         comments.append(_joined(comment, _verdict(move, move.ply in turns)))
-    lines = [_variation(each) for each in review.lessons if not _has_line(record, each)]
+    lines = [line for each in review.lessons for line in _variations(record, review, each)]
     credit = f"{_SIGN} Scores added at plies {_runs(scored)}." if scored else None
     return replace(
         record,
@@ -76,16 +81,16 @@ def unreviewed(record: Record) -> Record:
 
 
 def _verdict(move: ReviewedMove, is_turning_point: bool) -> str | None:
+    why, share = move.reason and move.reason[0].lower() + move.reason[1:], move.best_probability
+    chance = "" if share is None else f" Chance of finding it: {share:.0%}, for {move.whose}."
+    if move.is_praised:
+        return f"{_SIGN} The only good move: {why}{chance}"
     if not move.label:
         return None
     after = move.score + move.credit
     note = f"{_SIGN} {move.label.title()}: from {move.score:.0%} to {after:z.0%}."
-    note += " A turning point." * is_turning_point
-    if move.best != move.move:
-        note += f" Better: {' '.join(move.line_notation)}."
-        if move.best_probability is not None:
-            note += f" Chance of finding it: {move.best_probability:.0%}, for {move.whose}."
-    return note
+    note += " A turning point." * is_turning_point + (f" Why: {why}" if why else "")
+    return f"{note} Better: {' '.join(move.line_notation)}.{chance}"
 
 
 def _score(game: Game, move: ReviewedMove) -> float | None:
@@ -97,17 +102,23 @@ def _score(game: Game, move: ReviewedMove) -> float | None:
     return round(MATE - length) * (1 if value > 0 else -1) if length else None
 
 
-def _variation(move: ReviewedMove) -> Variation:
-    return Variation(
-        ply=move.ply, moves=move.line, comments=[*[None] * (len(move.line) - 1), _LINE_END]
-    )
+def _variations(record: Record, review: Review, move: ReviewedMove) -> list[Variation]:
+    """The better line and the refutation, unless the record has them already."""
+    lines = [(move.ply, move.line, _BETTER_END)]
+    if move.ply == len(record.moves):
+        lines.append((move.ply, move.refutation and [move.move, *move.refutation], _REFUTATION_END))
+    # Otherwise the game, or the next move's better line, may show the answer.
+    elif not (answer := review.moves[move.ply]).label and [answer.move] != move.refutation[:1]:
+        lines.append((move.ply + 1, move.refutation, _REFUTATION_END))
+    return [
+        Variation(ply=ply, moves=moves, comments=[*[None] * (len(moves) - 1), end])
+        for ply, moves, end in lines
+        if moves and not _has_line(record, ply, moves)
+    ]
 
 
-def _has_line(record: Record, move: ReviewedMove) -> bool:
-    return any(
-        each.ply == move.ply and each.moves[: len(move.line)] == move.line
-        for each in record.variations
-    )
+def _has_line(record: Record, ply: int, moves: list[str]) -> bool:
+    return any(each.ply == ply and each.moves[: len(moves)] == moves for each in record.variations)
 
 
 def _is_untouched(line: Variation) -> bool:

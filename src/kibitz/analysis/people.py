@@ -1,7 +1,11 @@
 """What people of a rating would play."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,24 +15,37 @@ from kibitz.data import columns
 from kibitz.inputs.circumstances import Circumstances
 from kibitz.inputs.ratings import SCALES, Rating
 from kibitz.model.model import Model
-from kibitz.records.record import Record
+from kibitz.records.record import COLOURS, Record
 from kibitz.records.table import SCHEMA
 
-_STEP = 200
+_STEP, _BATCH = 200, 64
 
 
 def probabilities(
     model: Model, board: Board, rating: Rating | None, circumstances: Circumstances | None = None
 ) -> dict[int, float]:
     """Of each legal move. Empty if the model predicts only results."""
-    if "policy" not in model.heads or not board.legal_moves():
-        return {}
-    inputs = model.encoding.encode([board], rating, circumstances)
-    logits = model.outputs(inputs).policy
-    assert logits is not None
-    return dict(
-        zip(inputs.moves.tolist(), np.exp(inputs.log_softmax(logits)).tolist(), strict=True)
-    )
+    return all_probabilities(model, [(board, rating, circumstances or Circumstances())])[0]
+
+
+def all_probabilities(
+    model: Model, turns: Sequence[tuple[Board, Rating | None, Circumstances]]
+) -> list[dict[int, float]]:
+    found: list[dict[int, float]] = [{} for _ in turns]
+    asked = [i for i, turn in enumerate(turns) if "policy" in model.heads and turn[0].legal_moves()]
+    for first in range(0, len(asked), _BATCH):
+        batch = asked[first : first + _BATCH]
+        boards, ratings, circumstances = zip(*(turns[i] for i in batch), strict=True)
+        inputs = model.encoding.encode(boards)
+        inputs.circumstances[:] = circumstances
+        for row, rating in zip(inputs.ratings, ratings, strict=True):
+            row[:] = rating.row() if rating else 0
+        logits = model.outputs(inputs).policy
+        assert logits is not None
+        moves, shares = inputs.moves.tolist(), np.exp(inputs.log_softmax(logits)).tolist()
+        for i, (start, end) in zip(batch, pairwise(inputs.offsets), strict=True):
+            found[i] = dict(zip(moves[start:end], shares[start:end], strict=True))
+    return found
 
 
 def _as_table(record: Record) -> pa.Table:
@@ -39,6 +56,42 @@ def _as_table(record: Record) -> pa.Table:
     for name in ("clocks", "times"):
         row[name] = [np.nan if each is None else each for each in getattr(record, name)]
     return pa.Table.from_pylist([row], SCHEMA)
+
+
+class Audience(NamedTuple):
+    """The people whom a review asks about: those of one `level`, or of the record's ratings."""
+
+    model: Model
+    level: Rating | None
+
+    @classmethod
+    def of(cls, model: Model, rating: int | str | None) -> "Audience":
+        """With a warning if the model must take another rating."""
+        model.rating(rating)
+        return cls(model.on_one_thread, model.parsed_rating(rating))
+
+    def rating(self, record: Record, colour: str) -> Rating | None:
+        """The one that the model is given."""
+        wanted = self.level or ratings_in(record).get(colour)
+        return wanted and self.model.nearest_rating(wanted)
+
+    def name(self, record: Record, colour: str) -> str:
+        return whose(self.model, self.level or ratings_in(record).get(colour))
+
+    def likely(self, record: Record, boards: Sequence[Board]) -> list[dict[int, float]]:
+        """In the game's positions, or any that follow from them, under the clocks of that ply."""
+        ratings = {colour: self.rating(record, colour) for colour in COLOURS}
+        # The difference in ratings is that of the record's own players.
+        met = circumstances_in(replace(record, ratings={}) if self.level else record)
+        turns = [
+            (
+                board,
+                ratings[board.turn],
+                met[board.ply] if board.ply < len(met) else Circumstances(),
+            )
+            for board in boards
+        ]
+        return all_probabilities(self.model, turns)
 
 
 def ratings_in(record: Record) -> dict[str, Rating]:

@@ -1,29 +1,33 @@
 """Credit assignment: what each move of a game did to its player's expected score."""
 
+import logging
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
-from itertools import accumulate
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from kibitz._core import Board
-from kibitz.analysis import people
-from kibitz.analysis.critic import Critic, Opinion, at_the_end, critic_of
+from kibitz.analysis.critic import Critic, Look, at_the_end
+from kibitz.analysis.panel import Panel, panel_of
+from kibitz.analysis.people import Audience
+from kibitz.analysis.reasons import Reason, reason_for
+from kibitz.analysis.verdicts import LABELS, Verdict, verdicts
 from kibitz.data.filters import Filters
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
-from kibitz.games import GAMES, forced_outcome
-from kibitz.inputs.ratings import Rating
-from kibitz.model.model import Model, ModelLike, as_model
+from kibitz.games import GAMES, forced_outcome, notations
+from kibitz.model.model import ModelLike, as_model
 from kibitz.protocols.players import PlayerLike
-from kibitz.records.record import COLOURS, Record
+from kibitz.records.record import COLOURS, Record, boards_of
 from kibitz.records.sources import Paths
 from kibitz.words import counted
 
-#: The least expected score that a move with each label loses.
-LABELS = {"blunder": 0.20, "mistake": 0.10, "inaccuracy": 0.05}
-_USUAL_MOVETIME, _LINE_PLIES = 0.25, 6
+log = logging.getLogger(__name__)
+
+_LINE_PLIES = 6
 #: An expected score this far from a half is a clear lead.
 _CLEAR_LEAD, _TURNING_POINTS = 0.2, 3
+#: A move is praised if so few would play it, it keeps such a score, and every other loses so much.
+_FEW, _PLAYABLE, _ONLY_BY = 0.25, 0.35, 0.15
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,21 @@ class ReviewedMove:
     whose: str | None = None
     #: Plies from the move to a proven end, for the side that the score after it favours.
     mate: int | None = None
+    #: Of a labelled move: the opponent's best answer and what follows.
+    refutation: list[str] = field(default_factory=list)
+    refutation_notation: list[str] = field(default_factory=list)
+    #: One sentence, for a move that is labelled or praised.
+    reason: str | None = None
+    #: Such as "fork", if one is certain; and whether it was missed, and not allowed.
+    theme: str | None = None
+    is_missed: bool = False
+    #: Whether it was the only good move, and few would find it.
+    is_praised: bool = False
+
+    @property
+    def is_mistake(self) -> bool:
+        """Or a blunder."""
+        return bool(self.label) and -self.credit >= LABELS["mistake"]
 
 
 @dataclass(frozen=True)
@@ -71,7 +90,7 @@ class Review:
     @property
     def lessons(self) -> list[ReviewedMove]:
         """The labelled moves. First are those that lost most, times how findable better was."""
-        found = (each for each in self.moves if each.label and each.best != each.move)
+        found = (each for each in self.moves if each.label)
         return sorted(found, key=lambda each: each.credit * (each.best_probability or 1e-9))
 
     @property
@@ -84,8 +103,7 @@ class Review:
         turns = [
             each
             for each in self.moves
-            if -each.credit >= LABELS["mistake"]
-            and standing(each.score + each.credit) < standing(each.score)
+            if each.is_mistake and standing(each.score + each.credit) < standing(each.score)
         ]
         costliest = sorted(turns, key=lambda each: each.credit)[:_TURNING_POINTS]
         return sorted(costliest, key=lambda each: each.ply)
@@ -107,86 +125,69 @@ def review(
     judge: PlayerLike | None = None,
     movetime: float | None = None,
     on_move: Callable[[ReviewedMove], None] | None = None,
+    on_progress: Callable[[float], None] | None = None,
 ) -> Review:
     """Credits each move of a `Record`, or of the `index`th game of some records, counted from 1.
 
     The `model`, by default the game's bundled one, says how likely moves are for a player of
-    `rating`, or else of the record's own ratings. The `judge`, by default the game's bundled
-    evaluator, gets `movetime` for each position. `on_move` receives the moves as they are judged,
-    the last first.
+    `rating`, or else of the record's own ratings. The `judge` is by default the game's bundled
+    evaluator, which searches a set number of nodes unless it is given a `movetime`. `on_progress`
+    gets the share that is done, and `on_move` the moves once they are judged, the last first.
     """
     record = game if isinstance(game, Record) else nth_game(game, index)
     model = as_model(record.game if model is None else model)
     model.require_game(record.game, "review")
-    level = level_of(model, rating)
-    with critic_of(judge, model, boards_of(record)[0], movetime, _USUAL_MOVETIME) as critic:
-        return judged(record, model, level, critic, on_move)
+    audience = Audience.of(model, rating)
+    warn_of_unnamed_rules([record])
+    with panel_of(judge, model, boards_of(record)[0], movetime) as panel:
+        reviewed = judged(record, audience, panel, on_progress or (lambda _: None))
+    if on_move:
+        for move in reversed(reviewed.moves):
+            on_move(move)
+    return reviewed
 
 
-def level_of(model: Model, rating: int | str | None) -> Rating | None:
-    """The rating as given, with a warning if the model must take another."""
-    model.rating(rating)
-    return model.parsed_rating(rating)
+def warn_of_unnamed_rules(records: list[Record]) -> None:
+    game = GAMES[records[0].game]
+    if not game.usual_rules and (count := sum(not each.rules for each in records)):
+        log.warning(
+            f"No rules are named in {counted(count, 'game')}, so {game.rules[0]} is assumed. Under "
+            f"others the verdicts are wrong: give --rules {' or '.join(game.rules[1:])}."
+        )
 
 
 def judged(
-    record: Record,
-    model: Model,
-    level: Rating | None,
-    critic: Critic,
-    on_move: Callable[[ReviewedMove], None] | None = None,
+    record: Record, audience: Audience, panel: Panel, on_progress: Callable[[float], None]
 ) -> Review:
-    """From the end, so that what the players went on to find is known at each move."""
     *boards, end = boards_of(record)
-    wanted = dict.fromkeys(COLOURS, level) if level else people.ratings_in(record)
-    ratings = {colour: model.nearest_rating(each) for colour, each in wanted.items()}
     outcome = end.outcome()
     is_over = outcome and (outcome.winner == record.winner or forced_outcome(end))
-    later = at_the_end(outcome.winner, end) if outcome and is_over else critic.opinion(end)
-    # The difference in ratings is that of the record's own players.
-    circumstances = people.circumstances_in(replace(record, ratings={}) if level else record)
-    moves = []
-    for board, played in reversed(list(zip(boards, end.history, strict=True))):
-        actual = later.before(played)
-        later = _before(critic, board, actual)
-        rating = ratings.get(board.turn)
-        likely = people.probabilities(model, board, rating, circumstances[board.ply])
-        whose = people.whose(model, wanted.get(board.turn)) if likely else None
-        moves.append(_reviewed(board, later, actual, likely, whose))
-        if on_move:
-            on_move(moves[-1])
-    return Review(record, moves[::-1])
+    last = at_the_end(outcome.winner, end) if outcome and is_over else None
+    found = verdicts(panel, [*boards, end], last, on_progress)
+    likely = audience.likely(record, boards)
+    whose = {colour: audience.name(record, colour) for colour in COLOURS}
+
+    def reviewed(critic: Critic, ply: int) -> ReviewedMove:
+        board, verdict = boards[ply], found[ply]
+        move = reviewed_move(
+            board, verdict, likely[ply], whose[board.turn] if likely[ply] else None
+        )
+        if verdict.label:
+            return explained(move, board, reason_for(critic, board, verdict))
+        is_rare = (
+            move.best == move.move and move.probability is not None and move.probability < _FEW
+        )
+        return _praised(move, board, verdict, critic) if is_rare and panel.searches else move
+
+    return Review(record, list(panel.map(reviewed, range(len(boards)))))
 
 
-def _before(critic: Critic, board: Board, actual: Opinion) -> Opinion:
-    """`actual` is the move played, and what it turned out to be worth."""
-    if outcome := forced_outcome(board):
-        return at_the_end(outcome.winner, board)
-    # A search for one line stops at the last move that is not yet refuted, which may lose too.
-    is_mated = actual.mate and not actual.score
-    opinion, played = critic.opinion(board, lines=2 if is_mated else 1), actual.line
-    if not critic.searches:
-        return opinion
-    if opinion.line[:1] == played and opinion.score - actual.score >= LABELS["inaccuracy"]:
-        # The judge would have made the same mistake, if there was anything better.
-        others = [move for move in board.legal_moves() if [move] != played]
-        opinion = critic.opinion(board, others) if others else opinion
-        if opinion.line[:1] == played:
-            return actual._replace(line=opinion.line)
-    if opinion.score > actual.score:
-        return opinion
-    mates = [each.mate for each in (opinion, actual) if each.mate and each.score == actual.score]
-    # The winner takes the shortest way, and the loser the longest.
-    mate = (min if actual.score else max)(mates, default=None)
-    return Opinion(actual.score, opinion.line if opinion.line[:1] == played else played, mate)
-
-
-def _reviewed(
-    board: Board, best: Opinion, actual: Opinion, likely: dict[int, float], whose: str | None
+def reviewed_move(
+    board: Board, verdict: Verdict, likely: dict[int, float], whose: str | None
 ) -> ReviewedMove:
-    played, credit = actual.line[0], actual.score - best.score
+    best, actual = verdict
+    played = actual.line[0]
     line = best.line[:_LINE_PLIES] or [played]
-    steps = list(zip(accumulate(line, Board.after, initial=board), line, strict=False))
     return ReviewedMove(
         ply=board.ply + 1,
         colour=board.turn,
@@ -196,28 +197,51 @@ def _reviewed(
         best=board.text(line[0]),
         best_notation=board.notation(line[0]),
         best_probability=likely.get(line[0], 0) if likely else None,
-        line=[each.text(move) for each, move in steps],
-        line_notation=[each.notation(move) for each, move in steps],
+        line=board.copy().play_all(line),
+        line_notation=notations(board, line),
         score=best.score,
-        credit=credit,
-        label=next((name for name, loss in LABELS.items() if -credit >= loss), None),
+        credit=actual.score - best.score,
+        label=verdict.label,
         number=GAMES[board.game].move_number(board),
         whose=whose,
         mate=None if actual.mate is None else actual.mate - 1,
     )
 
 
-def boards_of(record: Record) -> list[Board]:
-    """Before each move, and after the last."""
-    setup = record.start, record.rules, record.size
-    start, end = (GAMES[record.game].board(moves, *setup) for moves in ((), record.moves))
-    return list(accumulate(end.history, Board.after, initial=start))
+def explained(move: ReviewedMove, board: Board, reason: Reason) -> ReviewedMove:
+    after = board.after(board.parse(move.move))
+    return replace(
+        move,
+        line=board.copy().play_all(reason.better),
+        line_notation=notations(board, reason.better),
+        refutation=after.copy().play_all(reason.refutation),
+        refutation_notation=notations(after, reason.refutation),
+        reason=reason.sentence,
+        theme=reason.theme and reason.theme.value,
+        is_missed=reason.is_missed,
+    )
 
 
-def nth_game(records: Paths, index: int, game: str | None = None) -> Record:
+def _praised(move: ReviewedMove, board: Board, verdict: Verdict, critic: Critic) -> ReviewedMove:
+    """If it is the only good one."""
+    played, score = verdict.actual.line[0], verdict.actual.score
+    others = [each for each in board.legal_moves() if each != played]
+    if score < _PLAYABLE or not others or GAMES[board.game].is_prescribed(board, played):
+        return move
+    for look in (Look.BRIEF, Look.DEEP):
+        second = critic.opinion(board, look, others)
+        if second.line[:1] in ([], [played]) or score - second.score < _ONLY_BY:
+            return move
+    if 1 - critic.opinion(board.after(played), Look.DEEP).score - second.score < _ONLY_BY:
+        return move
+    reason = f"The next best, {board.notation(second.line[0])}, keeps only {second.score:.0%}."
+    return replace(move, is_praised=True, reason=reason)
+
+
+def nth_game(records: Paths, index: int, filters: Filters | None = None) -> Record:
     if index < 1:
         raise KibitzError("--index counts from 1.")
-    for count, record in enumerate(read(records, filters=Filters(game=game)), 1):
+    for count, record in enumerate(read(records, filters=filters), 1):
         if count == index:
             return record
     raise KibitzError(f"--index {index}: these records hold {counted(count, 'game')}.")

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kibitz.analysis.people import circumstances_in, rating_ladder
-from kibitz.analysis.review import boards_of
 from kibitz.inputs.circumstances import OPPONENT
 from kibitz.inputs.ratings import Rating
 from kibitz.model.bundled import FOLDER
@@ -18,7 +17,7 @@ from kibitz.model.model import Model
 from kibitz.play.glance import Glance, bundled
 from kibitz.play.levels import USUAL_CONTROL
 from kibitz.play.situations import Floats
-from kibitz.records.record import Record
+from kibitz.records.record import Record, boards_of
 
 FILE = FOLDER / "ratings.json"
 #: Moves are likened to those of two ratings, at these shares of the model's range.

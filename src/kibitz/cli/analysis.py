@@ -1,24 +1,26 @@
-"""Commands that look back: at a game, or at training runs."""
+"""Commands that look back: at games, or at training runs."""
 
 import logging
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 import kibitz
-from kibitz.cli import review_views, terminal
-from kibitz.cli.options import OUTPUT, Json, Records
+from kibitz.cli import report_views, review_views, terminal
+from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records
 from kibitz.data.filters import Filters
 from kibitz.errors import KibitzError
 from kibitz.files import Output
 from kibitz.protocols.players import files_of
+from kibitz.records.online import account_names
 from kibitz.records.report import Report
-from kibitz.records.sources import expand
+from kibitz.records.sources import STDIN, expand
 from kibitz.records.writing import writer_for
 
 log = logging.getLogger(__name__)
@@ -27,35 +29,32 @@ log = logging.getLogger(__name__)
 def review(
     *records: Records,
     model: str | None = None,
-    game: str | None = None,
     index: int | None = None,
     rating: str | None = None,
     judge: str | None = None,
     movetime: float | None = None,
     plies: str | None = None,
-    player: list[str] | None = None,
     games: int = 100,
     output: Annotated[Path | None, OUTPUT] = None,
     json: Json = False,
+    filters: FilterFlags = None,
 ) -> None:
-    """Find a game's mistakes, and how findable the better moves were.
+    """Find a game's mistakes, why they fail, and how findable the better moves were.
 
-    With --player, review all of that player's games together.
+    With --player, or an account such as lichess:NAME, report on all of that player's games.
 
     Example: kibitz review games.pgn --index 3 --rating 1500 -o review.html
 
     Args:
         model: Says how likely moves are. By default, the bundled one.
-        game: Only games of chess, shogi or gomoku. An SGF labelled as Go is then read as gomoku.
         index: Which game of the records, from 1. By default, the first.
         rating: How likely each move is for a player of this rating or shogi rank. By default, the
             record's.
         judge: Any player, such as cmd:stockfish. By default the bundled evaluator, GAME-nnue.
-        movetime: Seconds for each position. By default 0.25, or with --player 0.05.
+        movetime: Seconds for the first look at each position. By default, a set number of nodes.
         plies: FIRST-LAST: show only this run of moves, and its credit as a whole.
-        player: Their mistakes by phase and opening, and a rating. Repeat it for other spellings.
         games: With --player: at most so many of their games, from the first.
-        output: An annotated .pgn, .kif or .sgf, or an .html page. With --player, their puzzles.
+        output: An .html page, or else an annotated .pgn, .kif or .sgf; with --player, of puzzles.
     """
     run = plies and re.fullmatch(r"\s*([0-9]{1,6})\s*[-–]\s*([0-9]{1,6})\s*", plies)
     if plies is not None and not run:
@@ -63,12 +62,23 @@ def review(
     judging: dict[str, Any] = {
         "model": model, "rating": rating, "judge": judge, "movetime": movetime,
     }  # fmt: skip
-    if player and (plies or index):
+    chosen, is_one_game = filters or Filters(), plies is not None or index is not None
+    if chosen.player and is_one_game:
         raise KibitzError("--player reviews many games, so it takes no --index or --plies.")
-    with _opened(output, records, model, judge) as opened:
-        if player:
-            return _coach(records, game, player, games, judging, opened, json)
-        reviewed = _reviewed(records, game, 1 if index is None else index, judging, opened)
+    player, paths = chosen.player or account_names(records), expand(records)
+    if player and not is_one_game:
+        with _opened(output, paths, replace(chosen, player=player), model, judge) as opened:
+            with _progress("Ctrl-C shows the games so far") as on_progress:
+                made = kibitz.coach(
+                    paths, player, games=games, filters=chosen, on_progress=on_progress, **judging
+                )
+            _show(made.as_dict(), report_views.coaching(made), json)
+            if opened:
+                opened.is_finished = not made.interrupted
+                _write(made, made.puzzles, "No mistake makes a sound puzzle", opened)
+        return sys.exit(terminal.INTERRUPTED) if made.interrupted else None
+    with _opened(output, paths, None, model, judge) as opened:
+        reviewed = _reviewed(paths, chosen, 1 if index is None else index, judging, opened)
     document, text = reviewed.as_dict(), review_views.moves(reviewed.record, reviewed.moves)
     if run:
         first, last = map(int, run.groups())
@@ -78,68 +88,99 @@ def review(
         text += f"\n\nPlies {first} to {last} earn {moves[0].colour} {100 * credit:+.1f} points."
     else:
         text += review_views.lessons(reviewed)
-    return terminal.show_json(document) if json else terminal.show(text)
+    return _show(document, text, json)
 
 
+def scout(
+    *records: Records,
+    model: str | None = None,
+    rating: str | None = None,
+    games: int = 1000,
+    output: Annotated[Path | None, OUTPUT] = None,
+    json: Json = False,
+    filters: FilterFlags = None,
+) -> None:
+    """Prepare for an opponent: their openings, where they go wrong, and traps to set.
+
+    Example: kibitz scout games.pgn --player "Their Name" -o report.html
+
+    Args:
+        model: Says what they may play where their games do not. By default, the bundled one.
+        rating: Their rating or shogi rank. By default, that of their latest game.
+        games: At most so many of their games, the latest by date.
+        output: An .html page, or else the traps as a .pgn, .kif or .sgf with variations.
+    """
+    chosen = filters or Filters()
+    chosen, paths = replace(chosen, player=chosen.player or account_names(records)), expand(records)
+    with _opened(output, paths, chosen, model) as opened:
+        with _progress("looking for traps") as on_progress:
+            made = kibitz.scout(
+                paths,
+                model=model,
+                games=games,
+                filters=chosen,
+                rating=rating,
+                on_progress=on_progress,
+            )
+        _show(made.as_dict(), report_views.scouting(made), json)
+        if opened:
+            _write(made, made.traps, "No trap is likely enough", opened)
+
+
+def _show(document: dict[str, Any], text: str, json: bool) -> None:
+    terminal.show_json(document) if json else terminal.show(text)
+
+
+@contextmanager
+def _progress(detail: str) -> Iterator[Callable[[float], None]]:
+    with terminal.progress_bar() as update:
+        yield lambda done: update(min(done, 0.999), detail)
+
+
+@contextmanager
 def _opened(
-    output: Path | None, records: Sequence[str], *players: str | None
-) -> AbstractContextManager[Output | None]:
-    from kibitz.web.pages import open_review
+    output: Path | None, paths: list[Path], filters: Filters | None, *players: str | None
+) -> Iterator[Output | None]:
+    """With `filters`, it must be able to hold the first game that they choose."""
+    from kibitz.web.pages import is_page, open_review
 
     if not output:
-        return nullcontext()
-    reads = [*expand(records), *(path for each in players for path in files_of(each))]
-    return open_review(output, reads)
+        yield None
+        return
+    reads = [*paths, *(path for each in players for path in files_of(each))]
+    with open_review(output, reads) as opened:
+        if filters and not is_page(output) and STDIN not in paths:
+            first = next(kibitz.read(paths, filters=filters, report=Report()))
+            writer_for(None, opened, first.game)
+        yield opened
 
 
-def _reviewed(
-    records: Sequence[str], game: str | None, index: int, judging: dict[str, Any],
-    output: Output | None,
-) -> "kibitz.Review":  # fmt: skip
-    from kibitz.analysis.review import nth_game
-    from kibitz.web.pages import is_page
-
-    record = nth_game(records, index, game)
-    if output and not is_page(output.path):
-        writer_for(None, output, record.game)
-    with terminal.progress_bar() as update:
-
-        def show(move: "kibitz.ReviewedMove") -> None:
-            done = min(1 - (move.ply - 1) / len(record.moves), 0.999)
-            update(done, f"ply {move.ply}: {move.notation} {move.label or ''}")
-
-        reviewed = kibitz.review(record, on_move=show, **judging)
-    if output:
-        kibitz.write_review(reviewed, output)
-    return reviewed
-
-
-def _coach(
-    records: Sequence[str], game: str | None, player: list[str], games: int,
-    judging: dict[str, Any], output: Output | None, json: bool,
+def _write(
+    made: "kibitz.Coaching | kibitz.Scouting", records: Sequence["kibitz.Record"], if_none: str,
+    output: Output,
 ) -> None:  # fmt: skip
     from kibitz.web.pages import is_page
 
+    if is_page(output.path) or records:
+        kibitz.write_review(made, output)
+    else:
+        log.warning(f"{if_none}, so {output} is not written.")
+
+
+def _reviewed(
+    paths: list[Path], filters: Filters, index: int, judging: dict[str, Any], output: Output | None
+) -> "kibitz.Review":
+    from kibitz.analysis.review import nth_game
+    from kibitz.web.pages import is_page
+
+    record = nth_game(paths, index, filters)
+    if output and not is_page(output.path):
+        writer_for(None, output, record.game)
+    with _progress("judging") as on_progress:
+        reviewed = kibitz.review(record, on_progress=on_progress, **judging)
     if output:
-        if is_page(output.path):
-            raise KibitzError("With --player, -o writes puzzles. Name a .pgn, .kif or .sgf file.")
-        if "-" not in records:
-            filters = Filters(player=player, game=game)
-            first = next(kibitz.read(records, filters=filters, report=Report()))
-            writer_for(None, output, first.game)
-    with terminal.progress_bar() as update:
-        made = kibitz.coach(
-            records, player, game=game, games=games, **judging,
-            on_progress=lambda done: update(min(done, 0.999), "Ctrl-C shows the games so far"),
-        )  # fmt: skip
-    terminal.show_json(made.as_dict()) if json else terminal.show(review_views.coaching(made))
-    if output and made.puzzles:
-        output.is_finished = not made.interrupted
-        kibitz.write(made.puzzles, output)
-    elif output:
-        log.warning(f"There are no misses to make puzzles of, so {output} is not written.")
-    if made.interrupted:
-        sys.exit(terminal.INTERRUPTED)
+        kibitz.write_review(reviewed, output)
+    return reviewed
 
 
 def curves(

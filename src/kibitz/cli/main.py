@@ -38,6 +38,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "engine": playing.engine,
     "launcher": playing.launcher,
     "review": analysis.review,
+    "scout": analysis.scout,
     "generate": selfplay.generate,
     "improve": selfplay.improve,
     "curves": analysis.curves,

@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 
 from kibitz.cli.terminal import aligned
 from kibitz.games import GAMES
-from kibitz.words import counted
 
 if TYPE_CHECKING:
-    from kibitz import Coaching, Record, Review, ReviewedMove
+    from kibitz import Record, Review, ReviewedMove
 
 _MOST_LESSONS = 8
 
 
-def _share(probability: float | None) -> str:
+def share(probability: float | None) -> str:
     return "" if probability is None else f"{probability:.0%}"
 
 
@@ -39,11 +38,11 @@ def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
                 str(move.ply),
                 move.colour,
                 _numbered(record.game, move),
-                _share(move.probability),
-                _share(move.score + move.credit),
+                share(move.probability),
+                share(move.score + move.credit),
                 f"{100 * move.credit:+z.1f}",
-                move.label or "",
-                f"better: {move.best_notation}" if move.label and move.best != move.move else "",
+                move.label or "only move" * move.is_praised,
+                f"better: {move.best_notation}" if move.label else "",
             ]
         )
     players = ", ".join(f"{colour}: {name}" for colour, name in record.players.items())
@@ -53,37 +52,28 @@ def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
     return "\n".join(filter(None, [players, key, aligned(rows, right=[0, 3, 4, 5])]))
 
 
+def explained(game: str, move: "ReviewedMove") -> str:
+    """Of a labelled move."""
+    named = f"{_numbered(game, move)} ({100 * move.credit:+.0f})"
+    return f"{named}: {move.reason} Better: {move.best_notation}."
+
+
 def lessons(review: "Review") -> str:
-    game = review.record.game
-    turns = ", ".join(
-        f"{_numbered(game, each)} at ply {each.ply}" for each in review.turning_points
-    )
-    found = [(each.colour, each) for each in review.lessons]
-    return (f"\n\nTurning points: {turns}." if turns else "") + _misses(game, "", found)
+    game, parts = review.record.game, [""]
+    if turns := review.turning_points:
+        named = (f"{_numbered(game, each)} at ply {each.ply}" for each in turns)
+        parts.append(f"Turning points: {', '.join(named)}.")
+    if praised := [each for each in review.moves if each.is_praised]:
+        said = (f"\n  {_numbered(game, each)}: {each.reason}" for each in praised)
+        parts.append(f"The only good move, which few would find:{''.join(said)}")
+    if review.lessons:
+        shown = (_lesson(game, each) for each in review.lessons[:_MOST_LESSONS])
+        parts.append("\n".join(["Worth studying first:", *shown]))
+    return "\n\n".join(parts)
 
 
-def _misses(game: str, heading: str, found: list[tuple[str, "ReviewedMove"]]) -> str:
-    rows = [[heading, "Ply", "Move", "Credit", "Who finds it", "Better"]]
-    for place, move in found[:_MOST_LESSONS]:
-        credit, line = f"{100 * move.credit:+.1f}", " ".join(move.line_notation)
-        findable = _share(move.best_probability)
-        rows.append([place, str(move.ply), _numbered(game, move), credit, findable, line])
-    return f"\n\nWorth studying first:\n{aligned(rows, right=[1, 3, 4])}" if found else ""
-
-
-def coaching(made: "Coaching") -> str:
-    parts = [f"{made.player}, in {counted(made.games, 'game')}."]
-    if found := made.estimate:
-        parts[0] += f" Plays most like {found.rating} ({found.low} to {found.high}, {found.scale})."
-    for heading, tallies in (("Phase", made.phases), ("Opening", made.openings)):
-        rows = [[heading, "Games", "Moves", "Mistakes", "Points lost a move"]]
-        for each in tallies:
-            counts = map(str, (each.games, each.moves, each.mistakes))
-            rows.append([each.name, *counts, f"{100 * each.loss:.1f}"])
-        parts.append(aligned(rows, right=[1, 2, 3, 4]))
-    text = "\n\n".join(parts)
-    if misses := [(", ".join(map(str, each.games)), each.move) for each in made.misses]:
-        text += _misses(made.misses[0].puzzle.game, "Games", misses)
-    if whose := dict.fromkeys(move.whose for _, move in misses[:_MOST_LESSONS] if move.whose):
-        text += f"\nThose shares are for {', or '.join(whose)}."
-    return text
+def _lesson(game: str, move: "ReviewedMove") -> str:
+    findable = "" if move.best_probability is None else f" ({share(move.best_probability)} find it)"
+    lines = [f"  {_numbered(game, move)}, ply {move.ply} ({100 * move.credit:+.1f}): {move.reason}"]
+    lines += [f"    Refutation: {' '.join(move.refutation_notation)}"] * bool(move.refutation)
+    return "\n".join([*lines, f"    Better: {' '.join(move.line_notation)}{findable}"])

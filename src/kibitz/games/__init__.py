@@ -1,5 +1,8 @@
 """One description per game. Code outside this package asks a description, not a game's name."""
 
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
 from kibitz._core import Board, Outcome
 from kibitz.errors import KibitzError
 from kibitz.games.chess import CHESS
@@ -7,7 +10,9 @@ from kibitz.games.description import Game
 from kibitz.games.gomoku import GOMOKU
 from kibitz.games.shogi import SHOGI
 
-__all__ = ["GAMES", "Game", "forced_outcome", "game_named", "opponent", "placing"]
+__all__ = [
+    "GAMES", "Game", "along", "forced_outcome", "game_named", "notations", "opponent", "placing",
+]  # fmt: skip
 
 GAMES = {game.name: game for game in (CHESS, SHOGI, GOMOKU)}
 
@@ -20,6 +25,15 @@ def game_named(name: str) -> Game:
 
 def opponent(colour: str) -> str:
     return "white" if colour == "black" else "black"
+
+
+def along(board: Board, line: Iterable[int]) -> list[Board]:
+    """The board before each move, and after the last."""
+    return list(accumulate(line, Board.after, initial=board))
+
+
+def notations(board: Board, line: Sequence[int]) -> list[str]:
+    return list(map(Board.notation, along(board, line), line))
 
 
 def placing(board: Board) -> str:

@@ -1,8 +1,20 @@
 import numpy as np
 
-from kibitz.games.description import Game
+from kibitz._core import Board
+from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Game
 from kibitz.games.layout import ROWS, Layout, Numbers, Squares
+from kibitz.games.pieces import DIAGONAL, KING, STRAIGHT, Kind
 from kibitz.games.searching import Level, Tuning
+
+_LEAPS = tuple((a, b) for a in (-2, -1, 1, 2) for b in (-2, -1, 1, 2) if abs(a) != abs(b))
+_PIECES = {
+    "P": Kind("pawn", 1, ((-1, 1), (1, 1))),
+    "N": Kind("knight", 3, _LEAPS),
+    "B": Kind("bishop", 3, slides=DIAGONAL),
+    "R": Kind("rook", 5, slides=STRAIGHT),
+    "Q": Kind("queen", 9, slides=STRAIGHT + DIAGONAL),
+    "K": KING,
+}
 
 
 def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
@@ -16,6 +28,14 @@ def _kinds(codes: Numbers, directions: Numbers) -> Numbers:
     return np.where(promotions > 0, 13 + 3 * promotions + directions, directions)
 
 
+def _phase(board: Board) -> int:
+    """By the pieces that are left, besides kings and pawns, and those that are still at home."""
+    ranks = board.position().split()[0].split("/")
+    pieces = sum(letter in "nbrqNBRQ" for letter in "".join(ranks))
+    at_home = min(sum(map(str.islower, ranks[0])), sum(map(str.isupper, ranks[-1])))
+    return ENDGAME if pieces <= 6 else MIDDLEGAME if pieces <= 10 or at_home <= 4 else OPENING
+
+
 CHESS = Game(
     name="chess",
     first="white",
@@ -26,7 +46,8 @@ CHESS = Game(
     move_limit=600,
     score_scale=270,
     format="pgn",
-    phase_ends=(20, 60),
+    middlegame_plies=60,
+    phase=_phase,
     tuning=Tuning(material=0.15),
     levels=(
         Level(600, nodes=1, temperature=1.4, care=0, effort=0),
@@ -35,7 +56,12 @@ CHESS = Game(
         Level(1800, nodes=12, temperature=0.6, care=8, effort=5),
         Level(2200, nodes=50, temperature=0.6, care=28, effort=30),
     ),
+    pieces=_PIECES,
+    themes=(
+        "hanging piece", "fork", "pin", "skewer", "discovered attack", "trapped piece", "back rank",
+        "promotion",
+    ),
     has_fide_ratings=True,
     pairs_moves=True,
     idle_plies=lambda board: int(board.position().split()[4]),
-)
+)  # fmt: skip

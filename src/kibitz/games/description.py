@@ -9,9 +9,13 @@ from numpy.typing import NDArray
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games.layout import Layout
+from kibitz.games.pieces import Kind
 from kibitz.games.searching import Level, Tuning
 
 Codes = NDArray[np.uint16]
+
+PHASES = ("opening", "middlegame", "endgame")
+OPENING, MIDDLEGAME, ENDGAME = range(3)
 
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+[.…]+")
 
@@ -44,12 +48,20 @@ class Game:
     score_scale: int
     #: The one that its games are usually saved in.
     format: str
-    #: The last plies of the opening and of the middlegame, roughly.
-    phase_ends: tuple[int, int]
+    #: About how many plies come before the endgame.
+    middlegame_plies: int
+    #: Which of `PHASES` a position looks like.
+    phase: Callable[[Board], int]
     tuning: Tuning
     #: From the weakest.
     levels: tuple[Level, ...]
     has_sizes: bool = False
+    #: By their capital letters in a position. Stones are none.
+    pieces: Mapping[str, Kind] = field(default_factory=dict, hash=False)
+    #: Those that a review names where pieces move, besides a mate.
+    themes: tuple[str, ...] = ()
+    #: Whether an opening rule or custom makes a move no choice of the player's.
+    is_prescribed: Callable[[Board, int], bool] = lambda _board, _move: False
     #: Whether games over the board carry ratings on another scale than online games.
     has_fide_ratings: bool = False
     #: Whether a move of each side shares one number, and counts as one on the way to a mate.

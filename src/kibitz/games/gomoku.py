@@ -3,7 +3,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.games.description import Codes, Game, split_at_spaces
+from kibitz._core import Board
+from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Codes, Game, split_at_spaces
 from kibitz.games.layout import Layout, Numbers, Squares
 from kibitz.games.searching import Level, Tuning
 
@@ -45,6 +46,21 @@ def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
     return points, points
 
 
+def _phase(board: Board) -> int:
+    """The first three or four ends the opening, and so does a twelfth stone."""
+    stones = sum(map(board.position().split()[0].count, "xo"))
+    return (
+        ENDGAME if stones >= 36 else MIDDLEGAME if stones >= 12 or board.is_attacked() else OPENING
+    )
+
+
+def _is_prescribed(board: Board, move: int) -> bool:
+    """Renju's first three stones must lie at the centre, and a swap punishes the best ones."""
+    from_centre = max(abs(each - board.size // 2) for each in point_of(move))
+    plies = 3 if board.rules in ("renju", None) else 1
+    return not board.start and from_centre <= board.ply < plies
+
+
 GOMOKU = Game(
     name="gomoku",
     first="black",
@@ -55,7 +71,8 @@ GOMOKU = Game(
     move_limit=22 * 22,
     score_scale=200,
     format="sgf",
-    phase_ends=(10, 30),
+    middlegame_plies=30,
+    phase=_phase,
     tuning=Tuning(),
     levels=(
         Level(600, nodes=1, temperature=2.35, care=0, effort=0),
@@ -65,6 +82,7 @@ GOMOKU = Game(
         Level(2200, nodes=300, temperature=0.4, care=200, effort=100),
     ),
     has_sizes=True,
+    is_prescribed=_is_prescribed,
     are_neighbours=_are_neighbours,
     split_moves=_split_points,
 )

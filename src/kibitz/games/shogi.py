@@ -4,8 +4,9 @@ import numpy as np
 
 from kibitz._core import Board
 from kibitz.games import japanese
-from kibitz.games.description import Game, split_at_spaces
+from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Game, split_at_spaces
 from kibitz.games.layout import COLUMNS, ROWS, Layout, Numbers, Squares
+from kibitz.games.pieces import DIAGONAL, KING, STRAIGHT, Diagram, Kind, distance
 from kibitz.games.searching import Level, Tuning
 from kibitz.games.shogi_board import HANDICAPS
 
@@ -19,6 +20,24 @@ _HANDICAPS_IN_ENGLISH = (
     "three-piece", "four-piece", "five-piece", "left-five-piece", "six-piece", "left-seven-piece",
     "right-seven-piece", "eight-piece", "ten-piece",
 )  # fmt: skip
+_GOLD = (*STRAIGHT, (-1, 1), (1, 1))
+#: A promoted piece is taken into hand unpromoted, so it is worth the mean of both.
+_PIECES = {
+    "P": Kind("pawn", 1, ((0, 1),)),
+    "L": Kind("lance", 3, slides=((0, 1),)),
+    "N": Kind("knight", 4, ((-1, 2), (1, 2))),
+    "S": Kind("silver", 5, (*DIAGONAL, (0, 1))),
+    "G": Kind("gold", 6, _GOLD),
+    "B": Kind("bishop", 8, slides=DIAGONAL),
+    "R": Kind("rook", 10, slides=STRAIGHT),
+    "+P": Kind("tokin", 3.5, _GOLD),
+    "+L": Kind("promoted lance", 4.5, _GOLD),
+    "+N": Kind("promoted knight", 5, _GOLD),
+    "+S": Kind("promoted silver", 5.5, _GOLD),
+    "+B": Kind("horse", 10, STRAIGHT, DIAGONAL),
+    "+R": Kind("dragon", 12, DIAGONAL, STRAIGHT),
+    "K": KING,
+}
 
 
 def _parse_move(board: Board, text: str) -> int:
@@ -41,6 +60,17 @@ def _kinds(codes: Numbers, directions: Numbers) -> Numbers:
     return np.where(dropped >= 0, drops, directions + 10 * (codes >> 14))
 
 
+def _phase(board: Board) -> int:
+    """The fight begins with a promotion or a general in hand, and ends close to a king."""
+    diagram, (squares, _, hands, *_) = Diagram(board, _PIECES), board.position().split()
+    for side in (True, False):
+        if king := diagram.king(side):
+            near = sum(distance(at, king) <= 2 for at in diagram.of_side(not side))
+            if near >= 2 or (near and sum(map(str.isalpha, hands)) >= 5):
+                return ENDGAME
+    return MIDDLEGAME if "+" in squares or set(hands.upper()) & set("LNSGR") else OPENING
+
+
 SHOGI = Game(
     name="shogi",
     first="black",
@@ -58,7 +88,8 @@ SHOGI = Game(
     move_limit=512,
     score_scale=600,
     format="kif",
-    phase_ends=(30, 80),
+    middlegame_plies=80,
+    phase=_phase,
     tuning=Tuning(trust=0.5, material=0.04),
     levels=(
         Level(600, nodes=1, temperature=1.45, care=0, effort=0),
@@ -67,6 +98,8 @@ SHOGI = Game(
         Level(1800, nodes=26, temperature=0.6, care=15, effort=10),
         Level(2200, nodes=70, temperature=0.6, care=35, effort=40),
     ),
+    pieces=_PIECES,
+    themes=("threat of mate", "fork", "lost piece", "promotion"),
     is_increment_early=True,
     starts={
         name: start

@@ -49,7 +49,7 @@ def situations(
     leads = np.array([glance.best(each).lead for each in boards])
     hopes, plies = chances[:, WIN] - chances[:, LOSS], _plies_before(boards[0]) + np.arange(count)
     last, earlier = ((np.arange(count) - back).clip(0) for back in (1, MEMORY))
-    is_first, progress = np.arange(count) == 0, plies / game.phase_ends[-1]
+    is_first, progress = np.arange(count) == 0, plies / game.middlegame_plies
     standings = [
         leads, np.tanh(leads), abs(np.tanh(leads)), hopes, chances[:, WIN] + chances[:, LOSS],
         np.tanh(leads) + np.tanh(leads[last]) * np.where(is_first, -1, 1), leads[earlier],

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
-from kibitz.games import GAMES
+from kibitz.games import GAMES, along
 from kibitz.records.advice import Advice, rounded, unpacked
 from kibitz.records.tree import FIGURES, Variation, variation_of
 from kibitz.time_control import TimeControl
@@ -67,6 +67,13 @@ class Record:
 
 def start_board(record: Record) -> Board:
     return Board(record.game, record.start, record.rules, record.size)
+
+
+def boards_of(record: Record) -> list[Board]:
+    """Before each move, and after the last."""
+    setup = record.start, record.rules, record.size
+    start, end = (GAMES[record.game].board(moves, *setup) for moves in ((), record.moves))
+    return along(start, end.history)
 
 
 def record_of(board: Board, **fields: Any) -> Record:

@@ -1,19 +1,20 @@
-"""A review as the page shows it, and as a file: that page alone, or an annotated record."""
+"""A review or a report as a file: a page that needs no other, or records."""
 
 import base64
 import json
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from kibitz.analysis.notes import annotated, unreviewed
-from kibitz.analysis.review import Review, ReviewedMove, boards_of
+from kibitz.analysis.coaching import Coaching
+from kibitz.analysis.notes import annotated
+from kibitz.analysis.review import Review
+from kibitz.analysis.scouting import Scouting
 from kibitz.files import Kind, Output, StrPath, beginning_with, open_output
 from kibitz.records.record import Record
 from kibitz.records.writing import open_records, write
 from kibitz.web import boards
+from kibitz.web.documents import Document, coaching_document, review_document, scouting_document
 
 STATIC = Path(__file__).parent / "static"
 _PAGE = """<!doctype html>
@@ -22,30 +23,17 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:">
-<title>kibitz review</title>
+<title>kibitz {kind}</title>
 <style>{style}</style>
 <script type="importmap">{modules}</script>
 <script type="application/json" id="review">{review}</script>
-<script type="module">import "kibitz/saved-review.js";</script>
+<script type="module">import "kibitz/saved.js";</script>
 <main></main>
 </html>
 """  # noqa: E501
-_REVIEW = Kind("a page of a review", beginning_with(rb".*<title>kibitz review</title>"))
-
-
-def review_document(record: Record, moves: Sequence[ReviewedMove]) -> dict[str, Any]:
-    """The `moves` are those judged so far, in order of play."""
-    positions = boards_of(record)
-    return Review(record, list(moves)).as_dict() | {
-        "record": replace(unreviewed(record), advice=[]).as_dict(),
-        "notations": positions[-1].recent_notations(len(record.moves)),
-        "frames": list(map(boards.frame, positions, [None, *record.moves])),
-        "lines": {
-            each.ply: boards.frames(positions[each.ply - 1], each.line)
-            for each in moves
-            if each.label
-        },
-    }
+_REVIEW = Kind(
+    "a page of a review", beginning_with(rb".*<title>kibitz (review|(scouting )?report)</title>")
+)
 
 
 def is_page(path: Path) -> bool:
@@ -59,13 +47,17 @@ def open_review(output: StrPath, reads: Sequence[StrPath]) -> AbstractContextMan
     return open_records(output, reads)
 
 
-def write_review(review: Review, output: StrPath) -> None:
-    """As a page that needs no other file if `output` ends in .html, or else an annotated record."""
+def write_review(review: Review | Coaching | Scouting, output: StrPath) -> None:
+    """As a page that needs no other file if `output` ends in .html.
+
+    Otherwise as records: the annotated game, a player's puzzles, or an opponent's traps.
+    """
     if not is_page(Path(output)):
-        write([annotated(review)], output)
+        write(_records(review), output)
         return
-    document = review_document(review.record, review.moves) | {"pieces": boards.chess_pieces()}
+    document = _document(review) | {"pieces": boards.chess_pieces()}
     page = _PAGE.format(
+        kind=document["kind"],
         style=(STATIC / "style.css").read_text("utf-8"),
         modules=json.dumps({"imports": _modules()}),
         # No name or comment can then end the script that holds it.
@@ -73,6 +65,20 @@ def write_review(review: Review, output: StrPath) -> None:
     )
     with open_output(output, _REVIEW) as opened, opened.file() as file:
         file.write(page.encode())
+
+
+def _records(review: Review | Coaching | Scouting) -> list[Record]:
+    if isinstance(review, Review):
+        return [annotated(review)]
+    return review.puzzles if isinstance(review, Coaching) else review.traps
+
+
+def _document(review: Review | Coaching | Scouting) -> Document:
+    if isinstance(review, Review):
+        return review_document(review.record, review.moves) | {"kind": "review"}
+    if isinstance(review, Coaching):
+        return coaching_document(review) | {"kind": "report"}
+    return scouting_document(review) | {"kind": "scouting report"}
 
 
 def _modules() -> dict[str, str]:

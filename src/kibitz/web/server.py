@@ -14,7 +14,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from starlette.exceptions import HTTPException
 
 from kibitz._core import VERSION
-from kibitz.analysis.critic import critic_of
+from kibitz.analysis.panel import panel_of
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath, scratch_folder
 from kibitz.games import GAMES
@@ -99,7 +99,7 @@ def _tried(judge: PlayerLike, shelf: Shelf) -> tuple[str, PlayerLike]:
         judge = rest
     else:
         game = model.game if (model := model_of(judge)) else "chess"
-    with critic_of(judge, shelf.model(game), GAMES[game].board(), None, 0.1):
+    with panel_of(judge, shelf.model(game), GAMES[game].board()):
         return game, judge
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from kibitz.analysis.coaching import coach
-from kibitz.analysis.review import ReviewedMove, boards_of, nth_game, review
+from kibitz.analysis.review import nth_game, review
 from kibitz.data.filters import Filters
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
@@ -18,16 +18,14 @@ from kibitz.games import GAMES
 from kibitz.protocols.players import PlayerLike
 from kibitz.records.record import Record
 from kibitz.records.report import Report
-from kibitz.records.writing import write
-from kibitz.web import boards, trainer
+from kibitz.web import trainer
+from kibitz.web.documents import Document, coaching_document, review_document
 from kibitz.web.jobs import Job, Jobs
-from kibitz.web.pages import review_document, write_review
+from kibitz.web.pages import write_review
 from kibitz.web.playing import as_record, download
 from kibitz.web.requests import CoachingRequest, Judged, ReviewRequest, TrainingRequest
 from kibitz.web.shelf import Shelf
 from kibitz.web.uploads import Uploads
-
-Document = dict[str, Any]
 
 _MOST_PLIES = 1000
 
@@ -49,15 +47,13 @@ class Study:
             raise KibitzError("Give an upload or a record to review.")
         if len(record.moves) > _MOST_PLIES:
             raise KibitzError(f"That game is over the limit of {_MOST_PLIES:,} plies.")
-        options, moves = self._judging(asked, record.game), list[ReviewedMove]()
+        options = self._judging(asked, record.game)
 
         def work(job: Job) -> None:
-            def add(move: ReviewedMove) -> None:
-                moves.append(move)
-                job.advance(len(moves) / len(record.moves))
-
-            job.result = lambda: review_document(record, moves[::-1])
-            job.write = partial(write_review, review(record, on_move=add, **options))
+            job.result = partial(review_document, record, [])
+            made = review(record, on_progress=job.advance, **options)
+            job.result = partial(review_document, record, made.moves)
+            job.write, job.progress = partial(write_review, made), 1
 
         return work
 
@@ -69,11 +65,8 @@ class Study:
             made = coach(
                 folder, asked.player, games=asked.games, on_progress=job.advance, **options
             )
-            document = made.as_dict()
-            for entry, miss in zip(document["misses"], made.misses, strict=True):
-                board = boards_of(miss.puzzle)[-1 - len(miss.move.line)]
-                entry["frame"] = boards.frame(board, None)
-            job.result, job.write = lambda: document, partial(write, made.puzzles)
+            document = coaching_document(made)
+            job.result, job.write = lambda: document, partial(write_review, made)
 
         return work
 
@@ -141,13 +134,14 @@ def routes(study: Study) -> APIRouter:
 
     @router.get("/jobs/{job}/file")
     def file(job: str, format: Literal["html", "jsonl", "pgn", "kif", "sgf", "kibitz"]) -> Response:
-        """A review, a coaching's puzzles, or a trained model."""
+        """A review, a player's report or puzzles, or a trained model."""
         found = jobs.job(job)
-        records = ["jsonl", *(game.format for game in GAMES.values())]
-        formats = {"review": ["html", *records], "coaching": records, "training": ["kibitz"]}
+        reviews = ["html", "jsonl", *(game.format for game in GAMES.values())]
+        formats = {"review": reviews, "coaching": reviews, "training": ["kibitz"]}
         if not found.write or format not in formats[found.kind]:
             raise KibitzError(f"That {found.kind} has made no {format} file.")
         name = {"review": "review", "coaching": "puzzles", "training": "model"}[found.kind]
+        name = "report" if (found.kind, format) == ("coaching", "html") else name
         return download(f"{name}.{format}", found.write)
 
     return router

@@ -46,6 +46,14 @@ export function gameGraph(game, moves, plies, ply, go) {
   return graph;
 }
 
+/** A player's rate as a bar, and their peers' as a mark on it. The `most` fills it. */
+export function peerBar(own, peers, most) {
+  const x = (rate) => (98 * rate) / (most || 1);
+  return svg("svg.peer-bar", { viewBox: "0 0 100 12", preserveAspectRatio: "none", "aria-hidden": "true" },
+    svg("rect.own", { y: 2, width: x(own), height: 8 }),
+    peers !== null && svg("rect.peers", { x: x(peers), width: 2, height: 12 }));
+}
+
 /** About so many round numbers, which reach from `low` to `high`. */
 function ticks(low, high, count) {
   const rough = (high - low || Math.abs(high) || 1) / count;

@@ -99,7 +99,7 @@ export class Review {
   offerFiles(job, game, kind, isWhole, view) {
     const { format } = this.options.games[game];
     const file = (text, name, suffix) => button(text, () => download(`jobs/${job}/file?format=${suffix}`, `${name}.${suffix}`));
-    fill(this.bar, isWhole && kind === "coaching" && file(`Download the puzzles (${format.toUpperCase()})`, "puzzles", format));
+    fill(this.bar, isWhole && kind === "coaching" && [file("Save as a page", "report", "html"), file(`Download the puzzles (${format.toUpperCase()})`, "puzzles", format)]);
     if (isWhole) view?.actions.append(file("Save as a page", "review", "html"), file(`Save as ${format.toUpperCase()}`, "review", format));
   }
 }

@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { gameGraph } from "./charts.js";
 import { button, counted, fill, h, percent, table, titled } from "./dom.js";
 import { GAMES, moveNumber, other } from "./games.js";
+import { steps } from "./lesson.js";
 import { MoveList, SIGNS } from "./moves.js";
 import { letteringButton } from "./pieces.js";
 
@@ -16,8 +17,9 @@ export class Reviewed {
     this.near = near ?? GAMES[review.record.game].first;
     this.onretry = onretry;
     this.ply = 0;
-    /** How far along the better line the board is, or null on the game itself. @type {number | null} */
+    /** How far along a `line` the board is, or null on the game itself. @type {number | null} */
     this.along = null;
+    this.line = "better";
     this.board = new Board();
     this.list = new MoveList((ply) => this.go(ply));
     this.bars = [h("div.player"), h("div.player")];
@@ -47,8 +49,8 @@ export class Reviewed {
     return this.review.moves.find((move) => move.ply === ply);
   }
 
-  go(ply, along = /** @type {number | null} */ (null)) {
-    Object.assign(this, { ply, along });
+  go(ply, along = /** @type {number | null} */ (null), line = "better") {
+    Object.assign(this, { ply, along, line });
     this.draw();
   }
 
@@ -60,14 +62,14 @@ export class Reviewed {
 
   named(move) {
     const { record, frames } = this.review;
-    return `${moveNumber(record.game, frames[0], move.ply)} ${move.notation}${SIGNS[move.label] ?? ""}`;
+    return `${moveNumber(record.game, frames[0], move.ply)} ${move.notation}${SIGNS[move.label] ?? (move.is_praised ? "!" : "")}`;
   }
 
   draw() {
     const { record, frames, notations, moves, lines } = this.review;
     const { ply, along } = this;
     const move = this.moveAt(ply);
-    this.board.show(along === null ? frames[ply] : along ? lines[ply][along - 1] : frames[ply - 1], this.near);
+    this.board.show(along === null ? frames[ply] : along ? lines[ply][this.line][along - 1] : frames[ply - 1], this.near);
     if (along === 0) this.board.mark([{ move: move.best, kind: "better" }, { move: move.move, kind: "worse", weight: 0.5 }]);
     this.list.show(record.game, frames[0], notations, ply, (at) => this.moveAt(at)?.label);
     fill(this.graph, gameGraph(record.game, moves, notations.length, ply, (at) => this.go(at, this.hasBetter(at) ? 0 : null)));
@@ -91,15 +93,15 @@ export class Reviewed {
 
   explained(move) {
     const { label, probability, best_probability: findable } = move;
-    const steps = move.line_notation.map((notation, index) =>
-      button(notation, () => this.go(move.ply, index + 1), { "aria-current": this.along === index + 1 && "true" }),
-    );
+    const line = (name, notations) => steps(notations, this.line === name && this.along, (along) => this.go(move.ply, along, name));
     return [
-      h("p.status", {}, h(`span${label ? `.${label}` : ""}`, {}, this.named(move), label && ` is ${label === "inaccuracy" ? "an" : "a"} ${label}`)),
+      h("p.status", {}, h(`span${label ? `.${label}` : ""}`, {}, this.named(move), label && ` is ${label === "inaccuracy" ? "an" : "a"} ${label}`, move.is_praised && " is the only good move")),
+      h("p", {}, move.reason),
       h("p", {}, `${titled(move.colour)}'s chances: ${percent(move.score)} → ${percent(move.score + move.credit)} (${points(move.credit)}).`,
         probability !== null && ` Chance of this move: ${percent(probability)}, for ${move.whose}.`),
       this.hasBetter(move.ply) && [
-        h("p.better-line", {}, "Better: ", steps),
+        h("p.better-line", {}, "Why: ", line("refutation", [move.notation, ...move.refutation_notation])),
+        h("p.better-line", {}, "Better: ", line("better", move.line_notation)),
         findable !== null && h("p", {}, `Their chance of finding ${move.best_notation}: `, h("b", {}, percent(findable)), "."),
       ],
     ];
@@ -120,7 +122,7 @@ export class Reviewed {
     const whose = new Set(lessons.slice(0, 8).map((ply) => this.moveAt(ply).whose).filter(Boolean));
     fill(this.summary,
       h("h3", {}, "Worth studying first"),
-      rows.length ? table(["Move", "Credit", "Better", "Who finds it"], rows) : h("p.note", {}, `No mistakes in ${counted(moves.length, "move")}.`),
+      rows.length ? table(["Move", "Credit", "Better", "Who finds it"], rows) : h("p.note", {}, moves.length ? `No mistakes in ${counted(moves.length, "move")}.` : "Nothing is judged yet."),
       whose.size > 0 && h("p.note", {}, `Those shares are for ${[...whose].join(", or ")}.`),
       turns.length > 0 && [h("h3", {}, "Turning points"), h("p.links", {}, turns.map(link))],
       table(["", "Inaccuracies", "Mistakes", "Blunders"], counts),

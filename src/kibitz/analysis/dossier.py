@@ -1,0 +1,114 @@
+"""One player's games, each once, and what was left out."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from kibitz.data.columns import plain_name
+from kibitz.data.filters import Filters
+from kibitz.data.selection import Selection
+from kibitz.errors import KibitzError
+from kibitz.games import opponent
+from kibitz.model.model import Model, ModelLike, as_model
+from kibitz.records.online import account_names
+from kibitz.records.record import COLOURS, Record, records_of
+from kibitz.records.report import Report
+from kibitz.records.sources import Paths
+
+log = logging.getLogger(__name__)
+
+#: Two games that are shorter can have the same moves by chance.
+_UNIQUE_PLIES = 30
+
+
+class Played(NamedTuple):
+    #: Among the player's games, from 1.
+    number: int
+    record: Record
+    colour: str
+    #: The player's moves that the filters chose, from 0.
+    plies: list[int]
+
+    @property
+    def opponent(self) -> str | None:
+        return self.record.players.get(opponent(self.colour))
+
+    @property
+    def score(self) -> float | None:
+        return {self.colour: 1, "draw": 0.5, None: None}.get(self.record.winner, 0)
+
+
+class Dossier(NamedTuple):
+    player: str
+    games: list[Played]
+    #: Numbers of games, by the reason.
+    left_out: dict[str, int]
+    model: Model
+
+
+def dossier_of(
+    records: Paths,
+    player: str | Sequence[str] | None,
+    model: ModelLike | None,
+    filters: Filters | None,
+    most: int,
+    latest: bool = False,
+) -> Dossier:
+    """The first or the `latest` so many games, all of one kind, and the model for them."""
+    if most < 1:
+        raise KibitzError("--games must be at least 1.")
+    filters, given = filters or Filters(), None if model is None else as_model(model)
+    if given:
+        given.require_game(filters.game or given.game, "review")
+        filters = replace(filters, game=given.game)
+    filters = replace(filters, player=player or filters.player or account_names(records))
+    if not filters.player:
+        raise KibitzError("Name the player with --player.")
+    games, left_out = _gathered(records, filters, most, latest)
+    # The records' own spelling.
+    name = games[0].record.players[games[0].colour]
+    return Dossier(name, games, left_out, given or as_model(games[0].record.game))
+
+
+def _gathered(
+    records: Paths, filters: Filters, most: int, latest: bool
+) -> tuple[list[Played], dict[str, int]]:
+    report, names = Report(), set(map(plain_name, filters.player))
+    games, left_out, seen = list[Played](), Counter[str](), set[object]()
+    tables = Selection(filters).read(records, report, whole=True)
+    for table in [pa.concat_tables(tables).sort_by([("date", "descending")])] if latest else tables:
+        for row, key in enumerate(table["key"].to_pylist()):
+            if len(games) == most:
+                left_out[f"beyond the {'latest' if latest else 'first'} {most:,}"] += (
+                    table.num_rows - row
+                )
+                break
+            (record,) = records_of(table.slice(row, 1))
+            first = games[0].record if games else record
+            colours = [each for each in COLOURS if plain_name(record.players.get(each)) in names]
+            chosen = [ply for ply, wanted in enumerate(table["chosen"][row].as_py()) if wanted]
+            played = Played(len(games) + 1, record, colours[0], chosen)
+            is_short = len(record.moves) < _UNIQUE_PLIES
+            identity = key, played.colour, is_short and (record.date, plain_name(played.opponent))
+            if (record.game, record.size) != (first.game, first.size):
+                left_out["of another kind or size than the first"] += 1
+            elif len(colours) > 1:
+                left_out["against themselves"] += 1
+            elif identity in seen:
+                left_out["repeated"] += 1
+            else:
+                seen.add(identity)
+                games.append(played)
+    if not games:
+        raise KibitzError(f"{filters.player[0]} has both sides in every game.")
+    left_out["of other players, or that the filters refused"] = (
+        report.read - len(games) - left_out.total()
+    )
+    left_out["that could not be read"] = report.skipped
+    if report.has_warnings:
+        log.warning(report.summary())
+    return games, dict(+left_out)

@@ -1,0 +1,101 @@
+"""A player's mistakes as homework."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from kibitz._core import Board
+from kibitz.analysis.dossier import Played
+from kibitz.analysis.panel import Panel
+from kibitz.analysis.people import Audience
+from kibitz.analysis.puzzles import Solution, solution_of
+from kibitz.analysis.review import ReviewedMove
+from kibitz.games import GAMES, along, notations
+from kibitz.records.record import Record, boards_of
+
+#: The least chance of solving a puzzle that has each word.
+_DIFFICULTIES = {"easy": 0.4, "medium": 0.12, "hard": 0}
+#: A chance that is missed again within so many plies is the same one.
+_RUNNING = 4
+
+
+@dataclass(frozen=True)
+class Miss:
+    #: Which of the player's games it was made in, from 1. It recurs if there are several.
+    games: list[int]
+    #: Its `line` is the solution.
+    move: ReviewedMove
+    #: From the position, or in gomoku from the start of the game, to the solution's end.
+    puzzle: Record
+    #: "win" or "save", and how, if that is certain.
+    goal: str
+    theme: str | None
+    #: That a player of their level finds every move, and "easy", "medium" or "hard".
+    chance: float | None
+    difficulty: str | None
+    opponent: str | None
+    date: str | None
+
+
+def misses_in(
+    played: Played, moves: Sequence[ReviewedMove], audience: Audience, panel: Panel
+) -> list[Miss]:
+    """Of the mistakes among these `moves` of one game, those that make sound puzzles."""
+    boards = boards_of(played.record)
+    mistakes = [each for each in moves if each.is_mistake]
+    solutions = panel.map(solution_of, [boards[each.ply - 1] for each in mistakes])
+    misses: list[Miss] = []
+    # The moves of the chance that was last missed, and when that was.
+    open_moves, since = set[str](), 0
+    for move, solution in zip(mistakes, solutions, strict=True):
+        board = boards[move.ply - 1]
+        line = board.copy().play_all(solution.line) if solution else [move.best]
+        if open_moves & set(line[::2]) and move.ply - since <= _RUNNING:
+            since = move.ply
+        elif solution and line[0] != move.move:
+            misses.append(_miss(played, move, board, solution, audience))
+            open_moves, since = set(line[::2]), move.ply
+    return misses
+
+
+def _miss(
+    played: Played, move: ReviewedMove, board: Board, solution: Solution, audience: Audience
+) -> Miss:
+    record, (line, goal, tactic) = played.record, solution
+    likely = audience.likely(record, along(board, line)[:-1:2])
+    shares = [each.get(own, 0) for each, own in zip(likely, line[::2], strict=True) if each]
+    chance = math.prod(shares) if shares else None
+    words = (
+        word for word, least in _DIFFICULTIES.items() if chance is not None and chance >= least
+    )
+    difficulty, theme = next(words, None), tactic.theme.value if tactic and tactic.theme else None
+    texts, said = board.copy().play_all(line), notations(board, line)
+
+    task = [f"{move.colour.title()} to play and {'win' if goal == 'win' else 'save the game'}."]
+    task += [f"Against {played.opponent}."] * bool(played.opponent)
+    task += [f"Played {record.date}."] * bool(record.date)
+    task += [f"Difficulty: {difficulty}."] * bool(difficulty)
+    note = [f"The move to find. In the game, {move.notation} lost {-100 * move.credit:.0f} points."]
+    note += [f"Theme: {theme}."] * bool(theme)
+
+    before = record.moves[: move.ply - 1] if GAMES[record.game].moves_are_points else []
+    puzzle = Record(
+        game=record.game,
+        start=record.start if GAMES[record.game].moves_are_points else board.position(),
+        size=record.size,
+        rules=record.rules,
+        moves=[*before, *texts],
+        players=record.players,
+        date=record.date,
+        site=record.site,
+        event=f"Game {played.number}, ply {move.ply}: {move.colour} to play",
+        intro=" ".join(task),
+        comments=[*[None] * len(before), " ".join(note), *[None] * (len(line) - 1)],
+    )
+    move = replace(
+        move, best=texts[0], best_notation=said[0], line=texts, line_notation=said,
+        best_probability=shares[0] if shares else None,
+    )  # fmt: skip
+    return Miss(
+        [played.number], move, puzzle, goal, theme, chance, difficulty, played.opponent, record.date
+    )

@@ -1,0 +1,58 @@
+"""A line of play, as what each move takes."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from kibitz._core import Board
+from kibitz.games import GAMES
+from kibitz.games.pieces import Diagram, Kind, Square
+
+
+class Step(NamedTuple):
+    before: Diagram
+    after: Diagram
+    #: Whether the first side makes it.
+    side: bool
+    #: None for a drop.
+    origin: Square | None
+    target: Square
+    taken: Kind | None
+
+    @property
+    def kind(self) -> Kind:
+        """Of the piece as it arrives."""
+        return self.after[self.target].kind
+
+    @property
+    def promotion(self) -> float:
+        """What the piece gains in worth."""
+        return self.kind.worth - self.before[self.origin].kind.worth if self.origin else 0
+
+    @property
+    def gain(self) -> float:
+        return self.promotion + (self.taken.worth if self.taken else 0)
+
+
+def steps_of(boards: Sequence[Board]) -> list[Step]:
+    game = GAMES[boards[0].game]
+    diagrams = [Diagram(board, game.pieces) for board in boards]
+    sides = (board.turn == game.first for board in boards)
+    return [_step(*pair, side) for pair, side in zip(pairwise(diagrams), sides, strict=False)]
+
+
+def _step(before: Diagram, after: Diagram, side: bool) -> Step:
+    def least(diagram: Diagram, other: Diagram) -> Square | None:
+        """Castling counts as the rook's move."""
+        changed = (at for at in diagram.of_side(side) if diagram[at] != other.get(at))
+        return min(changed, key=lambda at: diagram[at].kind.worth, default=None)
+
+    target, lost = least(after, before), before.of_side(not side) - after.of_side(not side)
+    assert target
+    taken = before[lost.pop()].kind if lost else None
+    return Step(before, after, side, least(before, after), target, taken)
+
+
+def balances(steps: Sequence[Step], side: bool) -> list[float]:
+    """What `side` has gained after each."""
+    return list(accumulate(each.gain if each.side == side else -each.gain for each in steps))

@@ -1,0 +1,57 @@
+"""Wins where stones are placed: by fours, by threes, and on a forbidden point."""
+
+from collections.abc import Sequence
+
+from kibitz._core import Board, shortest_win
+from kibitz.analysis.critic import Opinion
+from kibitz.analysis.tactics.tactic import Tactic, Theme
+from kibitz.games import along
+from kibitz.games.gomoku import point_of
+from kibitz.games.pieces import distance
+
+_A_ROW = 5
+
+
+def win_of(board: Board, opinion: Opinion) -> Tactic:
+    line, plies = opinion.line, len(opinion.line)
+    boards = along(board, line)
+    if not boards[-1].outcome():
+        return Tactic(None, "wins by force", 1, plies)
+    if plies == 1:
+        return Tactic(Theme.FOUR, "makes five", 1, 1)
+    if plies % 2 == 0 or line[-1] not in [line[-2], *boards[-3].legal_moves()]:
+        deed = f"wins, since {boards[-2].notation(line[-1])} is forbidden to Black"
+        return Tactic(Theme.FORBIDDEN, deed, 1, plies)
+    # The last two moves only prove the point.
+    point, defending = plies - 2, boards[1:-1:2]
+    if all(map(_faces_a_four, defending)):
+        deed = "makes an open four" if _is_an_open_four(line) else "wins by fours"
+        return Tactic(Theme.BY_FOURS, deed, 1, point)
+    if all(each.is_attacked() for each in defending):
+        return Tactic(Theme.BY_THREES, "wins by threes and fours", 1, point)
+    return Tactic(None, "wins by force", 1, point)
+
+
+def unanswered(board: Board, line: Sequence[int]) -> Tactic | None:
+    # A block that is forbidden was never to be had.
+    if len(line) == 2 and line[1] in board.legal_moves():
+        return Tactic(Theme.FOUR, "makes five", 1, 1)
+    if _is_an_open_four(line[1:]) and not _faces_a_four(board.after(line[0])):
+        return Tactic(Theme.THREE, "makes an open four", 1, 1)
+    return None
+
+
+def _faces_a_four(board: Board) -> bool:
+    """One stone cannot block from two places, so two tries show it."""
+    moves = board.legal_moves()
+    wins = (shortest_win(board.after(move), 1) for move in (moves[0], moves[-1]))
+    return any(win and len(win) == 1 for win in wins)
+
+
+def _is_an_open_four(line: Sequence[int]) -> bool:
+    """Whether these three moves make one, block one of its ends, and play the other."""
+    if len(line) != 3:
+        return False
+    blocked, other = map(point_of, line[1:])
+    gaps = {abs(a - b) for a, b in zip(blocked, other, strict=True)}
+    return distance(blocked, other) == _A_ROW and gaps <= {0, _A_ROW}

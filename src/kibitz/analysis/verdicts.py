@@ -1,0 +1,103 @@
+"""What each move of a game lost. Every position gets a brief look, and every suspect a deep one."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from kibitz._core import Board
+from kibitz.analysis.critic import Critic, Look, Opinion, at_the_end
+from kibitz.analysis.panel import Panel
+from kibitz.games import GAMES, forced_outcome
+
+#: The least expected score that a move with each label loses.
+LABELS = {"blunder": 0.20, "mistake": 0.10, "inaccuracy": 0.05}
+#: A move that seems to lose so much is searched again. The judge's own choice must lose more.
+_SUSPECT, _SUSPECT_IF_SHARED = 0.045, 0.08
+
+
+class Verdict(NamedTuple):
+    best: Opinion
+    #: Its line begins with the move played.
+    actual: Opinion
+
+    @property
+    def loss(self) -> float:
+        return self.best.score - self.actual.score
+
+    @property
+    def label(self) -> str | None:
+        if self.best.line[:1] in ([], self.actual.line[:1]):
+            return None
+        return next((name for name, loss in LABELS.items() if self.loss >= loss), None)
+
+
+def verdicts(
+    panel: Panel,
+    boards: Sequence[Board],
+    end: Opinion | None = None,
+    on_progress: Callable[[float], None] = lambda _: None,
+) -> list[Verdict]:
+    """Of the moves between the `boards`. The `end` is given if the rules decide the last one."""
+    moves, last = boards[-1].history[boards[0].ply :], len(boards) - 1
+    seen, looks = ({last: end}, {last: Look.DEEPEST}) if end else ({}, {})
+    wanted = {ply: Look.BRIEF for ply in range(last, -1, -1) if ply not in seen}
+    # The rounds after the first are ever shorter, and nobody knows how many there will be.
+    done, share = 0.0, 0.3
+
+    def look_at(critic: Critic, ply: int) -> Opinion:
+        if outcome := forced_outcome(boards[ply]):
+            return at_the_end(outcome.winner, boards[ply])
+        # A search for one line stops at the last move that is not yet refuted, which may lose too.
+        is_mated = wanted[ply] > Look.BRIEF and ply < last and found[ply].actual.loses
+        return critic.opinions(boards[ply], wanted[ply], lines=2 if is_mated else 1)[0]
+
+    found: list[Verdict] = []
+    while wanted:
+        for ply, opinion in zip(wanted, panel.map(look_at, wanted), strict=True):
+            seen[ply], done = opinion, done + share / len(wanted)
+            on_progress(done)
+        looks, share = looks | wanted, 0.7 * (1 - done)
+        if not panel.searches:
+            return [Verdict(seen[ply], seen[ply + 1].before(moves[ply])) for ply in range(last)]
+        found = _with_hindsight(boards, moves, seen)
+        wanted = _suspects(found, seen, looks)
+    return found
+
+
+def _with_hindsight(
+    boards: Sequence[Board], moves: list[int], seen: dict[int, Opinion]
+) -> list[Verdict]:
+    """From the end, so that what the players went on to find is known at each move."""
+    game, later, found = GAMES[boards[0].game], seen[len(moves)], []
+    for ply, move in reversed(list(enumerate(moves))):
+        best, actual = seen[ply], later.before(move)
+        is_the_judges = best.line[:1] == [move]
+        if is_the_judges or best.score <= actual.score or game.is_prescribed(boards[ply], move):
+            mates = [
+                each.mate for each in (best, actual) if each.mate and each.score == actual.score
+            ]
+            # The winner takes the shortest way, and the loser the longest.
+            best = actual._replace(mate=(min if actual.score else max)(mates, default=None))
+        found.append(Verdict(best, actual))
+        later = best
+    return found[::-1]
+
+
+def _suspects(
+    found: list[Verdict], seen: dict[int, Opinion], looks: dict[int, Look]
+) -> dict[int, Look]:
+    """The positions to search again, and how hard."""
+    wanted: dict[int, Look] = {}
+    for ply, (_, actual) in enumerate(found):
+        fall, is_the_judges = seen[ply].score - actual.score, seen[ply].line[:1] == actual.line[:1]
+        least = _SUSPECT_IF_SHARED if is_the_judges else _SUSPECT
+        if fall < least and (seen[ply].loses or not actual.loses):
+            continue
+        needs = {ply: Look.DEEP, ply + 1: Look.DEEP}
+        # The judge would have made the same blunder, unless it sees further.
+        is_shared = is_the_judges and fall >= LABELS["blunder"]
+        if is_shared and min(looks[ply], looks[ply + 1]) >= Look.DEEP:
+            needs[ply] = Look.DEEPEST
+        for at, look in needs.items():
+            if look > max(looks[at], wanted.get(at, Look.BRIEF)):
+                wanted[at] = look
+    return dict(sorted(wanted.items(), reverse=True))

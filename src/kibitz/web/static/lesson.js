@@ -1,0 +1,45 @@
+// One mistake on a small board, with lines that can be stepped through.
+
+import { Board } from "./board.js";
+import { button, fill, h } from "./dom.js";
+import { GAMES, moveNumber } from "./games.js";
+import { SIGNS } from "./moves.js";
+
+/** Such as "1. e4 e5 2. Nf3". `opening` is the frame before them. */
+export function numbered(opening, notations) {
+  const { first, pairsMoves } = GAMES[opening.game];
+  const isNumbered = (index) => pairsMoves && (!index || (index % 2 === 0) === (opening.turn === first));
+  return notations.map((each, index) => (isNumbered(index) ? `${moveNumber(opening.game, opening, index + 1)}\u00a0${each}` : each)).join(" ");
+}
+
+export const marked = (frame, move) =>
+  h(`b.${move.label}`, {}, `${moveNumber(frame.game, frame, 1)} ${move.notation}${SIGNS[move.label] ?? ""}`);
+
+/** A button for each move of a line. @param {(along: number) => void} go Counts from 1. */
+export const steps = (notations, current, go) =>
+  notations.map((notation, index) => button(notation, () => go(index + 1), { "aria-current": current === index + 1 && "true" }));
+
+/** `about` stands above the lines, which a puzzle hides. */
+export function lesson({ frame, lines, move }, about, { near = move.colour, isPuzzle = false } = {}) {
+  const [board, told] = [new Board(), h("div.told")];
+  const answer = h("details", { ontoggle: () => show() }, h("summary", {}, "Answer"), told);
+
+  function show(line = "", along = 0) {
+    const focused = [...told.querySelectorAll("button")].indexOf(document.activeElement);
+    const row = (title, name, notations) =>
+      h("p.better-line", {}, title, steps(notations, line === name && along, (at) => (line === name && at === along ? show() : show(name, at))));
+    board.show(along ? lines[line][along - 1] : frame, near);
+    if (!along && (answer.open || !isPuzzle)) board.mark([{ move: move.best, kind: "better" }, { move: move.move, kind: "worse", weight: 0.5 }]);
+    const better = row(isPuzzle ? "Solution: " : "Better: ", "better", move.line_notation);
+    const played = [h("p", {}, marked(frame, move), ` ${move.reason}`), row("Why: ", "refutation", [move.notation, ...move.refutation_notation])];
+    fill(told, isPuzzle ? [better, played] : [played, better]);
+    told.querySelectorAll("button")[focused]?.focus();
+  }
+
+  show();
+  return h("section.panel.lesson", {}, board.element, about, isPuzzle ? answer : told);
+}
+
+export const leftOut = (counts) =>
+  Object.keys(counts).length > 0 &&
+  h("p.note", {}, `Games left out: ${Object.entries(counts).map(([why, count]) => `${count.toLocaleString("en")} ${why}`).join("; ")}.`);

@@ -1,0 +1,205 @@
+"""A player's report, and its puzzles."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from helpers import board_after
+from services import services  # noqa: F401
+
+import kibitz
+from kibitz import Filters, KibitzError, Record
+from kibitz.analysis import tallies
+from kibitz.analysis.dossier import Played, dossier_of
+from kibitz.analysis.panel import panel_of
+from kibitz.analysis.priorities import priorities_of
+from kibitz.analysis.puzzles import solution_of
+from kibitz.analysis.review import nth_game
+from kibitz.analysis.risks import risk_in
+from kibitz.cli.main import main
+
+ALLOWS_MATE = "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#"
+
+
+def game(moves, colour="black", against="Other", **fields):
+    players = dict.fromkeys(("black", "white"), against) | {colour: "Pupil"}
+    return Record(**{"game": "chess"} | fields, moves=moves.split(), players=players)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*records):
+        kibitz.write(records, tmp_path / "games.jsonl")
+        return tmp_path / "games.jsonl"
+
+    return save
+
+
+def asked(work, fen):
+    board = board_after("chess", start=fen)
+    with panel_of(None, kibitz.load("chess-nnue"), board) as panel:
+        return next(panel.map(work, [board])), board
+
+
+def test_a_report_sees_the_mistake_that_recurs_and_makes_no_puzzle_of_it(saved):
+    lines = [ALLOWS_MATE, "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#", "d4 d5 c4 e6"]
+    path = saved(*(game(each, ratings={"black": 1000}, site="lichess.org") for each in lines))
+    made = kibitz.coach(path, "pupil")
+    (again,) = made.recurring
+    assert (made.player, made.games, again.games, again.move.notation) == (
+        "Pupil",
+        3,
+        [1, 2],
+        "Nf6",
+    )
+    # Three moves defend.
+    assert not made.puzzles
+    (mates,) = (each for each in made.themes if each.name == "mate allowed")
+    assert (mates.mistakes, mates.is_small) == (2, True) and 0.02 < mates.expected < 1
+    assert made.peers == "players rated 1000 online"
+    assert made.priorities[0].title == "Seeing the opponent's mates"
+    assert "small" in made.priorities[0].finding
+    assert [(each.name, each.moves) for each in made.phases] == [("opening", 8)]
+    assert made.openings[0].name.startswith("Black: e4 e5")
+    assert (made.saving.games, made.converting.games) == (0, 0)
+    assert json.loads(json.dumps(made.as_dict()))["overall"]["mistakes"] == 2
+    with pytest.raises(KibitzError, match="Pupil"):
+        kibitz.coach(path, "Pupl")
+
+
+def test_a_tactic_missed_three_times_running_is_one_puzzle(saved, tmp_path):
+    start = "q3k3/pp4pp/8/1N6/8/8/PP4PP/2B1K3 w - - 0 1"
+    record = game("a3 h6 h3 h5 g3 g6", "white", "Rival", start=start, date="2024-05-06")
+    made = kibitz.coach(saved(record), "Pupil")
+    (miss,) = made.misses
+    assert made.overall.mistakes == 3
+    assert (miss.goal, miss.theme, miss.opponent, miss.date) == (
+        "win",
+        "fork",
+        "Rival",
+        "2024-05-06",
+    )
+    assert miss.move.line_notation[::2] == ["Nc7+", "Nxa8"] and 0 < miss.chance < 1
+    kibitz.write_review(made, tmp_path / "puzzles.pgn")
+    (puzzle,) = kibitz.read(tmp_path / "puzzles.pgn")
+    assert (puzzle.start, puzzle.moves) == (start, miss.move.line)
+    assert f"Against Rival. Played 2024-05-06. Difficulty: {miss.difficulty}." in puzzle.intro
+    assert "Theme: fork." in puzzle.comments[0]
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        pytest.param("4k3/7p/8/3q4/4P3/8/7P/3RK3 w - - 0 1", id="two moves win"),
+        pytest.param("q3k3/1r4rp/8/3N4/8/8/7P/4K3 w - - 0 1", id="lost anyway"),
+        pytest.param("r3k3/7p/8/8/8/8/7P/1R2K3 w - - 0 1", id="nothing to gain"),
+    ],
+)  # fmt: skip
+def test_an_unsound_position_is_no_puzzle(fen):
+    assert asked(solution_of, fen)[0] is None
+
+
+def test_the_chance_of_a_mistake_is_that_of_the_moves_that_lose():
+    def risk(shares):
+        def work(critic, board):
+            return risk_in(critic, board, {board.parse(m): p for m, p in shares.items()})
+
+        return asked(work, board_after("chess", "e4 e5 Bc4 Nc6 Qh5").position())[0].chance
+
+    assert risk({"g6": 0.6, "Nf6": 0.4}) == pytest.approx(0.4, abs=0.05)
+    assert risk({"g6": 0.96, "a6": 0.02, "a5": 0.02}) == pytest.approx(0.04, abs=0.01)
+
+
+def test_games_count_once_and_what_is_left_out_is_told(saved):
+    first = game(ALLOWS_MATE, date="2024-01-01")
+    path = saved(
+        first, first, replace(first, date="2024-02-02"), game("h8 h9", game="gomoku"),
+        game("e4 e5", against="PUPIL"), game("d4 d5", date="2020"), game("c4 c5"), game("f4 f5"),
+        Record(game="chess", moves=["a3"]),
+    )  # fmt: skip
+    found = dossier_of(path, "Pupil", None, None, 4)
+    assert [each.record.date for each in found.games] == ["2024-01-01", "2024-02-02", "2020", None]
+    assert found.left_out == {
+        "repeated": 1, "of another kind or size than the first": 1, "against themselves": 1,
+        "beyond the first 4": 1, "of other players, or that the filters refused": 1,
+    }  # fmt: skip
+    late = dossier_of(path, "Pupil", None, Filters(since="2024-02", min_ply=2), 4)
+    assert [(each.record.date, each.plies) for each in late.games] == [("2024-02-02", [3, 5])]
+    latest = dossier_of(path, "Pupil", None, None, 1, latest=True)
+    assert latest.games[0].record.date == "2024-02-02"
+
+
+def test_a_stopped_report_is_partial(saved, monkeypatch, capsys):
+    judged = kibitz.analysis.coaching.judged
+
+    def stop_at_the_second(record, *rest):
+        if record.moves[0] == "d2d4":
+            raise KeyboardInterrupt
+        return judged(record, *rest)
+
+    monkeypatch.setattr("kibitz.analysis.coaching.judged", stop_at_the_second)
+    with pytest.raises(SystemExit, match="130"):
+        main(["review", str(saved(game("e4 e5"), game("d4 d5"))), "--player", "Pupil"])
+    said = capsys.readouterr().out
+    assert "in 1 game." in said and "Partial" in said and "1 not reached" in said
+
+
+def own_moves(count, mistakes, risk, theme=None, number=1, clock=0, score=0.5, **fields):
+    played = Played(number, game("e4", **fields), "black", [])
+    sound = kibitz.ReviewedMove(1, "black", "", "", 0.5, "", "", 0.5, [], [], score, 0, None)
+    wrong = replace(sound, credit=-0.3, label="blunder", theme=theme)
+    risks = {(theme, False): risk} if theme else {}
+    return [
+        tallies.Own(played, replace(wrong if at < mistakes else sound, ply=at), "", 1, clock, "", risk, risks)
+        for at in range(count)
+    ]  # fmt: skip
+
+
+def test_a_weakness_is_one_against_their_peers():
+    # They hang more pieces than they meet forks, but so does everyone.
+    own = own_moves(100, 20, 0.2, "hanging piece") + own_moves(100, 12, 0.02, "fork", number=2)
+    first, second, *_ = priorities_of(own)
+    assert (first.title, first.is_weakness) == ("Seeing the opponent's forks", True)
+    assert (second.title, second.is_weakness) == ("Leaving pieces hanging", False)
+    assert second.tally.expected == pytest.approx(20)
+
+
+def test_clocks_results_and_the_trend_are_counted():
+    own = [
+        move
+        for day in range(10, 0, -1)
+        for move in own_moves(
+            10, int(day > 5), 0.1, number=11 - day, clock=day * 5, score=0.9,
+            date=f"2024-01-{day:02}", winner=["black", "draw", "white", None][day % 4],
+        )
+    ]  # fmt: skip
+    assert [(each.name, each.mistakes) for each in tallies.by_period(own)] == [
+        ("2024-01-01 to 2024-01-05", 0), ("2024-01-06 to 2024-01-10", 5),
+    ]  # fmt: skip
+    clocks = {name: len(moves) for name, moves in tallies.by_clock(own).items()}
+    assert clocks == {"under 10 s": 10, "10 to 30 s": 40, "30 to 60 s": 50}
+    assert tallies.results(tallies.by_standing(own)["winning"]) == tallies.Results(8, 2, 3, 3, True)
+
+
+def test_no_empty_file_of_puzzles_is_written(saved, tmp_path, caplog):
+    (puzzles := tmp_path / "puzzles.sgf").write_text("mine")
+    main(["review", str(saved(game("h8", game="gomoku"))), "--player", "Pupil", "-o", str(puzzles)])
+    assert "is not written" in caplog.text and puzzles.read_text() == "mine"
+
+
+def test_a_mislabelled_gomoku_record_is_coached_from_its_set_up_stones(tmp_path):
+    (path := tmp_path / "a.sgf").write_text(
+        "(;GM[1]SZ[15]PW[Pupil]AB[hh][ih][jh][kh][bc][hk][ik][jk][hm][im][jm]"
+        "AW[gh][cc][dc][ec][fc];W[ao];B[lh])"
+    )
+    made = kibitz.coach(path, "Pupil", game="gomoku")
+    assert made.puzzles[0].start == nth_game(path, 1, Filters(game="gomoku")).start is not None
+
+
+def test_an_account_is_its_own_player(services, capsys):  # noqa: F811
+    services.play("lichess", "Alpha", 2, plies=2)
+    for command in ("review", "scout"):
+        main([command, "lichess:alpha"])
+        assert capsys.readouterr().out.startswith("Alpha, in 2 games.")
+    main(["review", "lichess:alpha", "--index", "2", "--json"])
+    assert len(json.loads(capsys.readouterr().out)["moves"]) == 2
