@@ -22,12 +22,15 @@ TESTS = {
         "test/human-392-sgf.tar.xz": kibitz.Filters(side="first"),
     },
 }
+#: For records that have none.
+RATINGS = {"test-wars": "amateur"}
 GOMOKU_BOARDS = [(rules, 15) for rules in GAMES["gomoku"].rules] + [("freestyle", 20)]
 
 
 def measure(corpus: Path, game: str) -> None:
     for records, filters in TESTS[game].items():
-        scores = kibitz.evaluate(game, corpus / game / records, filters=filters)
+        rating = RATINGS.get(records)
+        scores = kibitz.evaluate(game, corpus / game / records, filters=filters, rating=rating)
         print(views.evaluation(f"{game}/{records}", scores.as_dict()))
     for rules, size in GOMOKU_BOARDS if game == "gomoku" else [(None, None)]:
         result = kibitz.match(

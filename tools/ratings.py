@@ -30,24 +30,38 @@ PLAYERS, GAMES = 200, 12
 NEW = 1500
 
 
-def players(folder: Path) -> list[list[tuple[kibitz.Record, str]]]:
-    """Each one's games, with their colour."""
+def lichess_games(folder: Path) -> pa.Table:
     with as_dataset(folder / "train/lichess-*", kibitz.Filters()) as dataset:
         table = pa.concat_tables(less_held_out(each, folder) for each in dataset.read())
-    table = table.filter(numbers(table["start"].is_null()) & (lengths(table["moves"]) >= 10))
+    return table.filter(numbers(table["start"].is_null()) & (lengths(table["moves"]) >= 10))
+
+
+def by_player(table: pa.Table) -> list[list[tuple[int, str]]]:
+    """Each one's rows, with their colour."""
     sides = defaultdict(list)
     for colour, ratings in zip(COLOURS, columns.ratings(table), strict=True):
         for row, name in enumerate(table[colour].to_pylist()):
             if name and ratings[row] not in (0, NEW):
                 sides[name].append((row, colour))
-    draw, frequent = random.Random(0), [each for each in sides.values() if len(each) >= GAMES]
+    return list(sides.values())
+
+
+def population(table: pa.Table) -> Floats:
+    """One rating for each player. Those with many games here are mostly stronger, and few."""
+    ratings = dict(zip(COLOURS, columns.ratings(table), strict=True))
+    return np.array([ratings[colour][row] for (row, colour), *_ in by_player(table)], float)
+
+
+def players(table: pa.Table) -> list[list[tuple[kibitz.Record, str]]]:
+    """Each one's games, with their colour."""
+    draw, frequent = random.Random(0), [each for each in by_player(table) if len(each) >= GAMES]
     return [
         [(next(records_of(table.slice(row, 1))), colour) for row, colour in draw.sample(own, GAMES)]
         for own in draw.sample(frequent, min(PLAYERS, len(frequent)))
     ]
 
 
-def fitted(sums: Floats, ratings: Floats) -> Calibration:
+def fitted(sums: Floats, ratings: Floats, at_large: Floats) -> Calibration:
     """`sums` is [player, game, evidence]."""
     model = bundled("chess")
 
@@ -67,7 +81,7 @@ def fitted(sums: Floats, ratings: Floats) -> Calibration:
     rarity = sum(1 / sums[:, half, MOVES].sum(1) for half in halves)
     of_a_move = np.mean((first - second) ** 2 / rarity)
     between = np.mean((whole @ weights - ratings) ** 2 - of_a_move / sums[..., MOVES].sum(1))
-    figures = between, of_a_move, ratings.mean(), ratings.std()
+    figures = between, of_a_move, at_large.mean(), at_large.std()
     return Calibration(weights.round(4).tolist(), *(round(each) for each in figures))
 
 
@@ -83,8 +97,8 @@ def report(calibration: Calibration, sums: Floats, ratings: Floats) -> None:
         )
 
 
-def observed(folder: Path) -> tuple[Floats, Floats]:
-    found, model = players(folder), bundled("chess")
+def observed(table: pa.Table) -> tuple[Floats, Floats]:
+    found, model = players(table), bundled("chess")
     sums = np.array([[strength.evidence(model, *side) for side in own] for own in found])
     return sums, np.array([[game.ratings[colour] for game, colour in own] for own in found]).mean(1)
 
@@ -92,6 +106,6 @@ def observed(folder: Path) -> tuple[Floats, Floats]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    seen = observed(parser.parse_args().corpus / "chess")
-    report(chess := fitted(*seen), *seen)
+    seen = observed(games := lichess_games(parser.parse_args().corpus / "chess"))
+    report(chess := fitted(*seen, population(games)), *seen)
     strength.FILE.write_text(json.dumps({"chess": chess._asdict()}, indent=2) + "\n")

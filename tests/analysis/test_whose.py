@@ -50,13 +50,17 @@ def test_a_club_game_is_reviewed_and_scored_at_its_own_level(tmp_path):
     )
 
 
-def test_a_model_without_levels_answers_for_those_that_it_learnt_from(tmp_path, capsys):
-    record = random_record("shogi", 1, 16, ratings={"black": 1500, "white": 1500})
-    kibitz.write([record], path := tmp_path / "a.kif")
-    main(["review", str(path), "--judge", "shogi,nodes=10"])
-    comments = annotated(kibitz.review(record, judge="shogi,nodes=10", rating=1500)).comments
+@pytest.mark.parametrize(
+    ("game", "whom"),
+    [("gomoku", "the players that the model gomoku learnt from"), ("shogi", "amateurs")],
+)
+def test_a_model_without_levels_says_whom_it_answers_for(tmp_path, capsys, game, whom):
+    record, judge = random_record(game, 1, 16), f"{game},nodes=10"
+    kibitz.write([record], path := tmp_path / "a.jsonl")
+    main(["review", str(path), "--judge", judge])
+    comments = annotated(kibitz.review(record, judge=judge, rating=1500)).comments
     for text in (capsys.readouterr().out, " ".join(filter(None, comments))):
-        assert "for the players that the model shogi learnt from." in text
+        assert f"for {whom}." in text
         assert "level" not in text and "rated" not in text
 
 

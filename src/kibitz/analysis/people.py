@@ -13,7 +13,7 @@ import pyarrow as pa
 from kibitz._core import Board
 from kibitz.data import columns
 from kibitz.inputs.circumstances import Circumstances
-from kibitz.inputs.ratings import SCALES, Rating
+from kibitz.inputs.ratings import AMATEUR, SCALES, Rating
 from kibitz.model.model import Model
 from kibitz.records.record import COLOURS, Record
 from kibitz.records.table import SCHEMA
@@ -68,7 +68,8 @@ class Audience(NamedTuple):
     def of(cls, model: Model, rating: int | str | None) -> "Audience":
         """With a warning if the model must take another rating."""
         model.rating(rating)
-        return cls(model.on_one_thread, model.parsed_rating(rating))
+        usual = AMATEUR if model.knows_amateurs else None
+        return cls(model.on_one_thread, model.parsed_rating(rating) or usual)
 
     def rating(self, record: Record, colour: str) -> Rating | None:
         """The one that the model is given."""

@@ -31,7 +31,7 @@ def predict(
         moves: The moves so far, as UCI, USI or points, or in the game's usual notation.
         start: A FEN or SFEN that the moves start from.
         rating: Predict a player of this rating: 1500, fide:2400 for that scale, or in shogi a rank
-            such as 3kyu.
+            such as 3kyu, or amateur.
         time_control: In seconds, such as 180+2.
         clock: The seconds that the mover has left.
         opponent: The other player's rating.

@@ -15,7 +15,7 @@ from kibitz.data.positions import Batch, Positions
 from kibitz.data.selection import Selection
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.inputs.ratings import Rating
+from kibitz.inputs.ratings import AMATEUR, Rating
 from kibitz.machine import rank
 from kibitz.model.book import Book
 from kibitz.model.measures import mean_loss
@@ -115,9 +115,9 @@ class Person:
         return replace(batch, policy_targets=targets, value_targets=chances)
 
     def _best_rating(self, batches: list[Batch]) -> Rating | None:
-        ratings = self._base.known_ratings()
+        ratings = self._base.known_ratings() + [AMATEUR] * self._base.knows_amateurs
         best = min([None, *ratings], key=lambda each: mean_loss(self._base.at(each), batches))
-        if best:
+        if best and not self._base.knows_amateurs:
             log.info(f"{self._base.name} predicts {self._name} best at the rating {best}.")
         return best
 
@@ -144,7 +144,8 @@ class Person:
     def report(self, bot: Model) -> Personal:
         found = Personal(
             self._name,
-            rating=self._rating and str(self._rating),
+            # Amateurs are of every strength.
+            rating=None if self._base.knows_amateurs else self._rating and str(self._rating),
             measured_games=sum(table.num_rows for table in self.measured),
             is_base=self._is_base,
         )
