@@ -1,6 +1,7 @@
 """What a line achieves, and the sentence that says why a move fails."""
 
 import random
+import re
 
 import chess
 import cshogi
@@ -82,6 +83,28 @@ def test_a_diagram_has_the_moves_that_cshogi_has(seed):
         assert {(square(cshogi.move_from(m)), square(cshogi.move_to(m))) for m in moves} == {
             (origin, target) for origin in own for target in diagram.reach(origin) - own
         }
+
+
+@pytest.mark.parametrize("game", ["chess", "shogi"])
+def test_a_gain_that_is_named_is_on_the_board(game):
+    def lead(board):
+        """In pieces other than pawns, wherever they are."""
+        squares, _, hands, *_ = board.position().split()
+        hands = re.sub(r"(\d+)(\D)", lambda each: each[2] * int(each[1]), hands)
+        letters = re.sub(r"[^A-Za-z]|[Pp]", "", squares + hands * (game == "shogi"))
+        return sum(1 if each.isupper() else -1 for each in letters)
+
+    named = 0
+    for seed in range(6):
+        boards = boards_of(random_record(game, seed, 120))
+        for ply, board in enumerate(boards[:-8]):
+            found = tactic_of(board, Opinion(0.9, boards[ply + 8].history[ply:]))
+            if found and found.theme in ("hanging piece", "lost piece", "fork", "skewer"):
+                before, after = (boards[ply + found.point - back] for back in (1, 0))
+                sign = 1 if board.turn == GAMES[game].first else -1
+                named += 1
+                assert sign * (lead(after) - lead(before)) > 0 or "tokin" in found.deed
+    assert named > 10
 
 
 def last_move(game, moves, **setup):

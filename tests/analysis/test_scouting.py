@@ -38,6 +38,11 @@ def test_transpositions_meet():
     assert (both.games, both.score, both.last, both.is_theirs) == (2, 0.5, "2024-01-02", False)
 
 
+def test_a_right_to_take_in_passing_makes_another_position():
+    tree = tree_of(played(["e4 d5 e5 e6 d4"] * 3 + ["e4 e6 e5 d5 exd6"] * 2))
+    assert followed(tree, "e4 e6 e5 d5 exd6").games == 2
+
+
 def test_a_repetition_ends():
     tree = tree_of(played(["Nf3 Nf6 Ng1 Ng8 " * 3 + move for move in ("e4", "d4")]))
     assert followed(tree, "Nf3 Nf6 Ng1 Ng8").transposes_to == []

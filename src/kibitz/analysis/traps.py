@@ -193,7 +193,7 @@ class Scout:
         return self._repertoire.nodes.get(placing(board))
 
     def _played(self, board: Board) -> dict[int, int]:
-        """How often each move was played there. A transposition may have lost a right to one."""
+        """How often each move was played there. A foul is none."""
         moves, legal = node.moves if (node := self._node(board)) else {}, board.legal_moves()
         return {move: len(games) for move, games in moves.items() if move in legal}
 

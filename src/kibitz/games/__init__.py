@@ -37,8 +37,8 @@ def notations(board: Board, line: Sequence[int]) -> list[str]:
 
 
 def placing(board: Board) -> str:
-    """Its position, less the later fields, which count moves."""
-    return " ".join(board.position().split()[:3])
+    """Its position, less the fields that count moves."""
+    return " ".join(each for each in board.position().split() if not each.isdigit())
 
 
 def forced_outcome(board: Board) -> Outcome | None:
