@@ -164,6 +164,11 @@ def test_a_weakness_is_one_against_their_peers():
     assert second.tally.expected == pytest.approx(20)
 
 
+def test_what_they_do_better_than_their_peers_is_not_a_thing_to_work_on():
+    own = own_moves(100, 5, 0.3, "hanging piece") + own_moves(100, 4, 0.04, "fork", number=2)
+    assert [each.title for each in priorities_of(own)] == ["Seeing the opponent's forks"]
+
+
 def test_clocks_results_and_the_trend_are_counted():
     own = [
         move

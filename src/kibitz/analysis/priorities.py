@@ -78,7 +78,9 @@ def priorities_of(own: Sequence[Own]) -> list[Priority]:
         return -weakness, not is_a_habit, not each.is_motif, -_cost(each.mistakes)
 
     found, shown = list[Priority](), set[tuple[int, int]]()
-    for each in sorted((each for each in _candidates(own) if each.mistakes), key=rank):
+    # What they do better than their peers is nothing to work on.
+    worthwhile = (c for c in _candidates(own) if c.mistakes and c.tally.excess > -_DEVIATIONS)
+    for each in sorted(worthwhile, key=rank):
         # A row tells nothing new if it is mostly the mistakes of those above.
         new = [m for m in each.mistakes if (m.played.number, m.move.ply) not in shown]
         if len(found) < _MOST and 2 * len(new) > len(each.mistakes):
@@ -119,12 +121,10 @@ def _priority(candidate: _Candidate, mistakes: list[Own]) -> Priority:
     if tally.expected is not None:
         theirs = f"about {tally.expected:.0f}" if tally.expected >= 1 else "fewer than one"
         finding += f" Their peers would make {theirs} in the same positions"
-        if tally.excess >= _DEVIATIONS:
-            finding += ", so this is a weakness."
-        elif tally.excess <= -_DEVIATIONS:
-            finding += ", so they do better than most."
-        else:
-            finding += ", so the difference may be chance."
+        is_weakness = tally.excess >= _DEVIATIONS
+        finding += (
+            ", so this is a weakness." if is_weakness else ", so the difference may be chance."
+        )
     finding += " The sample is small." * tally.is_small
     # The costliest that they could have avoided, from different games.
     mistakes = sorted(
