@@ -149,6 +149,13 @@ def test_only_a_deep_look_labels_and_never_the_judges_own_move(before, after, la
     assert verdict.label == label and {(0, Look.DEEP), (1, Look.DEEP)} <= set(panel.asked)
 
 
+@pytest.mark.parametrize(("last", "label"), [(0.8, "blunder"), (0.52, None)])
+def test_a_gomoku_blunder_must_stand_up_to_the_deepest_look(last, label):
+    boards = boards_of(Record(game="gomoku", moves=["a1"]))
+    panel = Scripted([[(0.5, "h8")], [(0.8, "h8"), (0.8, "h8"), (last, "h8")]])
+    assert [each.label for each in verdicts(panel, boards)] == [label]
+
+
 def test_the_centre_opening_of_renju_is_never_labelled():
     def labels(rules, moves):
         boards = boards_of(Record(game="gomoku", rules=rules, moves=moves.split()))

@@ -60,6 +60,8 @@ def verdicts(
             return [Verdict(seen[ply], seen[ply + 1].before(moves[ply])) for ply in range(last)]
         found = _with_hindsight(boards, moves, seen)
         wanted = _suspects(found, seen, looks)
+        if not wanted and GAMES[boards[0].game].scores_swing:
+            wanted = _unproven_blunders(found, seen, looks)
     return found
 
 
@@ -101,3 +103,16 @@ def _suspects(
             if look > max(looks[at], wanted.get(at, Look.BRIEF)):
                 wanted[at] = look
     return dict(sorted(wanted.items(), reverse=True))
+
+
+def _unproven_blunders(
+    found: list[Verdict], seen: dict[int, Opinion], looks: dict[int, Look]
+) -> dict[int, Look]:
+    """The positions on either side of them, for a last look."""
+    plies = (ply for ply, each in enumerate(found) if each.label == "blunder")
+    return {
+        at: Look.DEEPEST
+        for ply in plies
+        for at in (ply, ply + 1)
+        if looks[at] < Look.DEEPEST and seen[at].mate is None
+    }

@@ -62,6 +62,8 @@ class Game:
     themes: tuple[str, ...] = ()
     #: Whether an opening rule or custom makes a move no choice of the player's.
     is_prescribed: Callable[[Board, int], bool] = lambda _board, _move: False
+    #: Whether a score can move by a blunder's worth from one depth to the next, for no tactic.
+    scores_swing: bool = False
     #: Whether games over the board carry ratings on another scale than online games.
     has_fide_ratings: bool = False
     #: Whether a move of each side shares one number, and counts as one on the way to a mate.

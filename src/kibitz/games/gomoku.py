@@ -83,6 +83,7 @@ GOMOKU = Game(
     ),
     has_sizes=True,
     is_prescribed=_is_prescribed,
+    scores_swing=True,
     are_neighbours=_are_neighbours,
     split_moves=_split_points,
 )
