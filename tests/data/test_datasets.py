@@ -195,13 +195,16 @@ def test_few_validation_positions_come_from_many_games(rated):
     assert few.num_rows > 0.7 * every.num_rows
 
 
-@pytest.mark.parametrize(("augment", "first_moves"), [(True, 8), (False, 1)])
-def test_turning_the_board_can_be_switched_off(tmp_path, augment, first_moves):
-    (tmp_path / "a").write_text("b1 c5")
+@pytest.mark.parametrize(
+    ("moves", "augment", "replies"),
+    [("b1 c5", True, 8), ("b1 c5", False, 1), ("h8 h9", True, 1), ("h7 j9", True, 7)],
+)
+def test_the_board_is_turned_unless_it_would_look_the_same(tmp_path, moves, augment, replies):
+    (tmp_path / "a").write_text(moves)
     kibitz.prepare(tmp_path / "a", tmp_path / "set", filters=Filters(game="gomoku"))
-    data = TrainingSet(Dataset(tmp_path / "set"), Filters(side="first"), augment=augment)
+    data = TrainingSet(Dataset(tmp_path / "set"), Filters(side="second"), augment=augment)
     stream = batches_of(data, 1, seed=0, samples=100)
-    assert len({batch.inputs.moves[batch.played].item() for batch, _ in stream}) == first_moves
+    assert len({batch.inputs.moves[batch.played].item() for batch, _ in stream}) == replies
 
 
 def test_results_and_ratings_are_the_movers(tmp_path):

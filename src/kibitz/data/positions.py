@@ -21,6 +21,8 @@ from kibitz.records.record import COLOURS
 from kibitz.records.table import lengths, numbers, per_ply
 
 WIN, DRAW, LOSS, NO_RESULT = 0, 1, 2, -1
+#: Later positions are hardly ever their own mirror image.
+_SYMMETRIC_PLIES = 5
 #: All that `Positions` and a `Census` read.
 COLUMNS = [
     "game", "start", "rules", "size", "moves", "winner", "black", "white", "black_rating",
@@ -121,7 +123,7 @@ class Positions:
         self, encoding: Encoding, indices: NDArray[Any], symmetries: NDArray[Any] | None = None
     ) -> Batch:
         games, plies = self._places(indices)
-        turns = [0] * len(games) if symmetries is None else symmetries.tolist()
+        turns = [0] * len(games) if symmetries is None else self._turns(games, plies, symmetries)
         boards, moves, sequels = self._pool.positions(games.tolist(), plies.tolist(), turns)
         inputs, colours = encoding.encode(boards), self._colours(games, plies)
         inputs.ratings[np.arange(len(games)), self._scales[games]] = self._ratings[colours, games]
@@ -137,6 +139,18 @@ class Positions:
             self._advised.scores[flat], self._advised.shares(flat, turns, boards[0], inputs),
             self._advised.is_labelled[games], self_play, sequels.reshape(len(games), -1, 3),
         )  # fmt: skip
+
+    def _turns(self, games: NDArray[Any], plies: NDArray[Any], drawn: NDArray[Any]) -> list[int]:
+        """A symmetric position is left as it was: of its twin moves, people have a usual one."""
+        turns, is_human = drawn.copy(), ~self._advised.is_self_play[games]
+        if len(early := np.flatnonzero((plies < _SYMMETRIC_PLIES) & (drawn > 0) & is_human)):
+            places = games[early].tolist(), plies[early].tolist()
+            played, turned = (
+                raw(self._pool.positions(*places, each)[0])["keys"]
+                for each in ([0] * len(early), drawn[early].tolist())
+            )
+            turns[early[played == turned]] = 0
+        return list(turns.tolist())
 
     def in_order(self, encoding: Encoding, batch_size: int = 256) -> Iterator[Batch]:
         for start in range(0, len(self), batch_size):
