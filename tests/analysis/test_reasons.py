@@ -128,7 +128,7 @@ def stones(black, white, turn):
         ("shogi", "4k4/9/4P4/9/9/9/r7r/9/4K4 b G2g2s 1", "5i5h", "mate", True, "It misses ▲５二金, which mates."),
         ("shogi", "lnsgkgsnl/1r5b1/pppppp1pp/6p2/9/2P6/PP1PPPPPP/1B5R1/LNSGKGSNL b - 1", "7i6h", "lost piece", False, "It allows △８八角成, which wins the bishop."),
         ("shogi", "lnsgkgsnl/9/pppp1pppp/9/9/9/PPPPpPPPP/1B7/LNS1K1SNL b 2RBg 1", "1g1f", "threat of mate", False, "It leaves a threat of mate unanswered: △５八金 mates."),
-        ("gomoku", stones("h8 i8 j8 k8", "g8 h9 i9", "w"), "a1", "four", False, "It leaves a four unanswered: l8 makes five."),
+        ("gomoku", stones("h8 i8 j8 k8", "g8 h9 j9 j7", "w"), "a1", "four", False, "It leaves a four unanswered: l8 makes five."),
         ("gomoku", stones("h8 i8 j8 a15", "h9 i9 l8 i7", "w"), "n13", "three", False, "It leaves a three unanswered: g8 makes an open four."),
         ("gomoku", stones("h8 i8 j8 a1", "f8 c12 c13 d13", "b"), "o1", "win by fours", True, "It misses k8, which makes an open four."),
     ],

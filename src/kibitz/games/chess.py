@@ -50,11 +50,11 @@ CHESS = Game(
     phase=_phase,
     tuning=Tuning(material=0.15),
     levels=(
-        Level(600, nodes=1, temperature=1.4, care=0, effort=0),
-        Level(1000, nodes=1, temperature=1, care=0, effort=0),
-        Level(1400, nodes=1, temperature=0.68, care=0, effort=0),
-        Level(1800, nodes=12, temperature=0.6, care=8, effort=5),
-        Level(2200, nodes=50, temperature=0.6, care=28, effort=30),
+        Level(600, nodes=1, temperature=1.5, care=0, effort=0),
+        Level(1000, nodes=1, temperature=1.1, care=0, effort=0),
+        Level(1400, nodes=1, temperature=0.86, care=0, effort=0),
+        Level(1800, nodes=7, temperature=0.75, care=4, effort=2),
+        Level(2200, nodes=40, temperature=0.6, care=22, effort=22),
     ),
     pieces=_PIECES,
     themes=(

@@ -77,7 +77,7 @@ GOMOKU = Game(
     levels=(
         Level(600, nodes=1, temperature=2.35, care=0, effort=0),
         Level(1000, nodes=1, temperature=1.65, care=0, effort=0),
-        Level(1400, nodes=4, temperature=0.7, care=3, effort=1),
+        Level(1400, nodes=4, temperature=0.85, care=3, effort=1),
         Level(1800, nodes=22, temperature=0.6, care=15, effort=10),
         Level(2200, nodes=300, temperature=0.4, care=200, effort=100),
     ),
