@@ -46,7 +46,7 @@ impl Grid {
     }
 
     /// The line through `point` as `side` sees it, with a stone of its own on the point.
-    #[inline]
+    #[inline(always)]
     pub fn window(&self, side: Colour, point: Point, direction: usize) -> Window {
         let (line, place, length) = self.locate(point, direction);
         let beyond = !(((1 << length) - 1) << REACH);
@@ -85,7 +85,13 @@ impl Grid {
     #[inline]
     pub fn shapes(&self, side: Colour, point: Point, exact_five: bool) -> [Shape; 4] {
         let table = shapes::table(exact_five);
-        std::array::from_fn(|direction| table.shape(self.window(side, point, direction)))
+        // Written out, so that each direction is compiled for itself.
+        [
+            table.shape(self.window(side, point, 0)),
+            table.shape(self.window(side, point, 1)),
+            table.shape(self.window(side, point, 2)),
+            table.shape(self.window(side, point, 3)),
+        ]
     }
 
     /// Black's and white's stones, as bits.

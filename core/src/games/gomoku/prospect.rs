@@ -1,5 +1,7 @@
 //! What a stone would make on each empty point, and what it would do to the points around it.
 
+use std::sync::LazyLock;
+
 use super::grid::Grid;
 use super::shapes::{REACH, Shape};
 use super::{Gomoku, Point};
@@ -30,47 +32,32 @@ impl Threat {
     }
 }
 
-/// What one side would make by playing on an empty point.
+/// What the levels of a point's four lines come to, if it is not forbidden.
 #[derive(Clone, Copy)]
-pub struct Prospect {
-    pub shapes: [Shape; 4],
-    /// The levels of the four lines, best first.
+struct Crossing {
+    /// Best first.
     levels: [u8; 4],
-    pub forbidden: bool,
-    pub threat: Threat,
+    threat: Threat,
+    /// A rough measure of promise. Lines that cross are worth more than their sum.
+    worth: u8,
+    /// Two open threes or two fours.
+    is_double: bool,
 }
 
-const fn level(shape: Shape) -> u8 {
-    (shape as u8).saturating_sub(Shape::One as u8)
-}
+/// Every crossing, by its number: a position's ripples ask for thousands.
+static CROSSINGS: LazyLock<Vec<Crossing>> = LazyLock::new(|| {
+    let levels = |index: usize| [0, 1, 2, 3].map(|at| (index / LEVELS.pow(at) % LEVELS) as u8);
+    (0..LEVELS.pow(4)).map(levels).map(Crossing::new).collect()
+});
 
-impl Prospect {
-    pub const NONE: Self =
-        Self { shapes: [Shape::Dead; 4], levels: [0; 4], forbidden: false, threat: Threat::None };
-    /// The best line's level, the second's, whether a third has one, and a foul.
-    pub const PLANES: usize = 2 * (LEVELS - 1) + 2;
-
-    pub fn new(game: &Gomoku, side: Colour, point: Point) -> Self {
-        let shapes = game.shapes(side, point);
-        Self::of(shapes, game.may_be_foul(&game.grid, side, point, shapes))
-    }
-
-    fn of(shapes: [Shape; 4], forbidden: bool) -> Self {
+impl Crossing {
+    fn new(mut levels: [u8; 4]) -> Self {
         const OPEN_THREE: u8 = level(Shape::OpenThree);
         const FOUR: u8 = level(Shape::Four);
         const OPEN_FOUR: u8 = level(Shape::OpenFour);
         const FIVE: u8 = level(Shape::Five);
-        let [a, b, c, d] = shapes.map(level);
-        let (high, low) = ([a.max(b), c.max(d)], [a.min(b), c.min(d)]);
-        let middle = [high[0].min(high[1]), low[0].max(low[1])];
-        let levels = [
-            high[0].max(high[1]),
-            middle[0].max(middle[1]),
-            middle[0].min(middle[1]),
-            low[0].min(low[1]),
-        ];
+        levels.sort_by(|a, b| b.cmp(a));
         let threat = match levels {
-            _ if forbidden => Threat::None,
             [FIVE, ..] => Threat::Five,
             [OPEN_FOUR, ..] | [FOUR, FOUR, ..] => Threat::OpenFour,
             [FOUR, OPEN_THREE, ..] => Threat::FourThree,
@@ -80,17 +67,62 @@ impl Prospect {
             [best, ..] if best >= level(Shape::OpenTwo) => Threat::Building,
             _ => Threat::None,
         };
-        Self { shapes, levels, forbidden, threat }
+        let [a, b, c, _] = levels.map(|level| [0, 1, 2, 2, 4, 4, 6, 6][usize::from(level)]);
+        let twice = |level| levels.windows(2).any(|pair| pair == [level; 2]);
+        let is_double = twice(OPEN_THREE) || twice(FOUR);
+        Self { levels, threat, worth: a + b + c + a * b, is_double }
+    }
+
+    /// What the `line` adds to a crossing's number.
+    #[inline]
+    fn digit(line: usize, shape: Shape) -> u16 {
+        u16::from(level(shape)) << (LEVELS.ilog2() as usize * line)
+    }
+}
+
+/// What one side would make by playing on an empty point.
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    pub shapes: [Shape; 4],
+    /// The levels of the four lines, best first.
+    levels: [u8; 4],
+    pub forbidden: bool,
+    pub threat: Threat,
+    worth: u8,
+    crossing: u16,
+}
+
+const fn level(shape: Shape) -> u8 {
+    (shape as u8).saturating_sub(Shape::One as u8)
+}
+
+impl Prospect {
+    pub const NONE: Self = Self {
+        shapes: [Shape::Dead; 4],
+        levels: [0; 4],
+        forbidden: false,
+        threat: Threat::None,
+        worth: 0,
+        crossing: 0,
+    };
+    /// The best line's level, the second's, whether a third has one, and a foul.
+    pub const PLANES: usize = 2 * (LEVELS - 1) + 2;
+
+    pub fn new(game: &Gomoku, side: Colour, point: Point) -> Self {
+        let shapes = game.shapes(side, point);
+        let crossing = (0..4).map(|line| Crossing::digit(line, shapes[line])).sum();
+        let forbidden = game.may_be_foul(&game.grid, side, point, shapes);
+        let Crossing { levels, threat, worth, .. } = CROSSINGS[usize::from(crossing)];
+        let (threat, worth) = if forbidden { (Threat::None, 0) } else { (threat, worth) };
+        Self { shapes, levels, forbidden, threat, worth, crossing }
     }
 
     pub fn has(self, least: Shape) -> bool {
         self.levels[0] >= level(least)
     }
 
-    /// A rough measure of promise. Lines that cross are worth more than their sum.
     pub fn worth(self) -> i32 {
-        let [a, b, c, _] = self.levels.map(|level| [0, 1, 2, 2, 4, 4, 6, 6][usize::from(level)]);
-        if self.forbidden { 0 } else { a + b + c + a * b }
+        self.worth.into()
     }
 
     pub fn best_lines(self) -> Fact {
@@ -129,34 +161,36 @@ impl Ripple {
     ) -> Self {
         let mut ripple = Self { best: Threat::None, threats: 0, worth: 0, fouls: 0 };
         let (table, here) = (game.table(side), prospects[game.index(at)]);
+        let (has_fouls, crossings) = (game.has_fouls(side), CROSSINGS.as_slice());
         for line in (0..4).filter(|&line| here.shapes[line] >= Shape::Two) {
             for (place, extended) in game.grid.window(side, at, line).extensions() {
                 let point = Grid::point_in_window(at, line, place);
-                let before = prospects[game.index(point)];
-                let mut shapes = before.shapes;
-                shapes[line] = if player == side {
-                    table.shape(extended).max(shapes[line])
+                let before = &prospects[game.index(point)];
+                let old = before.shapes[line];
+                let new = if player == side {
+                    table.shape(extended).max(old)
                 } else {
                     table.shape(game.grid.window(side, point, line).blocked_at(2 * REACH - place))
                 };
-                if shapes[line] != before.shapes[line] {
-                    let twice = |shape| shapes.iter().filter(|&&each| each == shape).count() >= 2;
-                    let foul =
-                        game.has_fouls(side) && (twice(Shape::OpenThree) || twice(Shape::Four));
-                    ripple.add(before, Prospect::of(shapes, foul));
+                if new != old {
+                    let others = before.crossing - Crossing::digit(line, old);
+                    let after = &crossings[usize::from(others + Crossing::digit(line, new))];
+                    ripple.add(before, after, has_fouls && after.is_double);
                 }
             }
         }
         ripple
     }
 
-    fn add(&mut self, before: Prospect, after: Prospect) {
-        let greater = before.threat.max(after.threat);
-        if before.threat != after.threat && greater >= Threat::Three {
+    #[inline]
+    fn add(&mut self, before: &Prospect, after: &Crossing, is_foul: bool) {
+        let (threat, worth) = if is_foul { (Threat::None, 0) } else { (after.threat, after.worth) };
+        let greater = before.threat.max(threat);
+        if before.threat != threat && greater >= Threat::Three {
             self.best = self.best.max(greater);
             self.threats += 1;
         }
-        self.worth += (after.worth() - before.worth()).abs();
-        self.fouls += usize::from(before.forbidden != after.forbidden);
+        self.worth += i32::from(worth.abs_diff(before.worth));
+        self.fouls += usize::from(before.forbidden != is_foul);
     }
 }

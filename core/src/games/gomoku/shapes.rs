@@ -51,9 +51,14 @@ impl Window {
     }
 
     /// Each empty place near enough to share a five with the middle, and the window with a stone there.
+    #[inline]
     pub fn extensions(self) -> impl Iterator<Item = (usize, Self)> {
-        let empty = (1..WIDTH - 1).filter(move |place| (self.own | self.blocked) >> place & 1 == 0);
-        empty.map(move |place| (place, Self { own: self.own | 1 << place, ..self }))
+        let mut empty = !(self.own | self.blocked) & ((1 << (WIDTH - 1)) - 2);
+        std::iter::from_fn(move || {
+            let place = (empty != 0).then(|| empty.trailing_zeros() as usize)?;
+            empty &= empty - 1;
+            Some((place, Self { own: self.own | 1 << place, ..self }))
+        })
     }
 
     #[inline]
