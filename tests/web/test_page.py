@@ -94,6 +94,24 @@ def test_shogi_has_promotions_drops_and_handicaps(page):
     assert page.locator('[aria-label*=", white rook"]').count() == 0
 
 
+def test_a_late_reply_does_not_bring_back_the_last_game(page):
+    def hold_the_reply(route):
+        held.append(route) if len(route.request.post_data_json["moves"]) == 2 else route.continue_()
+
+    held = []
+    page.route("**/api/position", hold_the_reply)
+    with page.expect_request(lambda r: "position" in r.url and len(r.post_data_json["moves"]) == 2):
+        click(page, "e2", "e4")
+    page.evaluate("document.querySelector('details.panel').open = true")
+    press(page, "Start the game")
+    expect(moves(page)).to_have_count(0)
+    with page.expect_request_finished():
+        held[0].continue_()
+    click(page, "e2")
+    expect(page.locator(".target")).to_have_count(2)
+    expect(moves(page)).to_have_count(0)
+
+
 def test_a_forbidden_point_is_shown_and_cannot_be_played(page):
     resume(page, "gomoku", "g8 a1 i8 c1 h7 e1 h9 g1", rules="renju")
     expect(square(page, "h8")).to_have_attribute("aria-label", "h8, forbidden")

@@ -90,9 +90,10 @@ export class Play {
     return !this.result && this.state.turn === this.game.setup.side;
   }
 
-  /** Makes `game` the current one, if the server finds its moves legal. */
-  async settle(game) {
+  /** Makes `game` the current one, if the server finds its moves legal and it is still wanted. */
+  async settle(game, isWanted = () => true) {
     const state = await post("position", this.position(game.moves, game.setup));
+    if (!isWanted()) return;
     Object.assign(this, { state, game: { ...game, moves: state.moves }, tickedAt: performance.now() });
     saved.set(this.game);
     complain(null);
@@ -106,7 +107,9 @@ export class Play {
     const { moves, clocks, setup } = this.game;
     const { turn } = this.state;
     const later = clocks && { ...clocks, [turn]: clocks[turn] + Number(setup.clock.split("+")[1]) };
-    await this.settle({ ...this.game, moves: [...moves, text], clocks: later, offer });
+    // A new game, or an undo, may overtake the move.
+    const { version } = this;
+    await this.settle({ ...this.game, moves: [...moves, text], clocks: later, offer }, () => version === this.version);
   }
 
   async play(text) {
