@@ -144,8 +144,8 @@ def test_the_plain_search_follows_the_books_formula():
     assert [line[2] for line in search.lines(99)] == [2] * 30
 
 
-def test_a_level_varies_its_opening_and_takes_a_mate(tiny_model):
-    player = own_player(f"{tiny_model('chess')},rating=1500")
+def test_a_level_that_searches_varies_its_opening_and_takes_a_mate(tiny_model):
+    player = own_player(f"{tiny_model('chess')},rating=1800")
     assert len(set(player.choose([Board("chess")] * 20, RANDOM))) > 3
     board = board_after("chess", "f3 e5 g4")
     assert set(player.choose([board] * 5, RANDOM)) == {board.parse("Qh4")}
