@@ -3,6 +3,7 @@
 use super::Point;
 use super::shapes::{self, REACH, Shape, Window};
 use crate::games::game::Colour;
+use crate::nnue::each_bit;
 
 /// Steps in column and row along the four directions.
 const STEPS: [(isize, isize); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
@@ -69,15 +70,13 @@ impl Grid {
         let around = |bits: u32| u64::from(bits) << REACH >> place;
         let [black, white] = [0, 1].map(|side| around(self.stones[side][direction][line]));
         let beyond = !around(((1 << length) - 1) << REACH);
-        let mut empty =
+        let empty =
             !(black | white | beyond) >> REACH & ((1 << (2 * reach + 1)) - 1) << (REACH - reach);
-        std::iter::from_fn(move || {
-            let at = (empty != 0).then(|| empty.trailing_zeros() as usize)?;
-            empty &= empty - 1;
+        each_bit(empty).map(move |at| {
             let window = |own: u64, other: u64| {
                 Window::new((own >> at) as u32, ((other | beyond) >> at) as u32)
             };
-            Some((at, [window(black, white), window(white, black)]))
+            (at, [window(black, white), window(white, black)])
         })
     }
 
@@ -116,13 +115,9 @@ impl Grid {
                 let fives = (REACH..REACH + length).map(|place| 0b11111 << place);
                 let fives = fives
                     .filter(|five| open & five == *five && (own & five).count_ones() >= stones);
-                let mut places = fives.fold(0, |all, five| all | five) & !own;
-                while places != 0 {
-                    each(
-                        Self::point_in_window(first, direction, places.trailing_zeros() as usize),
-                        direction,
-                    );
-                    places &= places - 1;
+                let places = fives.fold(0, |all, five| all | five) & !own;
+                for place in each_bit(places.into()) {
+                    each(Self::point_in_window(first, direction, place), direction);
                 }
             }
         }

@@ -73,6 +73,12 @@ impl Crossing {
         Self { levels, threat, worth: a + b + c + a * b, is_double }
     }
 
+    /// Its threat and its worth. A foul has neither.
+    #[inline]
+    fn promise(&self, is_foul: bool) -> (Threat, u8) {
+        if is_foul { (Threat::None, 0) } else { (self.threat, self.worth) }
+    }
+
     /// What the `line` adds to a crossing's number.
     #[inline]
     fn digit(line: usize, shape: Shape) -> u16 {
@@ -112,9 +118,9 @@ impl Prospect {
         let shapes = game.shapes(side, point);
         let crossing = (0..4).map(|line| Crossing::digit(line, shapes[line])).sum();
         let forbidden = game.may_be_foul(&game.grid, side, point, shapes);
-        let Crossing { levels, threat, worth, .. } = CROSSINGS[usize::from(crossing)];
-        let (threat, worth) = if forbidden { (Threat::None, 0) } else { (threat, worth) };
-        Self { shapes, levels, forbidden, threat, worth, crossing }
+        let lines = &CROSSINGS[usize::from(crossing)];
+        let (threat, worth) = lines.promise(forbidden);
+        Self { shapes, levels: lines.levels, forbidden, threat, worth, crossing }
     }
 
     pub fn has(self, least: Shape) -> bool {
@@ -184,7 +190,7 @@ impl Ripple {
 
     #[inline]
     fn add(&mut self, before: &Prospect, after: &Crossing, is_foul: bool) {
-        let (threat, worth) = if is_foul { (Threat::None, 0) } else { (after.threat, after.worth) };
+        let (threat, worth) = after.promise(is_foul);
         let greater = before.threat.max(threat);
         if before.threat != threat && greater >= Threat::Three {
             self.best = self.best.max(greater);

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use crate::nnue::each_bit;
+
 /// Points on each side of a stone that can matter: four for a five, and one more to tell an overline.
 pub const REACH: usize = 5;
 const WIDTH: usize = 2 * REACH + 1;
@@ -53,12 +55,9 @@ impl Window {
     /// Each empty place near enough to share a five with the middle, and the window with a stone there.
     #[inline]
     pub fn extensions(self) -> impl Iterator<Item = (usize, Self)> {
-        let mut empty = !(self.own | self.blocked) & ((1 << (WIDTH - 1)) - 2);
-        std::iter::from_fn(move || {
-            let place = (empty != 0).then(|| empty.trailing_zeros() as usize)?;
-            empty &= empty - 1;
-            Some((place, Self { own: self.own | 1 << place, ..self }))
-        })
+        let empty = !(self.own | self.blocked) & ((1 << (WIDTH - 1)) - 2);
+        each_bit(empty.into())
+            .map(move |place| (place, Self { own: self.own | 1 << place, ..self }))
     }
 
     #[inline]
