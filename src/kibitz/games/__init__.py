@@ -9,9 +9,11 @@ from kibitz.games.chess import CHESS
 from kibitz.games.description import Game
 from kibitz.games.gomoku import GOMOKU
 from kibitz.games.shogi import SHOGI
+from kibitz.language import Notation, Phrase, phrase_in
 
 __all__ = [
-    "GAMES", "Game", "along", "forced_outcome", "game_named", "notations", "opponent", "placing",
+    "GAMES", "Game", "along", "forced_outcome", "game_named", "notation", "notations", "opponent",
+    "placing", "played_notations", "side_name",
 ]  # fmt: skip
 
 GAMES = {game.name: game for game in (CHESS, SHOGI, GOMOKU)}
@@ -27,13 +29,30 @@ def opponent(colour: str) -> str:
     return "white" if colour == "black" else "black"
 
 
+def side_name(game: str, colour: str) -> Phrase:
+    return phrase_in(game, "Black") if colour == "black" else phrase_in(game, "White")
+
+
 def along(board: Board, line: Iterable[int]) -> list[Board]:
     """The board before each move, and after the last."""
     return list(accumulate(line, Board.after, initial=board))
 
 
-def notations(board: Board, line: Sequence[int]) -> list[str]:
-    return list(map(Board.notation, along(board, line), line))
+def notation(board: Board, move: int) -> Notation:
+    western = GAMES[board.game].western
+    return Notation(board.notation(move), western(board, move) if western else None)
+
+
+def notations(board: Board, line: Sequence[int]) -> list[Notation]:
+    return list(map(notation, along(board, line), line))
+
+
+def played_notations(board: Board) -> list[Notation]:
+    """Of the moves that led to it."""
+    start = board.copy()
+    for _ in range(board.ply):
+        start.undo()
+    return notations(start, board.history)
 
 
 def placing(board: Board) -> str:

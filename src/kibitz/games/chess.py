@@ -5,14 +5,15 @@ from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Game
 from kibitz.games.layout import ROWS, Layout, Numbers, Squares
 from kibitz.games.pieces import DIAGONAL, KING, STRAIGHT, Kind
 from kibitz.games.searching import Level, Tuning
+from kibitz.language import phrase
 
 _LEAPS = tuple((a, b) for a in (-2, -1, 1, 2) for b in (-2, -1, 1, 2) if abs(a) != abs(b))
 _PIECES = {
-    "P": Kind("pawn", 1, ((-1, 1), (1, 1))),
-    "N": Kind("knight", 3, _LEAPS),
-    "B": Kind("bishop", 3, slides=DIAGONAL),
-    "R": Kind("rook", 5, slides=STRAIGHT),
-    "Q": Kind("queen", 9, slides=STRAIGHT + DIAGONAL),
+    "P": Kind(phrase("pawn"), 1, ((-1, 1), (1, 1))),
+    "N": Kind(phrase("knight"), 3, _LEAPS),
+    "B": Kind(phrase("bishop"), 3, slides=DIAGONAL),
+    "R": Kind(phrase("rook"), 5, slides=STRAIGHT),
+    "Q": Kind(phrase("queen"), 9, slides=STRAIGHT + DIAGONAL),
     "K": KING,
 }
 

@@ -79,6 +79,8 @@ class Game:
     #: Reads a move in any notation that a person might type.
     parse_move: Callable[[Board, str], int] = Board.parse
     split_moves: Callable[[str], list[str]] = split_at_spaces
+    #: Writes a move in Latin letters, where the usual notation is in others.
+    western: Callable[[Board, int], str] | None = None
 
     def board(
         self,

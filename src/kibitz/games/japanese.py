@@ -10,6 +10,7 @@ from kibitz.games.shogi_board import (
     IllegalMoveError,
     Move,
     Square,
+    arrivals,
     checked,
     mover_holds,
     movers_piece,
@@ -86,26 +87,19 @@ def resolve(board: Board, found: re.Match[str], *, names_origins: bool = False) 
         return checked(board, Move(origin, to, promotes), text)
 
     is_drop = manner in ("打", "合") or found["origin"] or names_origins
-    arrivals = [] if is_drop else _arrivals(board, kind, to)
-    if not arrivals and (is_drop or (not manner and mover_holds(board, kind))):
+    able = [] if is_drop else arrivals(board, kind, to)
+    if not able and (is_drop or (not manner and mover_holds(board, kind))):
         if kind not in DROPS or promotes:
             raise IllegalMoveError(f"impossible move {text!r}")
         return checked(board, Move(kind, to), text)
-    origins = _narrow(board, arrivals, to, kind, found["hints"])
+    origins = _narrow(board, able, to, kind, found["hints"])
     if len(origins) > 1:
         raise MoveError(f"ambiguous move {text!r}")
-    if not arrivals:
+    if not able:
         raise FoulError(board, text, kind, to)
     if not origins:
         raise IllegalMoveError(f"illegal move {text!r}")
     return checked(board, Move(origins[0], to, promotes), text)
-
-
-def _arrivals(board: Board, kind: str, to: Square) -> list[Square]:
-    """Where the pieces of this kind stand that can legally move to `to`."""
-    target = Move(to, to).code & 127
-    origins = {Move.of(code).origin for code in board.legal_moves() if code & 127 == target}
-    return [at for at in origins if not isinstance(at, str) and movers_piece(board, at) == kind]
 
 
 def _narrow(board: Board, origins: list[Square], to: Square, kind: str, hints: str) -> list[Square]:

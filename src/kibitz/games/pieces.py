@@ -5,6 +5,7 @@ from itertools import islice, product
 from typing import NamedTuple, TypeAlias
 
 from kibitz._core import Board
+from kibitz.language import Phrase, phrase
 
 #: The column, and the row from the top.
 Square: TypeAlias = tuple[int, int]
@@ -17,7 +18,7 @@ _KINGS_WORTH = 100
 
 
 class Kind(NamedTuple):
-    name: str
+    name: Phrase
     #: In pawns, to whoever takes it.
     worth: float
     #: Those that it captures with.
@@ -25,7 +26,8 @@ class Kind(NamedTuple):
     slides: tuple[Step, ...] = ()
 
 
-KING = Kind("king", _KINGS_WORTH, STRAIGHT + DIAGONAL)
+#: It equals the king of any game, since their names are the same in English.
+KING = Kind(phrase("king"), _KINGS_WORTH, STRAIGHT + DIAGONAL)
 
 
 class Piece(NamedTuple):

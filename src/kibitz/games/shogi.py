@@ -3,12 +3,13 @@ import re
 import numpy as np
 
 from kibitz._core import Board
-from kibitz.games import japanese
+from kibitz.games import japanese, western
 from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Game, split_at_spaces
 from kibitz.games.layout import COLUMNS, ROWS, Layout, Numbers, Squares
 from kibitz.games.pieces import DIAGONAL, KING, STRAIGHT, Diagram, Kind, distance
 from kibitz.games.searching import Level, Tuning
 from kibitz.games.shogi_board import HANDICAPS
+from kibitz.language import phrase_in
 
 _BEFORE_SIDE_MARK = re.compile(f"(?=[{japanese.SIDE_MARKS}])")
 #: The core's kinds are P, L, N, S, B, R, G, K and the promoted ones. The book has G before B.
@@ -23,24 +24,26 @@ _HANDICAPS_IN_ENGLISH = (
 _GOLD = (*STRAIGHT, (-1, 1), (1, 1))
 #: A promoted piece is taken into hand unpromoted, so it is worth the mean of both.
 _PIECES = {
-    "P": Kind("pawn", 1, ((0, 1),)),
-    "L": Kind("lance", 3, slides=((0, 1),)),
-    "N": Kind("knight", 4, ((-1, 2), (1, 2))),
-    "S": Kind("silver", 5, (*DIAGONAL, (0, 1))),
-    "G": Kind("gold", 6, _GOLD),
-    "B": Kind("bishop", 8, slides=DIAGONAL),
-    "R": Kind("rook", 10, slides=STRAIGHT),
-    "+P": Kind("tokin", 3.5, _GOLD),
-    "+L": Kind("promoted lance", 4.5, _GOLD),
-    "+N": Kind("promoted knight", 5, _GOLD),
-    "+S": Kind("promoted silver", 5.5, _GOLD),
-    "+B": Kind("horse", 10, STRAIGHT, DIAGONAL),
-    "+R": Kind("dragon", 12, DIAGONAL, STRAIGHT),
-    "K": KING,
+    "P": Kind(phrase_in("shogi", "pawn"), 1, ((0, 1),)),
+    "L": Kind(phrase_in("shogi", "lance"), 3, slides=((0, 1),)),
+    "N": Kind(phrase_in("shogi", "knight"), 4, ((-1, 2), (1, 2))),
+    "S": Kind(phrase_in("shogi", "silver"), 5, (*DIAGONAL, (0, 1))),
+    "G": Kind(phrase_in("shogi", "gold"), 6, _GOLD),
+    "B": Kind(phrase_in("shogi", "bishop"), 8, slides=DIAGONAL),
+    "R": Kind(phrase_in("shogi", "rook"), 10, slides=STRAIGHT),
+    "+P": Kind(phrase_in("shogi", "tokin"), 3.5, _GOLD),
+    "+L": Kind(phrase_in("shogi", "promoted lance"), 4.5, _GOLD),
+    "+N": Kind(phrase_in("shogi", "promoted knight"), 5, _GOLD),
+    "+S": Kind(phrase_in("shogi", "promoted silver"), 5.5, _GOLD),
+    "+B": Kind(phrase_in("shogi", "horse"), 10, STRAIGHT, DIAGONAL),
+    "+R": Kind(phrase_in("shogi", "dragon"), 12, DIAGONAL, STRAIGHT),
+    "K": KING._replace(name=phrase_in("shogi", "king")),
 }
 
 
 def _parse_move(board: Board, text: str) -> int:
+    if found := western.MOVE.fullmatch(text):
+        return western.resolve(board, found)
     return board.parse(text) if text.isascii() else japanese.parse(board, text)
 
 
@@ -108,4 +111,5 @@ SHOGI = Game(
     },
     parse_move=_parse_move,
     split_moves=_split_moves,
+    western=western.written,
 )

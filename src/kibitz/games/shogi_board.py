@@ -75,6 +75,13 @@ def movers_piece(board: Board, square: Square) -> str | None:
     return piece.upper() if piece and piece.isupper() == (board.turn == "black") else None
 
 
+def arrivals(board: Board, kind: str, to: Square) -> list[Square]:
+    """Where the pieces of this kind stand that can legally move to `to`."""
+    target = Move(to, to).code & 127
+    origins = {Move.of(code).origin for code in board.legal_moves() if code & 127 == target}
+    return [at for at in origins if not isinstance(at, str) and movers_piece(board, at) == kind]
+
+
 def hands(board: Board) -> dict[str, int]:
     held = re.findall(r"(\d*)([A-Za-z])", board.position().split()[2])
     return {letter: int(count or 1) for count, letter in held}

@@ -1,0 +1,11 @@
+"""Text that is English as it stands, and can be said again in another language or notation."""
+
+from kibitz.language.catalogues import LANGUAGES, catalogue, language_of
+from kibitz.language.packing import packed, unpacked
+from kibitz.language.phrases import Notation, Phrase, joined, phrase, phrase_in, plural
+from kibitz.language.voice import Voice
+
+__all__ = [
+    "LANGUAGES", "Notation", "Phrase", "Voice", "catalogue", "joined", "language_of", "packed",
+    "phrase", "phrase_in", "plural", "unpacked",
+]  # fmt: skip
