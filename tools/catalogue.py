@@ -1,0 +1,103 @@
+"""Brings the catalogues up to date with the messages in the Python source and the page's scripts.
+
+    python tools/catalogue.py
+
+It keeps translations, drops what is no longer used, and lists what is left to translate. Where a
+call's context is a variable, such as the game's name, the entry has none. Add one with a context
+by hand for a game that needs other words, and it is kept.
+"""
+
+import ast
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract
+from babel.messages.pofile import read_po, write_po
+
+from kibitz.language.catalogues import LANGUAGES, path_of
+
+SOURCE = Path(__file__).parents[1] / "src" / "kibitz"
+#: Which arguments of each function are its templates, and which is its context.
+_PLAIN, _PLURAL, _IN_CONTEXT = (1,), (1, 2), ((1, "c"), 2)
+_PYTHON = {"phrase": _PLAIN, "plural": _PLURAL, "phrase_in": _IN_CONTEXT}
+_SCRIPT = {"t": _PLAIN, "later": _PLAIN, "tn": _PLURAL, "tc": _IN_CONTEXT}
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`$]*`)"""
+_TEXT = rf"\s*{_STRING}(?:\s*\+\s*{_STRING})*\s*"
+_SCRIPT_CALL = re.compile(
+    rf"(?<![\w$])(?:(?:t|later)\(|tn\({_TEXT},|tc\([^,;]+,){_TEXT}(?=[,)])",
+)
+
+
+class Use(NamedTuple):
+    template: str
+    many: str | None
+    context: str | None
+    #: Whether the context is a variable.
+    has_any_context: bool
+
+
+def uses(source: Path = SOURCE) -> list[Use]:
+    """Babel misses calls within another's arguments, so it is given each one alone."""
+    found = []
+    for path in [*sorted(source.rglob("*.py")), *sorted(source.glob("web/static/*.js"))]:
+        text = path.read_text("utf-8")
+        method, keywords, calls = (
+            ("python", _PYTHON, _python_calls(text))
+            if path.suffix == ".py"
+            else ("javascript", _SCRIPT, (f"{each})" for each in _SCRIPT_CALL.findall(text)))
+        )
+        for call in calls:
+            takes_one = keywords[call.partition("(")[0]] == _IN_CONTEXT
+            for _, forms, _, context in extract(method, io.BytesIO(call.encode()), keywords):
+                template, many = (forms, None) if isinstance(forms, str) else forms
+                found.append(Use(template, many, context, takes_one and not context))
+    return found
+
+
+def _python_calls(text: str) -> Iterator[str]:
+    """With `_` for each argument that is not a plain string."""
+    calls = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda each: (each.lineno, each.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id in _PYTHON:
+            texts = (repr(x.value) if isinstance(x, ast.Constant) else "_" for x in call.args)
+            yield f"{call.func.id}({', '.join(texts)})"
+
+
+def updated(old: Catalog, used: list[Use]) -> Catalog:
+    new = Catalog(old.locale, header_comment=old.header_comment, fuzzy=False)
+    known = {(each.context, _first(each.id)): _first(each.string) for each in old if each.id}
+    for template, many, context, has_any_context in used:
+        own = [each for each, other in known if each and other == template and has_any_context]
+        for each in (context, *own):
+            text = known.get((each, template), "")
+            new.add((template, many) if many else template, (text,) if many else text, context=each)
+    for entry in new:
+        # Babel guesses these from a % or a brace.
+        entry.flags.clear()
+    return new
+
+
+def _first(forms: str | tuple[str, ...] | list[str]) -> str:
+    return forms if isinstance(forms, str) else forms[0]
+
+
+def main() -> None:
+    for path in map(path_of, LANGUAGES[1:]):
+        # Babel would write a header with dates and blank addresses.
+        header = path.read_bytes().partition(b"\n\n")[0].rstrip()
+        with path.open("rb") as file:
+            new = updated(read_po(file, abort_invalid=True), uses())
+        entries = io.BytesIO()
+        write_po(entries, new, width=0, no_location=True, omit_header=True)
+        path.write_bytes(header + b"\n\n" + entries.getvalue().rstrip() + b"\n")
+        for entry in new:
+            if entry.id and not _first(entry.string):
+                print(f"{path.name} lacks {_first(entry.id)!r}")
+
+
+if __name__ == "__main__":
+    main()
