@@ -9,6 +9,8 @@ import kibitz
 
 # Tests share the cores, which PyTorch's idle threads would otherwise spin on.
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+# Reviews are in the locale's language.
+os.environ["LC_ALL"] = "C.UTF-8"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -11,6 +11,7 @@ _HOMES = {
     "analysis.coaching": ["Coaching", "coach"],
     "analysis.review": ["Review", "ReviewedMove", "review"],
     "analysis.scouting": ["Scouting", "scout"],
+    "analysis.translating": ["translated"],
     "arena.match": ["MatchResult", "match"],
     "data.filters": ["Filters"],
     "data.games": ["convert", "read"],
@@ -82,6 +83,7 @@ __all__ = [
     "scout",
     "serve",
     "train",
+    "translated",
     "write",
     "write_curves",
     "write_launcher",
@@ -92,6 +94,7 @@ if TYPE_CHECKING:
     from kibitz.analysis.coaching import Coaching, coach
     from kibitz.analysis.review import Review, ReviewedMove, review
     from kibitz.analysis.scouting import Scouting, scout
+    from kibitz.analysis.translating import translated
     from kibitz.arena.match import MatchResult, match
     from kibitz.data.filters import Filters
     from kibitz.data.games import convert, read

@@ -23,6 +23,7 @@ from kibitz.analysis.strength import Estimate, estimated_rating
 from kibitz.analysis.tallies import Motif, Own, Results, Tally, tally
 from kibitz.data.filters import Filters
 from kibitz.games import GAMES, placing
+from kibitz.language import phrase, phrase_in
 from kibitz.model.model import ModelLike
 from kibitz.protocols.players import PlayerLike
 from kibitz.records.record import Record, boards_of
@@ -140,7 +141,8 @@ def own_moves(played: Played, review: Review, audience: Audience, panel: Panel) 
     moves = [review.moves[ply] for ply in played.plies]
     likely = audience.likely(record, [boards[ply] for ply in played.plies])
     phases = list(accumulate(map(GAMES[record.game].phase, boards), max))
-    met, opening = circumstances_in(record), tallies.opening_of(played.colour, review.moves)
+    met = circumstances_in(record)
+    opening = tallies.opening_of(record.game, played.colour, review.moves)
 
     def own(critic: Critic, turn: tuple[ReviewedMove, dict[int, float]]) -> Own:
         ply = turn[0].ply - 1
@@ -179,7 +181,7 @@ def _summary(dossier: Dossier, audience: Audience, studied: list[Studied]) -> Co
         interrupted=unreached > 0,
         priorities=priorities_of(own),
         peers=_peers(audience, games) if own[0].risk is not None else None,
-        overall=tally("all", own),
+        overall=tally(phrase_in("moves", "all"), own),
         themes=list(tallies.by_motif(own).values()),
         standings=[tally(*each) for each in standings.items()],
         clocks=[tally(*each) for each in tallies.by_clock(own).items()],
@@ -195,7 +197,7 @@ def _summary(dossier: Dossier, audience: Audience, studied: list[Studied]) -> Co
 
 def _peers(audience: Audience, games: list[Played]) -> str:
     names = {audience.name(each.record, each.colour) for each in games}
-    return names.pop() if len(names) == 1 else "players of their rating at each game"
+    return names.pop() if len(names) == 1 else phrase("players of their rating at each game")
 
 
 def _ranked(studied: list[Studied]) -> list[Miss]:

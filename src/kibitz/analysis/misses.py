@@ -10,7 +10,9 @@ from kibitz.analysis.panel import Panel
 from kibitz.analysis.people import Audience
 from kibitz.analysis.puzzles import Solution, solution_of
 from kibitz.analysis.review import ReviewedMove
-from kibitz.games import GAMES, along, notations
+from kibitz.analysis.terms import term
+from kibitz.games import GAMES, along, notations, side_name
+from kibitz.language import Phrase, joined, phrase, phrase_in
 from kibitz.records.record import Record, boards_of
 
 #: The least chance of solving a puzzle that has each word.
@@ -71,13 +73,11 @@ def _miss(
     difficulty, theme = next(words, None), tactic.theme.value if tactic and tactic.theme else None
     texts, said = board.copy().play_all(line), notations(board, line)
 
-    task = [f"{move.colour.title()} to play and {'win' if goal == 'win' else 'save the game'}."]
-    task += [f"Against {played.opponent}."] * bool(played.opponent)
-    task += [f"Played {record.date}."] * bool(record.date)
-    task += [f"Difficulty: {difficulty}."] * bool(difficulty)
-    note = [f"The move to find. In the game, {move.notation} lost {-100 * move.credit:.0f} points."]
-    note += [f"Theme: {theme}."] * bool(theme)
-
+    event = phrase_in(
+        record.game, "Game {game}, ply {ply}: {side} to play",
+        game=played.number, ply=move.ply, side=term(record.game, move.colour),
+    )  # fmt: skip
+    note = _note(record.game, move, theme)
     before = record.moves[: move.ply - 1] if GAMES[record.game].moves_are_points else []
     puzzle = Record(
         game=record.game,
@@ -88,9 +88,9 @@ def _miss(
         players=record.players,
         date=record.date,
         site=record.site,
-        event=f"Game {played.number}, ply {move.ply}: {move.colour} to play",
-        intro=" ".join(task),
-        comments=[*[None] * len(before), " ".join(note), *[None] * (len(line) - 1)],
+        event=event,
+        intro=_task(played, move.colour, goal, difficulty),
+        comments=[*[None] * len(before), note, *[None] * (len(line) - 1)],
     )
     move = replace(
         move, best=texts[0], best_notation=said[0], line=texts, line_notation=said,
@@ -99,3 +99,28 @@ def _miss(
     return Miss(
         [played.number], move, puzzle, goal, theme, chance, difficulty, played.opponent, record.date
     )
+
+
+def _task(played: Played, colour: str, goal: str, difficulty: str | None) -> Phrase:
+    game, date = played.record.game, played.record.date
+    side = side_name(game, colour)
+    if goal == "win":
+        parts = [phrase("{side} to play and win.", side=side)]
+    else:
+        parts = [phrase("{side} to play and save the game.", side=side)]
+    if played.opponent:
+        parts.append(phrase("Against {opponent}.", opponent=played.opponent))
+    if date:
+        parts.append(phrase("Played {date}.", date=date))
+    if difficulty:
+        parts.append(phrase("Difficulty: {difficulty}.", difficulty=term(game, difficulty)))
+    return joined(parts)
+
+
+def _note(game: str, move: ReviewedMove, theme: str | None) -> Phrase:
+    note = phrase(
+        "The move to find. In the game, {move} lost {points} points.",
+        move=move.notation,
+        points=f"{-100 * move.credit:.0f}",
+    )
+    return joined([note, phrase("Theme: {theme}.", theme=term(game, theme))]) if theme else note

@@ -10,38 +10,53 @@ from itertools import groupby, islice, zip_longest
 
 from kibitz._core import MATE
 from kibitz.analysis.review import Review, ReviewedMove
+from kibitz.analysis.terms import term
 from kibitz.analysis.verdicts import LABELS
 from kibitz.games import GAMES, Game
+from kibitz.language import Voice, joined, phrase
 from kibitz.records.record import Record
 from kibitz.records.tree import Variation
 
 _SIGN = "[kibitz]"
 #: On the last move, so that it shows if the owner has played on.
-_BETTER_END, _REFUTATION_END = (
-    f"{_SIGN} End of the {line}." for line in ("better line", "refutation")
-)
+_BETTER_END = joined([_SIGN, phrase("End of the better line.")])
+_REFUTATION_END = joined([_SIGN, phrase("End of the refutation.")])
 
 
-def _pattern(text: str) -> re.Pattern[str]:
-    """Programs wrap and join the lines of a comment as they like."""
-    return re.compile(text.replace(" ", r"\s+"))
+def _pattern(*texts: str) -> re.Pattern[str]:
+    """Any of them. Programs wrap and join lines as they like, and Japanese between characters."""
+    spaced = "|".join(texts).replace(" ", r"\s+")
+    return re.compile(re.sub(r"[^\x00-\x7f]", r"\\s*\g<0>\\s*", spaced))
 
 
+# Saved files hold these words, so a new wording in the catalogue needs a pattern beside the old.
 _SIGNED = re.escape(_SIGN)
-# The first release did not sign its verdicts, and ended them "At this level".
+#: A reason may be in another language than the words around it.
+_WHY = r"[^.\u3002]{1,300}[.\u3002]"
+_CHANCE = r" Chance of finding it: \d+%, for [^.]{1,200}\."
+_CHANCE_JA = r"発見率：\d+%（[^\u3002]{1,200}）。"
 _VERDICT = _pattern(
-    rf"(?P<sign>{_SIGNED} )?(?:{'|'.join(map(str.title, LABELS))}): from \d+% to \d+%\."
-    r"(?: A turning point\.)?(?: Why: [^.]{1,300}\.)?(?: Better: [^.]{1,400}\.)?"
-    r"(?: At this level \d+% of players find it\.| Chance of finding it: \d+%, for [^.]{1,200}\.)?"
-    rf"|{_SIGNED} The only good move: [^.]{{1,100}}\."
-    r" Chance of finding it: \d+%, for [^.]{1,200}\."
+    # The first release did not sign its verdicts, and ended them "At this level".
+    rf"(?:{_SIGNED} )?(?:{'|'.join(map(str.title, LABELS))}): from \d+% to \d+%\."
+    rf"(?: A turning point\.)?(?: Why: {_WHY})?(?: Better: [^.]{{1,400}}\.)?"
+    rf"(?: At this level \d+% of players find it\.|{_CHANCE})?",
+    rf"{_SIGNED} The only good move: {_WHY}{_CHANCE}",
+    rf"{_SIGNED}(?:大悪手|悪手|疑問手)（勝率\d+%→\d+%）。(?:形勢の分かれ目です。)?"
+    rf"(?:理由：{_WHY})?改善案：[^\u3002]{{1,400}}。(?:{_CHANCE_JA})?",
+    rf"{_SIGNED}好手（この一手）：{_WHY}{_CHANCE_JA}",
 )
-_LINE_ENDS = _pattern(rf"{_SIGNED} End of the (?:better line|refutation)\.")
+_LINE_ENDS = _pattern(
+    rf"{_SIGNED} End of the (?:better line|refutation)\.",
+    rf"{_SIGNED}(?:改善案|とがめる手順)はここまで。",
+)
 _RUN = r"\d{1,6}(?:-\d{1,6})?"
-_SCORES = _pattern(rf"{_SIGNED} Scores added at plies ({_RUN}(?:, {_RUN})*)\.")
+_SCORES = _pattern(
+    rf"{_SIGNED}(?: Scores added at plies |評価値を追加した手：)({_RUN}(?:, {_RUN})*)[.\u3002]"
+)
+_ENGLISH = Voice()
 
 
-def annotated(review: Review) -> Record:
+def annotated(review: Review, voice: Voice = _ENGLISH) -> Record:
     """Everything of the owner's stays, scores included. An earlier review is replaced."""
     record = unreviewed(review.record)
     game, turns = GAMES[record.game], {each.ply for each in review.turning_points}
@@ -51,15 +66,15 @@ def annotated(review: Review) -> Record:
         if score is None and (score := _score(game, move)) is not None:
             scored.append(move.ply)
         evals.append(score)
-        comments.append(_joined(comment, _verdict(move, move.ply in turns)))
+        comments.append(_joined(comment, _verdict(game, move, move.ply in turns, voice)))
     lines = [line for each in review.lessons for line in _variations(record, review, each)]
-    credit = f"{_SIGN} Scores added at plies {_runs(scored)}." if scored else None
+    credit = joined([_SIGN, phrase("Scores added at plies {plies}.", plies=_runs(scored))])
     return replace(
         record,
         evals=evals,
         comments=comments,
-        intro=_joined(record.intro, credit),
-        variations=sorted([*record.variations, *lines], key=lambda each: each.ply),
+        intro=_joined(record.intro, voice.said(credit) if scored else None),
+        variations=sorted([*record.variations, *voice.said(lines)], key=lambda each: each.ply),
     )
 
 
@@ -80,17 +95,29 @@ def unreviewed(record: Record) -> Record:
     )
 
 
-def _verdict(move: ReviewedMove, is_turning_point: bool) -> str | None:
-    why, share = move.reason and move.reason[0].lower() + move.reason[1:], move.best_probability
-    chance = "" if share is None else f" Chance of finding it: {share:.0%}, for {move.whose}."
+def _verdict(game: Game, move: ReviewedMove, is_turning_point: bool, voice: Voice) -> str | None:
+    why = voice.said(move.reason or "")
+    # An English sentence goes on from a colon. A Japanese one may begin with a move.
+    why = why[0].lower() + why[1:] if why.endswith(".") else why
     if move.is_praised:
-        return f"{_SIGN} The only good move: {why}{chance}"
-    if not move.label:
+        parts = [phrase("The only good move: {why}", why=why)]
+    elif move.label:
+        label = voice.said(term(game.name, move.label)).title()
+        before, after = f"{move.score:.0%}", f"{move.score + move.credit:z.0%}"
+        parts = [
+            phrase("{label}: from {before} to {after}.", label=label, before=before, after=after)
+        ]
+        parts += [phrase("A turning point.")] * is_turning_point
+        parts += [phrase("Why: {why}", why=why)] * bool(why)
+        parts.append(phrase("Better: {line}.", line=joined(move.line_notation)))
+    else:
         return None
-    after = move.score + move.credit
-    note = f"{_SIGN} {move.label.title()}: from {move.score:.0%} to {after:z.0%}."
-    note += " A turning point." * is_turning_point + (f" Why: {why}" if why else "")
-    return f"{note} Better: {' '.join(move.line_notation)}.{chance}"
+    if move.best_probability is not None:
+        chance, whose = f"{move.best_probability:.0%}", move.whose or ""
+        parts.append(
+            phrase("Chance of finding it: {chance}, for {whose}.", chance=chance, whose=whose)
+        )
+    return voice.said(joined([_SIGN, *parts]))
 
 
 def _score(game: Game, move: ReviewedMove) -> float | None:
@@ -139,7 +166,7 @@ def _scored_plies(record: Record) -> set[int]:
     scores = [abs(each) for each in record.evals if each is not None]
     verdicts = (each for text in record.comments for each in _VERDICT.finditer(text or ""))
     has_old_mate = max(scores, default=0) == GAMES[record.game].centipawns(1)
-    is_old = has_old_mate or any(not each["sign"] for each in verdicts)
+    is_old = has_old_mate or any(not each[0].startswith(_SIGN) for each in verdicts)
     return set(plies) if is_old and len(scores) == len(plies) else set()
 
 

@@ -14,6 +14,7 @@ from kibitz._core import Board
 from kibitz.data import columns
 from kibitz.inputs.circumstances import Circumstances
 from kibitz.inputs.ratings import AMATEUR, SCALES, Rating
+from kibitz.language import Phrase, phrase
 from kibitz.model.model import Model
 from kibitz.records.record import COLOURS, Record
 from kibitz.records.table import SCHEMA
@@ -76,7 +77,7 @@ class Audience(NamedTuple):
         wanted = self.level or ratings_in(record).get(colour)
         return wanted and self.model.nearest_rating(wanted)
 
-    def name(self, record: Record, colour: str) -> str:
+    def name(self, record: Record, colour: str) -> Phrase:
         return whose(self.model, self.level or ratings_in(record).get(colour))
 
     def likely(self, record: Record, boards: Sequence[Board]) -> list[dict[int, float]]:
@@ -106,30 +107,33 @@ def circumstances_in(record: Record) -> list[Circumstances]:
     return [Circumstances(*row) for row in columns.circumstances(_as_table(record)).tolist()]
 
 
-def whose(model: Model, wanted: Rating | None) -> str:
+def whose(model: Model, wanted: Rating | None) -> Phrase:
     """Whom the model's probabilities describe, when it is asked for the rating `wanted`.
 
     It holds no full stop, so that its end can be found again in a comment.
     """
     if model.knows_amateurs:
-        return "amateurs" if wanted else "professionals"
+        return phrase("amateurs") if wanted else phrase("professionals")
     if wanted and (known := model.nearest_rating(wanted)):
-        players = f"players rated {_spelt(known)}"
+        players = phrase("players rated {rating}", rating=_spelt(known))
+        values = {"players": players, "rating": _spelt(wanted)}
         if known == wanted.converted():
-            return f"{players} (about {_spelt(wanted)})"
+            return phrase("{players} (about {rating})", **values)
         if known != wanted:
-            return f"{players} (the nearest to {_spelt(wanted)} that the model knows)"
+            return phrase("{players} (the nearest to {rating} that the model knows)", **values)
         return players
     if person := model.file.manifest.person:
-        return f"the bot of {_plain(person['name'])}"
+        return phrase("the bot of {name}", name=_plain(person["name"]))
     name = _plain(Path(model.name).stem)
     if not model.imitates:
-        return f"the model {name} itself (it learnt by self-play)"
-    return f"the players that the model {name} learnt from"
+        return phrase("the model {name} itself (it learnt by self-play)", name=name)
+    return phrase("the players that the model {name} learnt from", name=name)
 
 
-def _spelt(rating: Rating) -> str:
-    return f"{rating.number} {rating.scale.replace('fide', 'FIDE')}"
+def _spelt(rating: Rating) -> Phrase:
+    if rating.scale == "fide":
+        return phrase("{number} FIDE", number=rating.number)
+    return phrase("{number} online", number=rating.number)
 
 
 def _plain(name: str) -> str:

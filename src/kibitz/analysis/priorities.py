@@ -8,30 +8,32 @@ from kibitz.analysis import tallies
 from kibitz.analysis.review import ReviewedMove
 from kibitz.analysis.tactics import Theme
 from kibitz.analysis.tallies import Motif, Own, Tally
-from kibitz.words import counted
+from kibitz.analysis.terms import term
+from kibitz.language import Phrase, joined, phrase, phrase_in, plural
 
 _MOST, _MOST_EXAMPLES = 3, 3
 #: Of some twenty rows, one would pass a lower bar by chance.
 _DEVIATIONS = 2
 #: Mistakes of one kind, and seconds.
 _A_HABIT, _IN_TIME_TROUBLE = 3, 30
+_A_WEAKNESS, _PERHAPS_CHANCE = phrase("this is a weakness"), phrase("the difference may be chance")
 _PLURALS = {
-    Theme.MATE: "mates",
-    Theme.BACK_RANK: "back-rank mates",
-    Theme.MATE_THREAT: "threats of mate",
-    Theme.LOST_PIECE: "the loss of pieces",
-    Theme.BY_FOURS: "wins by fours",
-    Theme.BY_THREES: "wins by threes",
-    Theme.FORBIDDEN: "traps on forbidden points",
+    Theme.MATE: phrase_in("noun", "mates"),
+    Theme.BACK_RANK: phrase("back-rank mates"),
+    Theme.MATE_THREAT: phrase("threats of mate"),
+    Theme.LOST_PIECE: phrase("the loss of pieces"),
+    Theme.BY_FOURS: phrase("wins by fours"),
+    Theme.BY_THREES: phrase("wins by threes"),
+    Theme.FORBIDDEN: phrase("traps on forbidden points"),
 }
 _TITLES = {
-    (Theme.HANGING, False): "Leaving pieces hanging",
-    (Theme.HANGING, True): "Taking pieces that hang",
-    (Theme.LOST_PIECE, False): "Keeping pieces safe",
-    (Theme.LOST_PIECE, True): "Winning pieces",
-    (Theme.TRAPPED, False): "Keeping pieces from being trapped",
-    (Theme.TRAPPED, True): "Trapping pieces",
-    (Theme.FOUR, True): "Making five",
+    (Theme.HANGING, False): phrase("Leaving pieces hanging"),
+    (Theme.HANGING, True): phrase("Taking pieces that hang"),
+    (Theme.LOST_PIECE, False): phrase("Keeping pieces safe"),
+    (Theme.LOST_PIECE, True): phrase("Winning pieces"),
+    (Theme.TRAPPED, False): phrase("Keeping pieces from being trapped"),
+    (Theme.TRAPPED, True): phrase("Trapping pieces"),
+    (Theme.FOUR, True): phrase("Making five"),
 }
 
 
@@ -90,21 +92,26 @@ def priorities_of(own: Sequence[Own]) -> list[Priority]:
 
 
 def _candidates(own: Sequence[Own]) -> Iterator[_Candidate]:
+    game = own[0].played.record.game
     for motif, tally in tallies.by_motif(own).items():
         mistakes = [each for each in own if tallies.motif_of(each) == motif]
-        yield _Candidate(_title(motif), tally, mistakes, True)
-    groups = {f"The {name}": group for name, group in tallies.by_phase(own).items()}
-    groups["Converting won positions"] = tallies.by_standing(own).get("winning", [])
-    groups["Time trouble"] = [each for each in own if 0 < each.clock < _IN_TIME_TROUBLE]
+        yield _Candidate(_title(game, motif), tally, mistakes, True)
+    phases = tallies.by_phase(own).items()
+    groups = {phrase("The {phase}", phase=name): group for name, group in phases}
+    groups[phrase("Converting won positions")] = tallies.by_standing(own).get("winning", [])
+    groups[phrase("Time trouble")] = [each for each in own if 0 < each.clock < _IN_TIME_TROUBLE]
     for title, group in groups.items():
         if mistakes := [each for each in group if each.move.is_mistake]:
             yield _Candidate(title, tallies.tally(title, group), mistakes, False)
 
 
-def _title(motif: Motif) -> str:
+def _title(game: str, motif: Motif) -> Phrase:
     theme, is_missed = Theme(motif[0]), motif[1]
-    plural = _PLURALS.get(theme, f"{theme}s")
-    usual = f"Finding {plural}" if is_missed else f"Seeing the opponent's {plural}"
+    tactics = _PLURALS.get(theme, phrase("{theme}s", theme=term(game, theme)))
+    if is_missed:
+        usual = phrase("Finding {tactics}", tactics=tactics)
+    else:
+        usual = phrase("Seeing the opponent's {tactics}", tactics=tactics)
     return _TITLES.get((theme, is_missed), usual)
 
 
@@ -112,20 +119,32 @@ def _cost(mistakes: Sequence[Own]) -> float:
     return -sum(each.move.credit for each in mistakes)
 
 
+def _finding(tally: Tally, cost: float) -> Phrase:
+    parts = [
+        plural(
+            "{count} mistake, which cost {points} points.",
+            "{count} mistakes, which cost {points} points.",
+            tally.mistakes,
+            points=f"{100 * cost:,.0f}",
+        )
+    ]
+    if tally.expected is not None:
+        about = phrase("about {mistakes}", mistakes=f"{tally.expected:.0f}")
+        theirs = about if tally.expected >= 1 else phrase("fewer than one")
+        is_weakness = tally.excess >= _DEVIATIONS
+        parts.append(
+            phrase(
+                "Their peers would make {mistakes} in the same positions, so {conclusion}.",
+                mistakes=theirs,
+                conclusion=_A_WEAKNESS if is_weakness else _PERHAPS_CHANCE,
+            )
+        )
+    return joined(parts + [phrase("The sample is small.")] * tally.is_small)
+
+
 def _priority(candidate: _Candidate, mistakes: list[Own]) -> Priority:
     tally = candidate.tally
-    finding = (
-        f"{counted(tally.mistakes, 'mistake')}, which cost "
-        f"{100 * _cost(candidate.mistakes):,.0f} points."
-    )
-    if tally.expected is not None:
-        theirs = f"about {tally.expected:.0f}" if tally.expected >= 1 else "fewer than one"
-        finding += f" Their peers would make {theirs} in the same positions"
-        is_weakness = tally.excess >= _DEVIATIONS
-        finding += (
-            ", so this is a weakness." if is_weakness else ", so the difference may be chance."
-        )
-    finding += " The sample is small." * tally.is_small
+    finding = _finding(tally, _cost(candidate.mistakes))
     # The costliest that they could have avoided, from different games.
     mistakes = sorted(
         mistakes, key=lambda m: m.move.credit * (m.move.best_probability or 1e-9) ** 0.5

@@ -5,15 +5,17 @@ from typing import NamedTuple
 from kibitz._core import Board
 from kibitz.analysis.critic import Critic
 from kibitz.analysis.tactics import Tactic, Theme, proven, tactic_of, unanswered
+from kibitz.analysis.terms import term
 from kibitz.analysis.verdicts import Verdict
-from kibitz.games import notations
+from kibitz.games import notation, notations
+from kibitz.language import Phrase, joined, phrase, phrase_in
 
 #: The fewest plies of a line that are shown, if there are so many.
 _LINE_PLIES = 6
 
 
 class Reason(NamedTuple):
-    sentence: str
+    sentence: Phrase
     theme: Theme | None
     #: Whether the theme is of the better line, and not of the refutation.
     is_missed: bool
@@ -30,12 +32,16 @@ def reason_for(critic: Critic, board: Board, verdict: Verdict) -> Reason:
     missed, allowed = tactic_of(board, best), tactic_of(after, answer, since=board)
     lines = _shown(best.line, missed), _shown(answer.line, allowed)
     if move not in board.legal_moves():
-        return Reason("The point is forbidden, so it loses.", Theme.FORBIDDEN, False, *lines)
+        sentence = phrase("The point is forbidden, so it loses.")
+        return Reason(sentence, Theme.FORBIDDEN, False, *lines)
     if missed and best.wins and not (answer.wins and len(answer.line) < len(best.line)):
         allowed = None
     elif answer.wins and (ignored := unanswered(board, [move, *answer.line])):
-        first = after.notation(answer.line[0])
-        sentence = f"It leaves a {ignored.theme} unanswered: {first} {ignored.deed}."
+        sentence = phrase_in(
+            board.game, "It leaves a {threat} unanswered: {move} {deed}.",
+            threat=term(board.game, str(ignored.theme)), move=notation(after, answer.line[0]),
+            deed=ignored.deed,
+        )  # fmt: skip
         return Reason(sentence, ignored.theme, False, *lines)
     # What the better line loses too is no reason, and nor is what the move played wins too.
     if allowed and not answer.wins and best.line:
@@ -45,18 +51,21 @@ def reason_for(critic: Critic, board: Board, verdict: Verdict) -> Reason:
         anyway = tactic_of(board, verdict.actual)
         missed = missed if not anyway or missed.gain > anyway.gain + 0.5 else None
     if allowed and not (missed and missed.gain > allowed.gain):
-        return Reason(_said("allows", after, answer.line, allowed), allowed.theme, False, *lines)
+        sentence = phrase("It allows {line}, which {deed}.", **_told(after, answer.line, allowed))
+        return Reason(sentence, allowed.theme, False, *lines)
     if missed:
-        return Reason(_said("misses", board, best.line, missed), missed.theme, True, *lines)
+        sentence = phrase("It misses {line}, which {deed}.", **_told(board, best.line, missed))
+        return Reason(sentence, missed.theme, True, *lines)
+    return Reason(_without_a_tactic(after, answer.line), None, False, *lines)
+
+
+def _without_a_tactic(after: Board, answer: list[int]) -> Phrase:
     if outcome := after.outcome():
-        return Reason(
-            f"It ends the game by {outcome.ending.replace('-', ' ')}.", None, False, *lines
-        )
-    reply = " ".join(notations(after, answer.line[:3]))
-    sentence = (
-        f"It leaves a worse position after {reply}." if reply else "It leaves a worse position."
-    )
-    return Reason(sentence, None, False, *lines)
+        ending = term(after.game, outcome.ending.replace("-", " "))
+        return phrase("It ends the game by {ending}.", ending=ending)
+    if reply := joined(notations(after, answer[:3])):
+        return phrase("It leaves a worse position after {line}.", line=reply)
+    return phrase("It leaves a worse position.")
 
 
 def _shown(line: list[int], tactic: Tactic | None) -> list[int]:
@@ -64,5 +73,5 @@ def _shown(line: list[int], tactic: Tactic | None) -> list[int]:
     return line[: max(_LINE_PLIES, tactic.point if tactic else 0)]
 
 
-def _said(verb: str, board: Board, line: list[int], tactic: Tactic) -> str:
-    return f"It {verb} {' '.join(notations(board, line[: tactic.key]))}, which {tactic.deed}."
+def _told(board: Board, line: list[int], tactic: Tactic) -> dict[str, Phrase]:
+    return {"line": joined(notations(board, line[: tactic.key])), "deed": tactic.deed}

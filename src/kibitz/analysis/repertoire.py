@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from kibitz._core import Board
 from kibitz.analysis.dossier import Played
-from kibitz.games import GAMES, along, placing
+from kibitz.games import GAMES, along, notation, placing, played_notations
 from kibitz.records.record import Record, boards_of
 
 _PLIES = 24
@@ -91,7 +91,7 @@ class Repertoire:
             found.append(
                 Branch(
                     move=node.board.text(move),
-                    notation=node.board.notation(move),
+                    notation=notation(node.board, move),
                     is_theirs=node.board.turn == self.colour,
                     games=len(games),
                     score=sum(scores) / len(scores) if scores else None,
@@ -99,7 +99,7 @@ class Repertoire:
                         filter(None, (each.record.date for each in games.values())), default=None
                     ),
                     name=None if name == named else name,
-                    transposes_to=None if is_own else child.board.recent_notations(child.board.ply),
+                    transposes_to=None if is_own else played_notations(child.board),
                     branches=later if meets or len(child.games) > 1 else [],
                 )
             )

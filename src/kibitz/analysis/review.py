@@ -14,7 +14,8 @@ from kibitz.analysis.verdicts import LABELS, Verdict, verdicts
 from kibitz.data.filters import Filters
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
-from kibitz.games import GAMES, forced_outcome, notations
+from kibitz.games import GAMES, forced_outcome, notation, notations
+from kibitz.language import phrase
 from kibitz.model.model import ModelLike, as_model
 from kibitz.protocols.players import PlayerLike
 from kibitz.records.record import COLOURS, Record, boards_of
@@ -192,10 +193,10 @@ def reviewed_move(
         ply=board.ply + 1,
         colour=board.turn,
         move=board.text(played),
-        notation=board.notation(played),
+        notation=notation(board, played),
         probability=likely.get(played, 0) if likely else None,
         best=board.text(line[0]),
-        best_notation=board.notation(line[0]),
+        best_notation=notation(board, line[0]),
         best_probability=likely.get(line[0], 0) if likely else None,
         line=board.copy().play_all(line),
         line_notation=notations(board, line),
@@ -234,7 +235,11 @@ def _praised(move: ReviewedMove, board: Board, verdict: Verdict, critic: Critic)
             return move
     if 1 - critic.opinion(board.after(played), Look.DEEP).score - second.score < _ONLY_BY:
         return move
-    reason = f"The next best, {board.notation(second.line[0])}, keeps only {second.score:.0%}."
+    reason = phrase(
+        "The next best, {move}, keeps only {score}.",
+        move=notation(board, second.line[0]),
+        score=f"{second.score:.0%}",
+    )
     return replace(move, is_praised=True, reason=reason)
 
 

@@ -15,6 +15,7 @@ from kibitz.analysis.traps import Error, Scout, Trap
 from kibitz.data.filters import Filters
 from kibitz.games import GAMES, opponent
 from kibitz.inputs.circumstances import Circumstances
+from kibitz.language import phrase
 from kibitz.model.model import ModelLike
 from kibitz.records.record import Record, start_board
 from kibitz.records.sources import Paths
@@ -106,7 +107,9 @@ def _side(player: str, games: list[Played], audience: Audience, panel: Panel) ->
         return all_probabilities(audience.model, [(board, rating, met) for board in boards])
 
     def signed(trap: Trap) -> Trap:
-        event = f"A trap for {player}" + (f": {trap.name}" if trap.name else "")
+        event = phrase("A trap for {player}", player=player)
+        if trap.name:
+            event = phrase("A trap for {player}: {opening}", player=player, opening=trap.name)
         return replace(trap, record=replace(trap.record, players={colour: player}, event=event))
 
     repertoire = Repertoire(colour, games)

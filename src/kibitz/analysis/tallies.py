@@ -9,7 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from kibitz.analysis.dossier import Played
 from kibitz.analysis.review import ReviewedMove
+from kibitz.analysis.tactics import Theme
+from kibitz.analysis.terms import term
+from kibitz.games import side_name
 from kibitz.games.description import PHASES
+from kibitz.language import Phrase, joined, phrase, phrase_in
 
 K = TypeVar("K", bound=Hashable)
 
@@ -17,12 +21,31 @@ K = TypeVar("K", bound=Hashable)
 FEW = 10
 #: An expected score from which a game is as good as won.
 WINNING = 0.8
-_STANDINGS = ("losing", "level", "winning")
-_CLOCKS = {0: "under 10 s", 10: "10 to 30 s", 30: "30 to 60 s", 60: "1 to 3 min", 180: "over 3 min"}
+_STANDINGS = (
+    phrase_in("standing", "losing"),
+    phrase_in("standing", "level"),
+    phrase_in("standing", "winning"),
+)
+_CLOCKS = {
+    0: phrase("under 10 s"),
+    10: phrase("10 to 30 s"),
+    30: phrase("30 to 60 s"),
+    60: phrase("1 to 3 min"),
+    180: phrase("over 3 min"),
+}
 _OPENING_PLIES, _MOST_OPENINGS = 4, 8
 _MOST_PERIODS, _GAMES_A_PERIOD = 6, 5
 #: A theme, and whether it is missed rather than allowed.
 Motif = tuple[str, bool]
+#: Other languages have a word of their own for these.
+_MOTIF_NAMES: dict[Motif, Phrase] = {
+    (Theme.LOST_PIECE, False): phrase("lost piece allowed"),
+    (Theme.LOST_PIECE, True): phrase("lost piece missed"),
+    (Theme.MATE_THREAT, False): phrase("threat of mate allowed"),
+    (Theme.FOUR, False): phrase("four allowed"),
+    (Theme.FOUR, True): phrase("four missed"),
+    (Theme.THREE, False): phrase("three allowed"),
+}
 
 
 class Own(NamedTuple):
@@ -102,14 +125,18 @@ def motif_of(own: Own) -> Motif | None:
     return (move.theme, move.is_missed) if move.theme and move.is_mistake else None
 
 
-def motif_name(motif: Motif) -> str:
-    return f"{motif[0]} {'missed' if motif[1] else 'allowed'}"
+def motif_name(game: str, motif: Motif) -> Phrase:
+    theme, is_missed = term(game, motif[0]), motif[1]
+    if is_missed:
+        return _MOTIF_NAMES.get(motif, phrase("{theme} missed", theme=theme))
+    return _MOTIF_NAMES.get(motif, phrase("{theme} allowed", theme=theme))
 
 
 def by_motif(own: Sequence[Own]) -> dict[Motif, Tally]:
     """The costliest first."""
     met = {motif for each in own for motif in (motif_of(each), *each.risks) if motif}
-    found = {motif: tally(motif_name(motif), own, motif) for motif in sorted(met)}
+    game = own[0].played.record.game
+    found = {motif: tally(motif_name(game, motif), own, motif) for motif in sorted(met)}
     shown = (each for each in found.items() if each[1].mistakes or (each[1].expected or 0) >= 1)
     return dict(sorted(shown, key=lambda each: -each[1].loss))
 
@@ -121,7 +148,8 @@ def _named(
 
 
 def by_phase(own: Sequence[Own]) -> dict[str, list[Own]]:
-    return _named(own, PHASES, lambda each: each.phase)
+    names = [term(own[0].played.record.game, each) for each in PHASES]
+    return _named(own, names, lambda each: each.phase)
 
 
 def by_standing(own: Sequence[Own]) -> dict[str, list[Own]]:
@@ -135,8 +163,9 @@ def by_clock(own: Sequence[Own]) -> dict[str, list[Own]]:
     return _named(timed, list(_CLOCKS.values()), lambda each: bisect_right(limits, each.clock) - 1)
 
 
-def opening_of(colour: str, moves: Sequence[ReviewedMove]) -> str:
-    return f"{colour.title()}: {' '.join(each.notation for each in moves[:_OPENING_PLIES])}"
+def opening_of(game: str, colour: str, moves: Sequence[ReviewedMove]) -> Phrase:
+    line = joined(each.notation for each in moves[:_OPENING_PLIES])
+    return phrase("{side}: {line}", side=side_name(game, colour), line=line)
 
 
 def by_opening(own: Sequence[Own]) -> list[Tally]:
@@ -159,8 +188,12 @@ def by_period(own: Sequence[Own]) -> list[Tally]:
     for period in range(count if count > 1 else 0):
         run = games[period * len(games) // count : (period + 1) * len(games) // count]
         ends = (each[0].played for each in (run[0], run[-1]))
-        names = (str(each.record.date) if all(dates) else f"game {each.number}" for each in ends)
-        found.append(tally(" to ".join(dict.fromkeys(names)), [m for each in run for m in each]))
+        first, last = (
+            str(each.record.date) if all(dates) else phrase("game {number}", number=each.number)
+            for each in ends
+        )
+        name = first if first == last else phrase("{first} to {last}", first=first, last=last)
+        found.append(tally(name, [m for each in run for m in each]))
     return found
 
 

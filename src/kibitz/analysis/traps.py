@@ -12,7 +12,8 @@ from kibitz.analysis.repertoire import Node, Repertoire, name_of
 from kibitz.analysis.review import ReviewedMove, explained, reviewed_move
 from kibitz.analysis.risks import Risk, risk_in
 from kibitz.analysis.verdicts import LABELS, Verdict
-from kibitz.games import GAMES, along, forced_outcome, placing
+from kibitz.games import GAMES, along, forced_outcome, placing, played_notations
+from kibitz.language import joined, phrase
 from kibitz.records.record import Record, record_of
 from kibitz.records.tree import Variation
 
@@ -96,7 +97,7 @@ class Scout:
                 return None
         usual = max(wrong, key=lambda each: len(node.moves[each]))
         return Error(
-            self._repertoire.colour, record_of(board).moves, board.recent_notations(board.ply),
+            self._repertoire.colour, record_of(board).moves, played_notations(board),
             name_of(node.games.values()), len(node.games), len(games),
             max(filter(None, (each.record.date for each in games)), default=None),
             self._explained(critic, board, usual, self._theirs([board])[0]),
@@ -181,11 +182,13 @@ class Scout:
         passed = (self._node(each) for each in along(self._repertoire.root.board, board.history))
         last, node = [each for each in passed if each][-1], self._node(board)
         name = name_of(last.games.values()) if last.board.ply > 1 else None
-        summary = (
-            f"They get here {way.reach:.0%} of the time, and then go wrong {chance:.0%} of it."
+        summary = phrase(
+            "They get here {reach} of the time, and then go wrong {chance} of it.",
+            reach=f"{way.reach:.0%}",
+            chance=f"{chance:.0%}",
         )
         return Trap(
-            colour, record_of(board).moves, board.recent_notations(board.ply), name, way.reach,
+            colour, record_of(board).moves, played_notations(board), name, way.reach,
             chance, len(node.games) if node else 0, errors[0], _record(board, summary, errors),
         )  # fmt: skip
 
@@ -227,13 +230,15 @@ class Scout:
         self, critic: Critic, board: Board, move: int, likely: dict[int, float]
     ) -> ReviewedMove:
         verdict = self._verdict(critic, board, move, Look.DEEP)
-        found = reviewed_move(board, verdict, likely, "them, by their games and their level")
+        whose = phrase("them, by their games and their level")
+        found = reviewed_move(board, verdict, likely, whose)
         return explained(found, board, reason_for(critic, board, verdict))
 
 
 def _record(board: Board, summary: str, errors: list[ReviewedMove]) -> Record:
     def line(error: ReviewedMove) -> Variation:
-        note = f"{error.probability:.0%} likely. {error.reason}"
+        likely = phrase("{chance} likely.", chance=f"{error.probability:.0%}")
+        note = joined([likely, error.reason or ""])
         rest = len(error.refutation)
         return Variation(
             ply=error.ply, moves=[error.move, *error.refutation], comments=[note, *[None] * rest],
@@ -241,7 +246,7 @@ def _record(board: Board, summary: str, errors: list[ReviewedMove]) -> Record:
         )  # fmt: skip
 
     (main, *others), best = map(line, errors), errors[0].line
-    notes = ["The right way.", *[None] * (len(best) - 1)]
+    notes: list[str | None] = [phrase("The right way."), *[None] * (len(best) - 1)]
     before = record_of(board)
     return replace(
         before,

@@ -43,11 +43,12 @@ def notation(board: Board, move: int) -> Notation:
     return Notation(board.notation(move), western(board, move) if western else None)
 
 
-def notations(board: Board, line: Sequence[int]) -> list[Notation]:
+def notations(board: Board, line: Sequence[int]) -> list[str]:
+    """Each is a Notation."""
     return list(map(notation, along(board, line), line))
 
 
-def played_notations(board: Board) -> list[Notation]:
+def played_notations(board: Board) -> list[str]:
     """Of the moves that led to it."""
     start = board.copy()
     for _ in range(board.ply):

@@ -5,39 +5,43 @@ from collections.abc import Sequence
 from kibitz._core import Board, shortest_win
 from kibitz.analysis.critic import Opinion
 from kibitz.analysis.tactics.tactic import Tactic, Theme
-from kibitz.games import along
+from kibitz.games import along, notation
 from kibitz.games.gomoku import point_of
 from kibitz.games.pieces import distance
+from kibitz.language import phrase
 
 _A_ROW = 5
+_BY_FORCE, _FIVE = phrase("wins by force"), phrase("makes five")
+_OPEN_FOUR = phrase("makes an open four")
 
 
 def win_of(board: Board, opinion: Opinion) -> Tactic:
     line, plies = opinion.line, len(opinion.line)
     boards = along(board, line)
     if not boards[-1].outcome():
-        return Tactic(None, "wins by force", 1, plies)
+        return Tactic(None, _BY_FORCE, 1, plies)
     if plies == 1:
-        return Tactic(Theme.FOUR, "makes five", 1, 1)
+        return Tactic(Theme.FOUR, _FIVE, 1, 1)
     if plies % 2 == 0 or line[-1] not in [line[-2], *boards[-3].legal_moves()]:
-        deed = f"wins, since {boards[-2].notation(line[-1])} is forbidden to Black"
+        block = notation(boards[-2], line[-1])
+        deed = phrase("wins, since {point} is forbidden to Black", point=block)
         return Tactic(Theme.FORBIDDEN, deed, 1, plies)
     # The last two moves only prove the point.
     point, defending = plies - 2, boards[1:-1:2]
     if all(map(_faces_a_four, defending)):
-        deed = "makes an open four" if _is_an_open_four(line) else "wins by fours"
+        deed = _OPEN_FOUR if _is_an_open_four(line) else phrase("wins by fours")
         return Tactic(Theme.BY_FOURS, deed, 1, point)
     if all(each.is_attacked() for each in defending):
-        return Tactic(Theme.BY_THREES, "wins by threes and fours", 1, point)
-    return Tactic(None, "wins by force", 1, point)
+        return Tactic(Theme.BY_THREES, phrase("wins by threes and fours"), 1, point)
+    return Tactic(None, _BY_FORCE, 1, point)
 
 
 def unanswered(board: Board, line: Sequence[int]) -> Tactic | None:
     # A block that is forbidden was never to be had.
     if len(line) == 2 and line[1] in board.legal_moves():
-        return Tactic(Theme.FOUR, "makes five", 1, 1)
+        return Tactic(Theme.FOUR, _FIVE, 1, 1)
     if _is_an_open_four(line[1:]) and not _faces_a_four(board.after(line[0])):
-        return Tactic(Theme.THREE, "makes an open four", 1, 1)
+        return Tactic(Theme.THREE, _OPEN_FOUR, 1, 1)
     return None
 
 

@@ -7,6 +7,7 @@ from kibitz.analysis.tactics.exchanges import Step, balances, steps_of
 from kibitz.analysis.tactics.motifs import motif_of
 from kibitz.analysis.tactics.tactic import Tactic, Theme
 from kibitz.games import GAMES, along, forced_outcome
+from kibitz.language import Phrase, phrase, phrase_in
 
 #: A search's line is less sure the further it goes.
 _MOST_PLIES, _PLIES_KEPT = 11, 4
@@ -39,17 +40,25 @@ def winning_of(board: Board, line: Sequence[int], since: Board | None) -> Tactic
     near = (each for each in points if each[1] >= _A_POINT and each[0] <= _PLIES_SHOWN)
     point, gain = next(near, points[0])
     if last and point == 1 and gain - owed < _A_POINT <= owed:
-        return Tactic(None, f"takes back the {last.kind.name}", 1, 1, gain)
+        return Tactic(None, phrase("takes back the {piece}", piece=last.kind.name), 1, 1, gain)
     taken = _prize(steps[:point], gain)
     is_certain = taken and point <= _PLIES_SHOWN and Theme.LOST_PIECE in themes
     theme = Theme.LOST_PIECE if is_certain else None
     if not taken and (last_step := steps[point - 1]).promotion:
-        return Tactic(None, f"leads to a new {last_step.kind.name}", 1, point, gain)
+        deed = phrase_in(board.game, "leads to a new {piece}", piece=last_step.kind.name)
+        return Tactic(None, deed, 1, point, gain)
     is_a_pawn = gain == 1 == steps[point - 1].gain
-    prize = f"the {taken}" if taken else "a pawn" if is_a_pawn else "material"
+    deed = _winning(board.game, taken, is_a_pawn)
     if point > _PLIES_SHOWN:
-        return Tactic(theme, f"wins {prize} in the end", 1, point, gain) if gain > 1 else None
-    return Tactic(theme, f"wins {prize}", point, point, gain)
+        deed = phrase("{deed} in the end", deed=deed)
+        return Tactic(theme, deed, 1, point, gain) if gain > 1 else None
+    return Tactic(theme, deed, point, point, gain)
+
+
+def _winning(game: str, taken: Phrase | None, is_a_pawn: bool) -> Phrase:
+    if taken:
+        return phrase("wins the {piece}", piece=taken)
+    return phrase_in(game, "wins a pawn") if is_a_pawn else phrase("wins material")
 
 
 def _points(gains: list[float]) -> list[tuple[int, float]]:
@@ -77,7 +86,7 @@ def _can_be_taken(step: Step) -> bool:
     return bool(step.after.attackers(step.target, not step.side))
 
 
-def _prize(steps: Sequence[Step], gain: float) -> str | None:
+def _prize(steps: Sequence[Step], gain: float) -> Phrase | None:
     """The piece that the last step takes, if that is most of the gain."""
     taken = steps[-1].taken
     return taken.name if taken and taken.worth > 1 and gain >= 0.7 * taken.worth else None

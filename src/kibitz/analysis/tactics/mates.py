@@ -7,6 +7,7 @@ from kibitz.analysis.critic import Opinion
 from kibitz.analysis.tactics.tactic import Tactic, Theme
 from kibitz.games import GAMES, along, forced_outcome
 from kibitz.games.pieces import STRAIGHT, Diagram
+from kibitz.language import Phrase, phrase, phrase_in
 
 #: Moves that the solver may try.
 _EFFORT = 3000
@@ -29,17 +30,25 @@ def proven(board: Board, opinion: Opinion) -> Opinion:
 
 
 def mate_of(board: Board, opinion: Opinion) -> Tactic:
-    game, plies, end = GAMES[board.game], len(opinion.line), along(board, opinion.line)[-1]
-    length = opinion.mate or plies
-    deed = (
-        f"mates in {(length + 1) // 2 if game.pairs_moves else length}" if length > 1 else "mates"
-    )
+    game, plies, boards = GAMES[board.game], len(opinion.line), along(board, opinion.line)
+    deed, end = _mating(boards, opinion.mate or plies), boards[-1]
     outcome = end.outcome()
     if outcome and outcome.ending != "checkmate":
-        return Tactic(None, "wins by the rules", 1, plies)
+        return Tactic(None, phrase("wins by the rules"), 1, plies)
     if outcome and Theme.BACK_RANK in game.themes and _is_on_the_back_rank(end):
-        return Tactic(Theme.BACK_RANK, f"{deed} on the back rank", 1, plies)
+        return Tactic(Theme.BACK_RANK, phrase("{deed} on the back rank", deed=deed), 1, plies)
     return Tactic(Theme.MATE, deed, 1, plies)
+
+
+def _mating(boards: Sequence[Board], plies: int) -> Phrase:
+    game = GAMES[boards[0].game]
+    if plies <= 1:
+        return phrase_in(game.name, "mates")
+    # Shogi's word for a mate in so many is only for one by checks alone.
+    is_by_checks = len(boards) > plies and all(each.is_attacked() for each in boards[1::2])
+    context = game.name if is_by_checks else f"{game.name}, with quiet moves"
+    moves = (plies + 1) // 2 if game.pairs_moves else plies
+    return phrase_in(context, "mates in {moves}", moves=moves)
 
 
 def _is_on_the_back_rank(mated: Board) -> bool:

@@ -6,9 +6,10 @@ from kibitz._core import Board
 from kibitz.analysis.tactics.exchanges import Step, steps_of
 from kibitz.analysis.tactics.tactic import Tactic, Theme
 from kibitz.games.pieces import KING, Diagram, Square
+from kibitz.language import Phrase, phrase, phrase_in
 
 #: A motif's theme, its deed, and whether the capture itself is its key move, or the move before.
-_Found = Iterator[tuple[Theme, str, bool]]
+_Found = Iterator[tuple[Theme, Phrase, bool]]
 _MOST_PLIES_TO_A_MOTIF, _MOST_PLIES_TO_A_PROMOTION = 7, 5
 
 
@@ -27,7 +28,8 @@ def motif_of(
         return None
     is_near = point <= _MOST_PLIES_TO_A_PROMOTION
     if is_near and Theme.PROMOTION in themes and last.promotion >= last.gain / 2 > 0:
-        return Tactic(Theme.PROMOTION, f"promotes to a {last.kind.name}", point, point)
+        deed = phrase_in(boards[0].game, "promotes to a {piece}", piece=last.kind.name)
+        return Tactic(Theme.PROMOTION, deed, point, point)
     if quiet or not last.taken:
         return None
     found = [*_at_the_capture(last, point == 1, takes_back)]
@@ -49,19 +51,24 @@ def _at_the_capture(capture: Step, is_first: bool, takes_back: bool) -> _Found:
     guards = after.attackers(capture.target, not capture.side)
     king = after.king(not capture.side)
     if king and guards and after.attackers(king, capture.side) - {capture.target}:
-        yield Theme.DISCOVERY, f"takes the {name} with a discovered check", True
+        yield Theme.DISCOVERY, phrase("takes the {piece} with a discovered check", piece=name), True
     if guards and all(_pinned_to(after, each) for each in guards):
         pinned = after[min(guards)].kind.name
-        yield Theme.PIN, f"takes the {name}, whose guard, the {pinned}, is pinned", True
+        deed = phrase(
+            "takes the {piece}, whose guard, the {guard}, is pinned", piece=name, guard=pinned
+        )
+        yield Theme.PIN, deed, True
     if is_first and capture.taken.worth > 1:
         if not guards:
-            yield Theme.HANGING, f"takes the undefended {name}", True
+            yield Theme.HANGING, phrase("takes the undefended {piece}", piece=name), True
         elif takes_back:
             return
         elif capture.kind.worth < capture.taken.worth:
-            yield Theme.HANGING, f"takes the {name} with a {capture.kind.name}", True
+            deed = phrase("takes the {piece} with a {taker}", piece=name, taker=capture.kind.name)
+            yield Theme.HANGING, deed, True
         elif len(guards) < len(capture.before.attackers(capture.target, capture.side)):
-            yield Theme.HANGING, f"takes the {name}, which has too few guards", True
+            deed = phrase("takes the {piece}, which has too few guards", piece=name)
+            yield Theme.HANGING, deed, True
 
 
 def _before_the_capture(answering: Board, threat: Step, answer: Step, capture: Step) -> _Found:
@@ -71,51 +78,68 @@ def _before_the_capture(answering: Board, threat: Step, answer: Step, capture: S
     prey = answer.origin if has_fled else capture.target
 
     if threat.promotion and capture.target == threat.target:
-        yield Theme.PROMOTION, f"promotes, and costs the {prize}", False
+        deed = phrase_in(answering.game, "promotes, and costs the {piece}", piece=prize)
+        yield Theme.PROMOTION, deed, False
 
     targets = _targets(seen, threat.target)
     # The piece that forks may be taken, at a price.
     is_bought = capture.target == threat.target and capture.taken.worth > threat.kind.worth
     if len(targets) > 1 and prey in targets and (capture.origin == threat.target or is_bought):
         other = max(targets - {prey}, key=lambda at: (seen[at].kind.worth, at))
-        yield Theme.FORK, f"forks {_both(seen, other, prey)}", False
+        if seen[other].kind == KING:
+            deed = phrase_in(
+                answering.game, "forks the king and the {piece}", piece=seen[prey].kind.name
+            )
+        else:
+            deed = phrase("forks {pieces}", pieces=_both(seen, other, prey))
+        yield Theme.FORK, deed, False
 
     for at in sorted(seen.of_side(side) - {threat.target}):
         opened = _targets(seen, at) - threat.before.reach(at) if at in threat.before else set()
         for target in sorted(opened):
             if seen[target].kind == KING:
-                yield Theme.DISCOVERY, f"gives a discovered check and wins the {prize}", False
+                deed = phrase("gives a discovered check and wins the {piece}", piece=prize)
+                yield Theme.DISCOVERY, deed, False
             elif (at, target) == (capture.origin, capture.target) or (
                 capture.origin == threat.target and answer.origin == target and not answer.taken
             ):
-                name = seen[target].kind.name
-                yield Theme.DISCOVERY, f"uncovers an attack on the {name}", False
+                deed = phrase("uncovers an attack on the {piece}", piece=seen[target].kind.name)
+                yield Theme.DISCOVERY, deed, False
 
     if capture.origin == threat.target:
         for front, back in seen.lined_up(threat.target):
             is_greater = seen[front].kind.worth >= seen[back].kind.worth
             if is_greater and (front, back) == (answer.origin, capture.target):
-                yield Theme.SKEWER, f"skewers {_both(seen, front, back)}", False
+                deed = phrase("skewers {pieces}", pieces=_both(seen, front, back))
+                yield Theme.SKEWER, deed, False
 
     if prey and prey in seen and capture.taken.worth > 1 and seen.attackers(prey, side):
         behind = _pinned_to(seen, prey)
         if behind and not has_fled and (not answer.taken or _pinned_to(capture.before, prey)):
             if prey in threat.before and _pinned_to(threat.before, prey):
-                yield Theme.PIN, f"wins the {prize}, which is pinned to the {behind}", False
+                deed = phrase(
+                    "wins the {piece}, which is pinned to the {behind}", piece=prize, behind=behind
+                )
             else:
-                yield Theme.PIN, f"pins the {prize} to the {behind} and wins it", False
+                deed = phrase(
+                    "pins the {piece} to the {behind} and wins it", piece=prize, behind=behind
+                )
+            yield Theme.PIN, deed, False
         elif not behind and _is_trapped(answering, seen, prey):
-            yield Theme.TRAPPED, f"traps the {prize}", False
+            yield Theme.TRAPPED, phrase("traps the {piece}", piece=prize), False
     # The pinned piece may take its attacker, and be taken there.
     if answer.taken and answer.origin and answer.target == threat.target:
         pinned = seen[answer.origin].kind
         if pinned.worth > threat.kind.worth and (behind := _pinned_to(seen, answer.origin)):
-            yield Theme.PIN, f"pins the {pinned.name} to the {behind}", False
+            deed = phrase("pins the {piece} to the {behind}", piece=pinned.name, behind=behind)
+            yield Theme.PIN, deed, False
 
 
-def _both(diagram: Diagram, first: Square, second: Square) -> str:
+def _both(diagram: Diagram, first: Square, second: Square) -> Phrase:
     one, other = diagram[first].kind.name, diagram[second].kind.name
-    return f"two {one}s" if one == other else f"the {one} and the {other}"
+    if one == other:
+        return phrase("two {piece}s", piece=one)
+    return phrase("the {one} and the {other}", one=one, other=other)
 
 
 def _targets(diagram: Diagram, origin: Square) -> set[Square]:
@@ -131,7 +155,7 @@ def _targets(diagram: Diagram, origin: Square) -> set[Square]:
     return set(filter(is_threatened, enemies))
 
 
-def _pinned_to(diagram: Diagram, square: Square) -> str | None:
+def _pinned_to(diagram: Diagram, square: Square) -> Phrase | None:
     """The name of the greater piece that would be lost if the one there moved."""
     piece = diagram[square]
     for pinner in sorted(diagram.of_side(not piece.is_first)):

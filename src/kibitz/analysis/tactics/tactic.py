@@ -1,6 +1,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from kibitz.language import Phrase
+
 
 class Theme(StrEnum):
     MATE = "mate"
@@ -25,7 +27,7 @@ class Tactic(NamedTuple):
     #: None where it is not certain how the line gains what it does.
     theme: Theme | None
     #: What the key move does, such as "forks the king and the rook".
-    deed: str
+    deed: Phrase
     #: Plies up to and including the key move, and until the point is made.
     key: int
     point: int

@@ -1,0 +1,71 @@
+"""The words that results hold in plain English for programs to compare, as people read them."""
+
+from functools import cache
+
+from kibitz.language import phrase_in
+
+
+def term(game: str, word: str) -> str:
+    """As a Phrase, if it is one of those words."""
+    return _terms(game).get(word, word)
+
+
+@cache
+def _terms(game: str) -> dict[str, str]:
+    """Each is spelt out, so that it gets into the catalogue."""
+    terms = (
+        # Labels
+        phrase_in(game, "blunder"),
+        phrase_in(game, "mistake"),
+        phrase_in(game, "inaccuracy"),
+        # Colours
+        phrase_in(game, "black"),
+        phrase_in(game, "white"),
+        # Phases
+        phrase_in(game, "opening"),
+        phrase_in(game, "middlegame"),
+        phrase_in(game, "endgame"),
+        # Goals and difficulties
+        phrase_in(game, "win"),
+        phrase_in(game, "save"),
+        phrase_in(game, "easy"),
+        phrase_in(game, "medium"),
+        phrase_in(game, "hard"),
+        # Themes
+        phrase_in(game, "mate"),
+        phrase_in(game, "back rank"),
+        phrase_in(game, "threat of mate"),
+        phrase_in(game, "hanging piece"),
+        phrase_in(game, "lost piece"),
+        phrase_in(game, "fork"),
+        phrase_in(game, "pin"),
+        phrase_in(game, "skewer"),
+        phrase_in(game, "discovered attack"),
+        phrase_in(game, "trapped piece"),
+        phrase_in(game, "promotion"),
+        phrase_in(game, "four"),
+        phrase_in(game, "three"),
+        phrase_in(game, "win by fours"),
+        phrase_in(game, "win by threes"),
+        phrase_in(game, "forbidden point"),
+        # Endings
+        phrase_in(game, "checkmate"),
+        phrase_in(game, "stalemate"),
+        phrase_in(game, "insufficient material"),
+        phrase_in(game, "repetition"),
+        phrase_in(game, "fifty moves"),
+        phrase_in(game, "perpetual check"),
+        phrase_in(game, "declaration"),
+        phrase_in(game, "five"),
+        phrase_in(game, "foul"),
+        phrase_in(game, "full board"),
+        # Why games are left out
+        phrase_in(game, "of another kind or size than the first"),
+        phrase_in(game, "against themselves"),
+        phrase_in(game, "repeated"),
+        phrase_in(game, "of other players, or that the filters refused"),
+        phrase_in(game, "that could not be read"),
+        phrase_in(game, "not reached before the stop"),
+        phrase_in(game, "from another start, or under other rules"),
+    )
+    return {each: each for each in terms}
