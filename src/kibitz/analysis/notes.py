@@ -51,7 +51,7 @@ _LINE_ENDS = _pattern(
 )
 _RUN = r"\d{1,6}(?:-\d{1,6})?"
 _SCORES = _pattern(
-    rf"{_SIGNED}(?: Scores added at plies |評価値を追加した手：)({_RUN}(?:, {_RUN})*)[.\u3002]"
+    rf"{_SIGNED}(?: Scores added at plies |評価値を追加した手：)({_RUN}(?:, {_RUN})*)(?:\.|。)"
 )
 _ENGLISH = Voice()
 

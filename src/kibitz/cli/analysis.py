@@ -13,10 +13,11 @@ from cyclopts import Parameter
 
 import kibitz
 from kibitz.cli import report_views, review_views, terminal
-from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records
+from kibitz.cli.options import OUTPUT, FilterFlags, Json, Language, Records, locale_language
 from kibitz.data.filters import Filters
 from kibitz.errors import KibitzError
 from kibitz.files import Output
+from kibitz.language import Voice, phrase
 from kibitz.protocols.players import files_of
 from kibitz.records.online import account_names
 from kibitz.records.report import Report
@@ -37,6 +38,7 @@ def review(
     games: int = 100,
     output: Annotated[Path | None, OUTPUT] = None,
     json: Json = False,
+    language: Language = None,
     filters: FilterFlags = None,
 ) -> None:
     """Find a game's mistakes, why they fail, and how findable the better moves were.
@@ -62,33 +64,36 @@ def review(
     judging: dict[str, Any] = {
         "model": model, "rating": rating, "judge": judge, "movetime": movetime,
     }  # fmt: skip
+    voice = Voice(language or locale_language())
     chosen, is_one_game = filters or Filters(), plies is not None or index is not None
     if chosen.player and is_one_game:
         raise KibitzError("--player reviews many games, so it takes no --index or --plies.")
     player, paths = chosen.player or account_names(records), expand(records)
     if player and not is_one_game:
         with _opened(output, paths, replace(chosen, player=player), model, judge) as opened:
-            with _progress("Ctrl-C shows the games so far") as on_progress:
+            with _progress(voice.said(phrase("Ctrl-C shows the games so far"))) as on_progress:
                 made = kibitz.coach(
                     paths, player, games=games, filters=chosen, on_progress=on_progress, **judging
                 )
-            _show(made.as_dict(), report_views.coaching(made), json)
+            _show(made, report_views.coaching(made, voice), json, voice)
             if opened:
                 opened.is_finished = not made.interrupted
-                _write(made, made.puzzles, "No mistake makes a sound puzzle", opened)
+                if_none = phrase(
+                    "No mistake makes a sound puzzle, so {file} is not written.", file=str(opened)
+                )
+                _write(made, made.puzzles, if_none, opened, voice)
         return sys.exit(terminal.INTERRUPTED) if made.interrupted else None
     with _opened(output, paths, None, model, judge) as opened:
-        reviewed = _reviewed(paths, chosen, 1 if index is None else index, judging, opened)
-    document, text = reviewed.as_dict(), review_views.moves(reviewed.record, reviewed.moves)
-    if run:
-        first, last = map(int, run.groups())
-        credit, moves = reviewed.credit(first, last), reviewed.moves[first - 1 : last]
-        document = {"moves": document["moves"][first - 1 : last], "credit": credit}
-        text = review_views.moves(reviewed.record, moves)
-        text += f"\n\nPlies {first} to {last} earn {moves[0].colour} {100 * credit:+.1f} points."
-    else:
-        text += review_views.lessons(reviewed)
-    return _show(document, text, json)
+        reviewed = _reviewed(paths, chosen, 1 if index is None else index, judging, opened, voice)
+        if opened:
+            kibitz.write_review(reviewed, opened, language=voice.language)
+    if not run:
+        return _show(reviewed, review_views.whole(reviewed, voice), json, voice)
+    first, last = map(int, run.groups())
+    if not json:
+        return terminal.show(voice.said(review_views.run(reviewed, first, last, voice)))
+    moves = voice.said(reviewed.as_dict()["moves"][first - 1 : last])
+    return terminal.show_json({"moves": moves, "credit": reviewed.credit(first, last)})
 
 
 def scout(
@@ -98,6 +103,7 @@ def scout(
     games: int = 1000,
     output: Annotated[Path | None, OUTPUT] = None,
     json: Json = False,
+    language: Language = None,
     filters: FilterFlags = None,
 ) -> None:
     """Prepare for an opponent: their openings, where they go wrong, and traps to set.
@@ -110,10 +116,10 @@ def scout(
         games: At most so many of their games, the latest by date.
         output: An .html page, or else the traps as a .pgn, .kif or .sgf with variations.
     """
-    chosen = filters or Filters()
+    chosen, voice = filters or Filters(), Voice(language or locale_language())
     chosen, paths = replace(chosen, player=chosen.player or account_names(records)), expand(records)
     with _opened(output, paths, chosen, model) as opened:
-        with _progress("looking for traps") as on_progress:
+        with _progress(voice.said(phrase("looking for traps"))) as on_progress:
             made = kibitz.scout(
                 paths,
                 model=model,
@@ -122,13 +128,21 @@ def scout(
                 rating=rating,
                 on_progress=on_progress,
             )
-        _show(made.as_dict(), report_views.scouting(made), json)
+        _show(made, report_views.scouting(made, voice), json, voice)
         if opened:
-            _write(made, made.traps, "No trap is likely enough", opened)
+            if_none = phrase(
+                "No trap is likely enough, so {file} is not written.", file=str(opened)
+            )
+            _write(made, made.traps, if_none, opened, voice)
 
 
-def _show(document: dict[str, Any], text: str, json: bool) -> None:
-    terminal.show_json(document) if json else terminal.show(text)
+def _show(
+    made: "kibitz.Review | kibitz.Coaching | kibitz.Scouting", text: str, json: bool, voice: Voice
+) -> None:
+    if json:
+        terminal.show_json(kibitz.translated(made, voice.language).as_dict())
+    else:
+        terminal.show(voice.said(text))
 
 
 @contextmanager
@@ -157,18 +171,23 @@ def _opened(
 
 def _write(
     made: "kibitz.Coaching | kibitz.Scouting", records: Sequence["kibitz.Record"], if_none: str,
-    output: Output,
+    output: Output, voice: Voice,
 ) -> None:  # fmt: skip
     from kibitz.web.pages import is_page
 
     if is_page(output.path) or records:
-        kibitz.write_review(made, output)
+        kibitz.write_review(made, output, language=voice.language)
     else:
-        log.warning(f"{if_none}, so {output} is not written.")
+        log.warning(voice.said(if_none))
 
 
 def _reviewed(
-    paths: list[Path], filters: Filters, index: int, judging: dict[str, Any], output: Output | None
+    paths: list[Path],
+    filters: Filters,
+    index: int,
+    judging: dict[str, Any],
+    output: Output | None,
+    voice: Voice,
 ) -> "kibitz.Review":
     from kibitz.analysis.review import nth_game
     from kibitz.web.pages import is_page
@@ -176,11 +195,8 @@ def _reviewed(
     record = nth_game(paths, index, filters)
     if output and not is_page(output.path):
         writer_for(None, output, record.game)
-    with _progress("judging") as on_progress:
-        reviewed = kibitz.review(record, on_progress=on_progress, **judging)
-    if output:
-        kibitz.write_review(reviewed, output)
-    return reviewed
+    with _progress(voice.said(phrase("judging"))) as on_progress:
+        return kibitz.review(record, on_progress=on_progress, **judging)
 
 
 def curves(

@@ -1,12 +1,15 @@
 """Arguments that several commands share."""
 
+import locale
+import os
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Group, Parameter
 
 from kibitz.data.filters import Filters
 from kibitz.errors import KibitzError
+from kibitz.language import language_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +23,12 @@ def _refuse_unknown_options(_: object, paths: str | tuple[str, ...]) -> None:
     for path in [paths] if isinstance(paths, str) else paths:
         if path.startswith("-") and path != "-":
             raise KibitzError(f"There is no option {path}. --help lists them.")
+
+
+def locale_language() -> str:
+    """The variables count even if their locale is not installed. Windows usually has none."""
+    names = filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
+    return language_of(next(names, None) or locale.setlocale(locale.LC_CTYPE))
 
 
 Records = Annotated[
@@ -39,6 +48,10 @@ FilterFlags = Annotated[
 ]
 Json = Annotated[
     bool, Parameter(help="Print one JSON document and nothing else.", show_default=False)
+]
+Language = Annotated[
+    Literal["en", "ja"] | None,
+    Parameter(help="Of the results: English or Japanese. By default, the locale's."),
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Rules = Annotated[

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
-from kibitz.cli.review_views import explained, share
+from kibitz.analysis.terms import term
+from kibitz.cli.review_views import explained, indented, lines, paragraphs, share
 from kibitz.cli.terminal import aligned
 from kibitz.games import GAMES
+from kibitz.language import Phrase, Voice, joined, phrase, phrase_in, plural
 from kibitz.records.record import start_board
-from kibitz.words import counted
 
 if TYPE_CHECKING:
     from kibitz import Coaching, Record, Scouting
@@ -16,103 +17,184 @@ if TYPE_CHECKING:
     from kibitz.analysis.repertoire import Branch
     from kibitz.analysis.scouting import Side
     from kibitz.analysis.tallies import Results, Tally
+    from kibitz.analysis.traps import Error, Trap
 
 _MOST_ROWS, _MOST_BRANCHES = 8, 24
+_GAMES, _THEME = phrase_in("column", "Games"), phrase_in("column", "Theme")
 
 
-def coaching(made: "Coaching") -> str:
-    game, overall = made.reviews[0].record.game, made.overall
-    head = [f"{made.player}, in {counted(made.games, 'game')}."]
-    head += ["Partial: the review was stopped before the last game."] * made.interrupted
-    head += _left_out(made.left_out)
-    if found := made.estimate:
-        head[0] += f" Plays most like {found.rating} ({found.low} to {found.high}, {found.scale})."
-    head.append(f"{counted(overall.mistakes, 'mistake')} in {counted(overall.moves, 'move')}.")
-    if made.peers:
-        head[-1] += f" Their peers, {made.peers}, would make about {overall.expected:.0f}."
-    parts = ["\n".join(head)]
+def coaching(made: "Coaching", voice: Voice) -> Phrase:
+    game = made.reviews[0].record.game
+    parts: list[str] = [_summary(game, made)]
     for number, each in enumerate(made.priorities, 1):
-        examples = (_example(game, example) for example in each.examples)
-        parts.append("\n".join([f"{number}. {each.title}. {each.finding}", *examples]))
+        heading = phrase(
+            "{number}. {title}. {finding}", number=number, title=each.title, finding=each.finding
+        )
+        parts.append(lines(heading, *(_example(game, example) for example in each.examples)))
     tables = {
-        "Theme": made.themes, "Phase": made.phases, "When": made.standings,
-        "Time left": made.clocks, "Period": made.trend, "Opening": made.openings,
-    }  # fmt: skip
-    parts += [_tallies(heading, rows) for heading, rows in tables.items() if rows]
+        _THEME: made.themes,
+        phrase_in("column", "Phase"): made.phases,
+        phrase_in("column", "When"): made.standings,
+        phrase_in("column", "Time left"): made.clocks,
+        phrase_in("column", "Period"): made.trend,
+        phrase_in("column", "Opening"): made.openings,
+    }
+    parts += [_tallies(heading, rows, voice) for heading, rows in tables.items() if rows]
     if any(each.is_small for rows in tables.values() for each in rows):
-        parts.append("* A small sample.")
-    parts.append(
-        "\n".join([*_results("winning", made.converting), *_results("losing", made.saving)])
-    )
+        parts.append(phrase("* A small sample."))
+    winning, losing = phrase_in("standing", "winning"), phrase_in("standing", "losing")
+    parts.append(lines(_results(winning, made.converting), _results(losing, made.saving)))
     if made.recurring:
         examples = (_example(game, each) for each in made.recurring[:_MOST_ROWS])
-        parts.append("\n".join(["Made more than once:", *examples]))
-    return "\n\n".join(filter(None, [*parts, _puzzles(made)]))
+        parts.append(lines(phrase("Made more than once:"), *examples))
+    return paragraphs(*parts, _puzzles(game, made, voice))
 
 
-def _left_out(counts: dict[str, int]) -> list[str]:
-    reasons = "; ".join(f"{games:,} {reason}" for reason, games in counts.items())
-    return [f"Games left out: {reasons}."] * bool(counts)
+def _summary(game: str, made: "Coaching") -> str:
+    who, overall = [_who(made)], made.overall
+    if found := made.estimate:
+        scale = (
+            phrase_in("scale", "fide") if found.scale == "fide" else phrase_in("scale", "online")
+        )
+        who.append(
+            phrase(
+                "Plays most like {rating} ({low} to {high}, {scale}).",
+                rating=found.rating, low=found.low, high=found.high, scale=scale,
+            )
+        )  # fmt: skip
+    moves = plural("{count} move", "{count} moves", overall.moves)
+    errors = [
+        plural(
+            "{count} mistake in {moves}.", "{count} mistakes in {moves}.", overall.mistakes,
+            moves=moves,
+        )
+    ]  # fmt: skip
+    if made.peers:
+        values = {"peers": made.peers, "mistakes": f"{overall.expected:.0f}"}
+        errors.append(phrase("Their peers, {peers}, would make about {mistakes}.", **values))
+    partial = phrase("Partial: the review was stopped before the last game.")
+    return lines(
+        joined(who),
+        partial if made.interrupted else "",
+        _left_out(game, made.left_out),
+        joined(errors),
+    )
 
 
-def _example(game: str, example: "Example") -> str:
-    numbers = ", ".join(map(str, example.games))
-    return f"   Game{'s' * (len(example.games) > 1)} {numbers}, {explained(game, example.move)}"
+def _games(count: int) -> Phrase:
+    return plural("{count} game", "{count} games", count)
 
 
-def _tallies(heading: str, tallies: Sequence["Tally"]) -> str:
-    rows = [[heading, "Games", "Moves", "Mistakes", "Peers", "Points lost a move"]]
+def _who(made: "Coaching | Scouting") -> Phrase:
+    return phrase("{player}, in {games}.", player=made.player, games=_games(made.games))
+
+
+def _left_out(game: str, counts: dict[str, int]) -> str:
+    each = (
+        phrase("{games} {reason}", games=f"{games:,}", reason=term(game, reason))
+        for reason, games in counts.items()
+    )
+    reasons = joined(each, phrase_in("list", "; "))
+    return phrase("Games left out: {reasons}.", reasons=reasons) if counts else ""
+
+
+def _example(game: str, example: "Example") -> Phrase:
+    numbers, move = ", ".join(map(str, example.games)), explained(game, example.move)
+    said = plural(
+        "Game {numbers}, {move}", "Games {numbers}, {move}", len(example.games),
+        numbers=numbers, move=move,
+    )  # fmt: skip
+    return indented(3, said)
+
+
+def _tallies(heading: str, tallies: Sequence["Tally"], voice: Voice) -> str:
+    rows = [[
+        heading, _GAMES, phrase_in("column", "Moves"), phrase_in("column", "Mistakes"),
+        phrase_in("column", "Peers"), phrase_in("column", "Points lost a move"),
+    ]]  # fmt: skip
     for each in tallies:
         counts = map(str, (each.games, each.moves, each.mistakes))
         peers = "" if each.expected is None else f"{each.expected:.1f}"
-        rows.append([each.name + " *" * each.is_small, *counts, peers, f"{100 * each.loss:.1f}"])
-    return aligned(rows, right=range(1, 6))
+        name = voice.said(each.name) + " *" * each.is_small
+        rows.append([name, *counts, peers, f"{100 * each.loss:.1f}"])
+    return aligned(voice.said(rows), right=range(1, 6))
 
 
-def _results(when: str, found: "Results") -> Iterator[str]:
-    if found.games:
-        yield (
-            f"Of {counted(found.games, 'game')} in which they were {when}, they won {found.won}, "
-            f"drew {found.drawn} and lost {found.lost}." + " The sample is small." * found.is_small
-        )
+def _results(standing: str, found: "Results") -> str:
+    said = phrase(
+        "Of {games} in which they were {standing}, they won {won}, drew {drawn} and lost {lost}.",
+        games=_games(found.games), standing=standing,
+        won=found.won, drawn=found.drawn, lost=found.lost,
+    )  # fmt: skip
+    return joined([said, *[phrase("The sample is small.")] * found.is_small]) if found.games else ""
 
 
-def _puzzles(made: "Coaching") -> str:
-    rows = [["Games", "Ply", "To", "Theme", "Difficulty", "Who finds it", "Solution"]]
+def _puzzles(game: str, made: "Coaching", voice: Voice) -> str:
+    rows: list[list[str]] = [[
+        phrase_in("column of game numbers", "Games"), phrase_in(game, "Ply"),
+        phrase_in("column", "To"), _THEME, phrase_in("column", "Difficulty"),
+        phrase_in("column", "Who finds it"), phrase_in("column", "Solution"),
+    ]]  # fmt: skip
     for each in made.misses[:_MOST_ROWS]:
+        words = (term(game, word or "") for word in (each.goal, each.theme, each.difficulty))
         rows.append([
-            ", ".join(map(str, each.games)), str(each.move.ply), each.goal, each.theme or "",
-            each.difficulty or "", share(each.chance), " ".join(each.move.line_notation),
+            ", ".join(map(str, each.games)), str(each.move.ply), *words, share(each.chance),
+            joined(each.move.line_notation),
         ])  # fmt: skip
-    heading = f"{counted(len(made.misses), 'puzzle')}. Worth studying first:"
-    return f"{heading}\n{aligned(rows, right=[1, 5])}" if made.misses else ""
-
-
-def scouting(made: "Scouting") -> str:
-    head = [f"{made.player}, in {counted(made.games, 'game')}.", *_left_out(made.left_out)]
-    return "\n\n".join(
-        ["\n".join(head), *(p for each in made.sides for p in _side(made.start, each))]
+    heading = plural(
+        "{count} puzzle. Worth studying first:",
+        "{count} puzzles. Worth studying first:",
+        len(made.misses),
     )
+    return lines(heading, aligned(voice.said(rows), right=[1, 5])) if made.misses else ""
 
 
-def _side(start: "Record", side: "Side") -> Iterator[str]:
-    scoring = "" if side.score is None else f", scoring {side.score:.0%}"
+def scouting(made: "Scouting", voice: Voice) -> Phrase:
+    head = lines(_who(made), _left_out(made.start.game, made.left_out))
+    return paragraphs(head, *(p for each in made.sides for p in _side(made.start, each, voice)))
+
+
+def _side(start: "Record", side: "Side", voice: Voice) -> Iterator[str]:
+    values = {"side": term(start.game, side.colour), "games": _games(side.games)}
+    if side.score is None:
+        heading = phrase("With {side}: {games}.", **values)
+    else:
+        heading = phrase(
+            "With {side}: {games}, scoring {score}.", **values, score=share(side.score)
+        )
     # As many of the busiest lines as fit.
     least = next(n for n in count(1) if len([*_rows(start, side.tree, n)]) <= _MOST_BRANCHES)
-    rows = [["Line", "Games", "Score", "Last", ""], *_rows(start, side.tree, least)]
-    heading = f"With {side.colour}: {counted(side.games, 'game')}{scoring}."
-    yield f"{heading}\n{aligned(rows, right=[1, 2])}"
+    columns: list[str] = [
+        phrase_in("column", "Line"), _GAMES, phrase_in("column", "Score"),
+        phrase_in("column", "Last"), "",
+    ]  # fmt: skip
+    rows = voice.said([columns, *_rows(start, side.tree, least)])
+    yield lines(heading, aligned(rows, right=[1, 2]))
     if side.errors:
-        yield "Where they keep going wrong:" + "".join(
-            f"\n  {_line(start, each.notations) or 'At the start'}: in {each.errors} of "
-            f"{counted(each.games, 'game')}.\n    {explained(start.game, each.move)}"
-            for each in side.errors
-        )
-    yield ("Traps:" if side.traps else "No trap is likely enough.") + "".join(
-        f"\n  {_line(start, each.notations)}: they get here {each.reach:.0%} of the time, and then "
-        f"go wrong {each.chance:.0%} of it.\n    {explained(start.game, each.move)}"
-        for each in side.traps
+        errors = (_error(start, each) for each in side.errors)
+        yield lines(phrase("Where they keep going wrong:"), *errors)
+    heading = phrase("Traps:") if side.traps else phrase("No trap is likely enough.")
+    yield lines(heading, *(_trap(start, each) for each in side.traps))
+
+
+def _error(start: "Record", error: "Error") -> Phrase:
+    where = phrase(
+        "{line}: in {errors} of {games}.",
+        line=_line(start, error.notations) or phrase("At the start"),
+        errors=error.errors,
+        games=_games(error.games),
     )
+    return lines(indented(2, where), indented(4, explained(start.game, error.move)))
+
+
+def _trap(start: "Record", trap: "Trap") -> Phrase:
+    where = phrase(
+        "{line}: they get here {reach} of the time, and then go wrong {chance} of it.",
+        line=_line(start, trap.notations),
+        reach=share(trap.reach),
+        chance=share(trap.chance),
+    )
+    return lines(indented(2, where), indented(4, explained(start.game, trap.move)))
 
 
 def _rows(
@@ -125,7 +207,7 @@ def _rows(
             run += run[-1].branches
         name = next((each.name for each in reversed(run) if each.name), "")
         if (moves := run[-1].transposes_to) is not None:
-            name = f"transposes to {_line(start, moves) or 'the start'}"
+            name = phrase("transposes to {line}", line=_line(start, moves) or phrase("the start"))
         line = "  " * depth + _line(start, [each.notation for each in run], ply)
         yield [line, str(branch.games), share(branch.score), branch.last or "", name]
         yield from _rows(start, run[-1].branches, least, ply + len(run), depth + 1)

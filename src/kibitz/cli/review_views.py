@@ -3,17 +3,32 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from kibitz.analysis.terms import term
 from kibitz.cli.terminal import aligned
 from kibitz.games import GAMES
+from kibitz.language import Phrase, Voice, joined, phrase, phrase_in
 
 if TYPE_CHECKING:
     from kibitz import Record, Review, ReviewedMove
 
 _MOST_LESSONS = 8
+COMMA = phrase_in("list", ", ")
 
 
 def share(probability: float | None) -> str:
     return "" if probability is None else f"{probability:.0%}"
+
+
+def lines(*texts: str) -> Phrase:
+    return joined(filter(None, texts), "\n")
+
+
+def paragraphs(*texts: str) -> Phrase:
+    return joined(filter(None, texts), "\n\n")
+
+
+def indented(spaces: int, text: str) -> Phrase:
+    return joined([" " * spaces, text], "")
 
 
 def _numbered(game: str, move: "ReviewedMove") -> str:
@@ -23,57 +38,103 @@ def _numbered(game: str, move: "ReviewedMove") -> str:
     return move.notation if move.number == move.ply else f"{move.number}. {move.notation}"
 
 
-def _whose(reviewed: Sequence["ReviewedMove"]) -> str:
+def _whose(game: str, reviewed: Sequence["ReviewedMove"]) -> str:
     by_colour = {each.colour: each.whose for each in reviewed if each.whose}
     if len(set(by_colour.values())) < 2:
         return next(iter(by_colour.values()), "")
-    return ", and ".join(f"{whose} as {colour}" for colour, whose in by_colour.items())
+    first, second = (
+        phrase("{players} as {side}", players=whose, side=term(game, colour))
+        for colour, whose in by_colour.items()
+    )
+    return phrase("{first}, and {second}", first=first, second=second)
 
 
-def moves(record: "Record", reviewed: Sequence["ReviewedMove"]) -> str:
-    rows = [["Ply", "", "Move", "Likely", "Score", "Credit", "", ""]]
+def moves(record: "Record", reviewed: Sequence["ReviewedMove"], voice: Voice) -> Phrase:
+    game = record.game
+    rows = [[
+        phrase_in(game, "Ply"), "", phrase_in(game, "Move"), phrase_in("column", "Likely"),
+        phrase_in("column", "Score"), phrase_in("column", "Credit"), "", "",
+    ]]  # fmt: skip
     for move in reviewed:
+        praise = phrase("only move") if move.is_praised else ""
         rows.append(
             [
                 str(move.ply),
-                move.colour,
-                _numbered(record.game, move),
+                term(game, move.colour),
+                _numbered(game, move),
                 share(move.probability),
                 share(move.score + move.credit),
                 f"{100 * move.credit:+z.1f}",
-                move.label or "only move" * move.is_praised,
-                f"better: {move.best_notation}" if move.label else "",
+                term(game, move.label) if move.label else praise,
+                phrase("better: {move}", move=move.best_notation) if move.label else "",
             ]
         )
-    players = ", ".join(f"{colour}: {name}" for colour, name in record.players.items())
-    key = "Score is the mover's expected score after the move, and credit the points that it added."
-    if whose := _whose(reviewed):
-        key += f"\nLikely, and who finds a better move, are for {whose}."
-    return "\n".join(filter(None, [players, key, aligned(rows, right=[0, 3, 4, 5])]))
+    players = (
+        phrase("{side}: {name}", side=term(game, colour), name=name)
+        for colour, name in record.players.items()
+    )
+    whose = _whose(game, reviewed)
+    return lines(
+        joined(players, COMMA),
+        phrase(
+            "Score is the mover's expected score after the move, and credit the points that it "
+            "added."
+        ),
+        whose and phrase("Likely, and who finds a better move, are for {whose}.", whose=whose),
+        aligned(voice.said(rows), right=[0, 3, 4, 5]),
+    )
 
 
-def explained(game: str, move: "ReviewedMove") -> str:
+def run(review: "Review", first: int, last: int, voice: Voice) -> Phrase:
+    """Of plies `first` to `last`."""
+    points, shown = f"{100 * review.credit(first, last):+.1f}", review.moves[first - 1 : last]
+    earned = phrase_in(
+        review.record.game, "Plies {first} to {last} earn {side} {points} points.",
+        first=first, last=last, side=term(review.record.game, shown[0].colour), points=points,
+    )  # fmt: skip
+    return paragraphs(moves(review.record, shown, voice), earned)
+
+
+def explained(game: str, move: "ReviewedMove") -> Phrase:
     """Of a labelled move."""
-    named = f"{_numbered(game, move)} ({100 * move.credit:+.0f})"
-    return f"{named}: {move.reason} Better: {move.best_notation}."
+    return phrase_in(
+        game, "{move} ({points}): {why} Better: {better}.", move=_numbered(game, move),
+        points=f"{100 * move.credit:+.0f}", why=move.reason or "", better=move.best_notation,
+    )  # fmt: skip
 
 
-def lessons(review: "Review") -> str:
-    game, parts = review.record.game, [""]
+def whole(review: "Review", voice: Voice) -> Phrase:
+    game, parts = review.record.game, [moves(review.record, review.moves, voice)]
     if turns := review.turning_points:
-        named = (f"{_numbered(game, each)} at ply {each.ply}" for each in turns)
-        parts.append(f"Turning points: {', '.join(named)}.")
+        named = (
+            phrase_in(game, "{move} at ply {ply}", move=_numbered(game, each), ply=each.ply)
+            for each in turns
+        )
+        parts.append(phrase("Turning points: {moves}.", moves=joined(named, COMMA)))
     if praised := [each for each in review.moves if each.is_praised]:
-        said = (f"\n  {_numbered(game, each)}: {each.reason}" for each in praised)
-        parts.append(f"The only good move, which few would find:{''.join(said)}")
+        said = (
+            phrase("{move}: {why}", move=_numbered(game, each), why=each.reason or "")
+            for each in praised
+        )
+        heading = phrase("The only good move, which few would find:")
+        parts.append(lines(heading, *(indented(2, each) for each in said)))
     if review.lessons:
         shown = (_lesson(game, each) for each in review.lessons[:_MOST_LESSONS])
-        parts.append("\n".join(["Worth studying first:", *shown]))
-    return "\n\n".join(parts)
+        parts.append(lines(phrase("Worth studying first:"), *shown))
+    return paragraphs(*parts)
 
 
-def _lesson(game: str, move: "ReviewedMove") -> str:
-    findable = "" if move.best_probability is None else f" ({share(move.best_probability)} find it)"
-    lines = [f"  {_numbered(game, move)}, ply {move.ply} ({100 * move.credit:+.1f}): {move.reason}"]
-    lines += [f"    Refutation: {' '.join(move.refutation_notation)}"] * bool(move.refutation)
-    return "\n".join([*lines, f"    Better: {' '.join(move.line_notation)}{findable}"])
+def _lesson(game: str, move: "ReviewedMove") -> Phrase:
+    verdict = phrase_in(
+        game, "{move}, ply {ply} ({points}): {why}", move=_numbered(game, move), ply=move.ply,
+        points=f"{100 * move.credit:+.1f}", why=move.reason or "",
+    )  # fmt: skip
+    line = joined(move.line_notation)
+    if move.best_probability is not None:
+        line = phrase("{line} ({chance} find it)", line=line, chance=share(move.best_probability))
+    refutation = phrase("Refutation: {line}", line=joined(move.refutation_notation))
+    return lines(
+        indented(2, verdict),
+        indented(4, refutation) if move.refutation else "",
+        indented(4, phrase("Better: {line}", line=line)),
+    )
