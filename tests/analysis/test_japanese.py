@@ -175,3 +175,15 @@ def test_json_and_files_are_japanese_but_for_what_programs_compare(games, tmp_pa
     assert trap.event == "太郎対策の罠" and not ENGLISH.findall(
         "".join(filter(None, trap.comments))
     )
+
+
+def test_puzzles_are_written_in_japanese(tmp_path):
+    start = "r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1"
+    players = {"white": "太郎", "black": "次郎"}
+    missed = Record(game="chess", start=start, moves=["h3", "Kd7"], players=players)
+    kibitz.write([replace(missed, date="2024-05-01")], tmp_path / "games.pgn")
+    made = kibitz.coach(tmp_path / "games.pgn", "太郎")
+    kibitz.write_review(made, tmp_path / "puzzles.pgn", language="ja")
+    (puzzle,) = kibitz.read(tmp_path / "puzzles.pgn")
+    assert puzzle.intro.startswith("白番です。") and "テーマ：両取り。" in puzzle.comments[0]
+    assert not ENGLISH.findall(puzzle.event + puzzle.intro + puzzle.comments[0])
