@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
-import stockfish
+import teachers
 from stages import Stages, less_held_out, save
 
 import kibitz
@@ -44,7 +44,7 @@ SCHEDULES = {
         games={None: 30_000}, nodes=60, channels=256, samples=40_000_000, epochs=13,
         teachers="Stockfish 15.1 at depth 1, in people's games and in its own.",
         credit="Games by the players of Lichess (CC0), and master games from PGN Mentor.",
-        label=stockfish.labelled,
+        label=partial(teachers.labelled, teachers.stockfish),
     ),
     "shogi": Schedule(
         ["*"], ["*"], plies=(10, 70), games={None: 6000}, nodes=500, channels=128,

@@ -1,0 +1,133 @@
+"""An outside engine's first impression of the quiet positions in games, and of a few moves in each.
+
+`generate` asks an engine about each position and waits for the answer. These two can be given
+thousands at once. At depth 1, Stockfish's score of a move is little more than its evaluation of the
+position after it, and one more move costs a fifth of one more position. GPS Shogi tells its
+evaluation with no search at all.
+"""
+
+import re
+import subprocess
+from collections.abc import Callable, Iterator
+from itertools import islice
+from tempfile import TemporaryFile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kibitz._core import MATE, Board, Samples
+from kibitz.data import columns
+from kibitz.data.advised import Advised
+from kibitz.data.positions import games_for_core
+from kibitz.games import GAMES
+from kibitz.records.advice import SOFTNESS
+from kibitz.records.table import lengths, numbers, ragged, replace, without
+
+#: Version 15.1 has smaller centipawns than those that scored Lichess's games.
+STOCKFISH_SCALE = 1.75
+#: Earlier positions are nearly all repeats.
+FIRST_PLY = 6
+_SCORE = re.compile(rb"score (cp|mate) (-?\d+) .* pv (\w+)")
+#: For Black, and then what a pawn is worth.
+_EVALUATION = re.compile(rb"answer eval (-?\d+) (\d+)")
+
+#: Positions, each with some of its moves. A board is good only until the next is taken.
+Questions = Iterator[tuple[Board, list[int]]]
+#: Gives the score of each of those moves, for the mover.
+Teacher = Callable[[Questions], np.ndarray]
+
+
+def labelled(teacher: Teacher, table: pa.Table) -> pa.Table:
+    """Its `evals` and its `advice` are the teacher's, and so it is no teacher's own game."""
+    game = table["game"][0].as_py()
+    played, plies = numbers(pc.list_flatten(table["moves"])), lengths(table["moves"])
+    advised = Advised(table)
+    is_given = advised.is_self_play.repeat(plies) & np.isnan(advised.scores)
+    games = *games_for_core(table), (columns.ply_numbers(table) >= FIRST_PLY) & ~is_given
+    choices, offered = Samples(game).add_choices(games, np.arange(len(played) + 1), played, 0)
+    counts = np.zeros(len(played), int)
+    counts[Samples(game).add_positions(games) - 1] = 1
+    counts[choices] = Samples.RUN
+    owners = np.repeat(np.arange(len(played)), counts)
+    moves, is_choice = played[owners], counts[owners] > 1
+    moves[is_choice] = offered
+    scores = teacher(_questions(table, counts, moves))
+
+    evals, is_played = np.full(len(played), np.nan, np.float32), moves == played[owners]
+    evals[counts > 0] = scores[is_played]
+    evals[columns.black_moves(table) != (GAMES[game].first == "black")] *= -1
+    advice = _advice(game, counts > 1, moves[is_choice], scores[is_choice])
+    table = replace(without(table, "event"), "evals", ragged(evals, plies))
+    return replace(table, "advice", ragged(advice, plies))
+
+
+def _advice(
+    game: str, has_any: np.ndarray, moves: np.ndarray, scores: np.ndarray
+) -> pa.StructArray:
+    moves, scores = (each.reshape(-1, Samples.RUN) for each in (moves, scores))
+    order = np.argsort(-scores)
+    moves, scores = (np.take_along_axis(each, order, 1) for each in (moves, scores))
+    leads = (scores - scores[:, :1]) / GAMES[game].score_scale
+    weights = np.exp((leads / SOFTNESS).clip(-80))
+    shares = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+    fields = [ragged(each.ravel(), Samples.RUN * has_any) for each in (moves, shares)]
+    return pa.StructArray.from_arrays(
+        [np.full(len(has_any), np.nan, np.float32), *fields], ["score", "moves", "shares"]
+    )
+
+
+def _questions(table: pa.Table, counts: np.ndarray, moves: np.ndarray) -> Questions:
+    """So many of the `moves` at each ply."""
+    sizes, codes = iter(counts.tolist()), iter(moves.tolist())
+    games = (table[name].to_pylist() for name in ("game", "start", "rules", "moves"))
+    for game, start, rules, played in zip(*games, strict=True):
+        board = Board(game, start, rules)
+        for move in played:
+            if size := next(sizes):
+                yield board, list(islice(codes, size))
+            board.play(move)
+
+
+def stockfish(questions: Questions) -> np.ndarray:
+    lines, texts, counts, rules = [f"setoption name MultiPV value {Samples.RUN}"], [], [], None
+    for board, moves in questions:
+        if rules != board.rules:
+            rules = board.rules
+            lines.append(f"setoption name UCI_Chess960 value {str(rules == 'chess960').lower()}")
+        texts += (own := list(map(board.text, moves)))
+        counts.append(len(own))
+        # The count of fifty moves would fade the score, and no input shows it.
+        fen = board.position().rsplit(" ", 2)[0]
+        lines.append(f"position fen {fen}\ngo depth 1 searchmoves {' '.join(own)}")
+    # An option waits for the search before it, which the end of the input would cut short.
+    found = _SCORE.findall(_answers(["stockfish"], [*lines, "setoption name Hash value 1"]))
+    values = np.array(
+        [int(v) * STOCKFISH_SCALE if k == b"cp" else MATE * np.sign(int(v)) for k, v, _ in found]
+    )
+    owners, scores = np.repeat(np.arange(len(counts)), counts), np.empty(len(texts), np.float32)
+    asked, answered = (
+        np.lexsort([np.array(each, "S8").view(np.uint64), owners])
+        for each in (texts, [move for _, _, move in found])
+    )
+    scores[asked] = values[answered].round()
+    return scores
+
+
+def gps_shogi(questions: Questions) -> np.ndarray:
+    lines, signs = ["usi", "isready"], []
+    for board, moves in questions:
+        position = f"position sfen {board.position()} moves"
+        lines += (f"{position} {board.text(move)}\nquery eval" for move in moves)
+        signs += [1 if board.turn == "black" else -1] * len(moves)
+    found = _EVALUATION.findall(_answers(["gpsusi", "-N1"], [*lines, "quit"]))
+    values, pawns = np.array(found, np.float32).T
+    return (100 * values / pawns * signs).round().astype(np.float32)
+
+
+def _answers(command: list[str], lines: list[str]) -> bytes:
+    """Through a file, since a pipe would wake this process for every line."""
+    with TemporaryFile() as answers:
+        subprocess.run(command, input="\n".join([*lines, ""]).encode(), stdout=answers, check=True)
+        answers.seek(0)
+        return answers.read()
