@@ -6,6 +6,7 @@
 import dataclasses
 import inspect
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import kibitz
 from kibitz.cli.main import app
@@ -56,7 +57,7 @@ def commands():
 
 
 def routes():
-    with application([], "127.0.0.1", [], Path("no such folder")) as served:
+    with TemporaryDirectory() as folder, application([], "127.0.0.1", [], Path(folder)) as served:
         schema = served.openapi()
     for path, methods in schema["paths"].items():
         for method, route in methods.items():

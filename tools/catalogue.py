@@ -43,7 +43,7 @@ class Use(NamedTuple):
 def uses(source: Path = SOURCE) -> list[Use]:
     """Babel misses calls within another's arguments, so it is given each one alone."""
     found = []
-    for path in [*sorted(source.rglob("*.py")), *sorted(source.glob("web/static/*.js"))]:
+    for path in [*sorted(source.rglob("*.py")), *sorted(source.rglob("*.js"))]:
         text = path.read_text("utf-8")
         method, keywords, calls = (
             ("python", _PYTHON, _python_calls(text))

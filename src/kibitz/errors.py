@@ -5,6 +5,10 @@ class KibitzError(Exception):
     """Something that the user can put right. The message names the cause and the way out."""
 
 
+class UnknownError(KibitzError):
+    """A request names something that the server does not have."""
+
+
 def check_seed(seed: int) -> None:
     if not 0 <= seed < 2**63:
         raise KibitzError("--seed must be from 0 to 2^63 - 1.")

@@ -37,8 +37,8 @@ def test_predictions_are_the_models_own(server):
         ("position", CHESS | {"moves": ["e5"]}, 400, "illegal"),
         ("position", {"game": "go"}, 400, "no game called"),
         ("position", {"game": "gomoku", "size": 99}, 400, "Cannot set up"),
-        ("position", CHESS | {"start": "\ud800"}, 400, ""),
-        ("position", b"{", 400, ""),
+        ("position", CHESS | {"start": "\ud800"}, 400, "start: "),
+        ("position", b"{", 400, "valid"),
         ("move", CHESS | {"model": "../chess.kibitz"}, 404, "no model"),
         ("move", CHESS | {"model": "cmd:true"}, 404, "no model"),
         ("move", CHESS | {"model": "shogi"}, 400, "is a shogi model"),
@@ -95,15 +95,15 @@ def test_eight_games_go_on_at_once_beside_a_review(server, tmp_path):
     assert server.ended(job)["state"] == "stopped"
 
 
-def test_a_failed_training_is_shown_and_a_stopped_one_is_kept(server, tmp_path):
+def test_a_hopeless_training_is_refused_and_a_stopped_one_is_kept(server, tmp_path):
     def start(games, **options):
         players = {"white": "Ann"}
         path = write_games(tmp_path / "a.pgn", "chess", games, players=players)
         upload = server.api("uploads", path.read_bytes())["upload"]
         return server.api("trainings", {"upload": upload, "base": "chess", **options})["job"]
 
-    failed = server.ended(start(2, player="Ann"))
-    assert failed["state"] == "failed" and "10" in failed["error"]
+    with pytest.raises(AssertionError, match="needs 10 different games, and Ann has 2"):
+        start(2, player="Ann")
     job = start(30, minutes=60)
     while not ((found := server.api(f"jobs/{job}"))["result"] or {}).get("points"):
         assert found["state"] == "running", found

@@ -1,13 +1,14 @@
 import pytest
+from driving import visit
 from playwright.sync_api import expect
 
-from kibitz.web import playing
+from kibitz.web import positions
 
 
 @pytest.mark.parametrize("game", ["chess", "shogi", "gomoku"])
 def test_the_best_comes_from_the_evaluator_and_levels_from_the_imitator(server, monkeypatch, game):
-    used, make = [], playing.model_with_options
-    monkeypatch.setattr(playing, "model_with_options", lambda model, *rest, **named: used.append(model.is_evaluator) or make(model, *rest, **named))  # fmt: skip
+    used, make = [], positions.model_with_options
+    monkeypatch.setattr(positions, "model_with_options", lambda model, *rest, **named: used.append(model.is_evaluator) or make(model, *rest, **named))  # fmt: skip
     asked = {"game": game, "model": game, "seconds": 0.05}
     for strength in ({}, {"level": 1}, {"rating": 1200}, {"imitate": True}):
         server.api("move", asked | strength)
@@ -21,5 +22,6 @@ def test_an_evaluator_imitates_nobody(server):
 
 
 def test_the_page_does_not_offer_the_bundled_evaluator(page):
+    visit(page, "new")
     expect(page.locator("select[name=model]")).to_contain_text("kibitz")
     expect(page.locator("option[value$=nnue]")).to_have_count(0)

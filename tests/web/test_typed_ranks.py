@@ -1,17 +1,18 @@
 import pytest
+from driving import moves, press, visit
 from playwright.sync_api import expect
 
 from kibitz.web.requests import MoveRequest
 
 
 def test_a_rank_is_typed_for_a_shogi_opponent(page):
+    visit(page, "new")
     page.locator("[name=game]").select_option("shogi")
     page.locator("[name=strength]").select_option("rating")
     page.get_by_label("Rating or rank", exact=True).fill("３級")
     page.locator("[name=side]").select_option("white")
-    with page.expect_response("**/move") as answer:
-        page.get_by_role("button", name="Start the game").click()
-    assert (answer.value.request.post_data_json["rating"], answer.value.status) == ("3級", 200)
+    press(page, "Start the game")
+    expect(moves(page)).to_have_count(1)
     expect(page.get_by_text("kibitz 3級")).to_be_visible()
 
 

@@ -1,28 +1,22 @@
 """One player's games taken together: where they go wrong, and what to work on."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field, replace
-from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
-from kibitz._core import Board
 from kibitz.analysis import tallies
-from kibitz.analysis.critic import Critic, Opinion
 from kibitz.analysis.dossier import Dossier, Played, dossier_of
 from kibitz.analysis.misses import Miss, misses_in
-from kibitz.analysis.panel import Panel, panel_of
-from kibitz.analysis.people import Audience, circumstances_in
+from kibitz.analysis.panel import panel_of
+from kibitz.analysis.people import Audience
 from kibitz.analysis.priorities import Example, Priority, example_of, priorities_of
-from kibitz.analysis.reasons import reason_for
-from kibitz.analysis.review import Review, ReviewedMove, judged, warn_of_unnamed_rules
-from kibitz.analysis.risks import risk_in
+from kibitz.analysis.review import Review, judged, warn_of_unnamed_rules
 from kibitz.analysis.strength import Estimate, estimated_rating
-from kibitz.analysis.tallies import Motif, Own, Results, Tally, tally
+from kibitz.analysis.studied import Studied, own_moves
+from kibitz.analysis.tallies import Results, Tally, tally
 from kibitz.data.filters import Filters
-from kibitz.games import GAMES, placing
 from kibitz.language import phrase, phrase_in
 from kibitz.model.model import ModelLike
 from kibitz.protocols.players import PlayerLike
@@ -30,8 +24,8 @@ from kibitz.records.record import Record, boards_of
 from kibitz.records.sources import Paths
 
 _USUAL_GAMES, _USUAL_SECONDS = 100, 0.05
-#: A slip that is less likely is not worth explaining.
-_LEAST_CHANCE = 0.005
+#: Gives what a function makes, or what it made before under that name.
+Keeper = Callable[[str, Callable[[], Any]], Any]
 
 
 @dataclass(frozen=True)
@@ -77,12 +71,6 @@ class Coaching:
         return values | {"estimate": self.estimate and self.estimate._asdict(), "misses": misses}
 
 
-class Studied(NamedTuple):
-    review: Review
-    own: list[Own]
-    misses: list[Miss]
-
-
 def coach(
     records: Paths,
     player: str | Sequence[str] | None = None,
@@ -104,6 +92,18 @@ def coach(
     """
     filters = replace(filters or Filters(), game=game) if game else filters
     dossier = dossier_of(records, player, model, filters, games)
+    return coached(dossier, rating, judge, movetime, on_progress)
+
+
+def coached(
+    dossier: Dossier,
+    rating: int | str | None,
+    judge: PlayerLike | None,
+    movetime: float | None,
+    on_progress: Callable[[float], None] | None,
+    keep: Keeper | None = None,
+) -> Coaching:
+    """With a way to `keep` each game's findings, a run that was stopped goes on where it was."""
     audience, empty = Audience.of(dossier.model, rating), boards_of(dossier.games[0].record)[0]
     warn_of_unnamed_rules([each.record for each in dossier.games])
     studied, shares = list[Studied](), [0.0] * len(dossier.games)
@@ -114,11 +114,16 @@ def coach(
             if on_progress:
                 on_progress(sum(shares) / len(shares))
 
-        review = judged(played.record, audience, judges, tick)
-        own = own_moves(played, review, audience, evaluators)
-        misses = misses_in(played, [each.move for each in own], audience, evaluators)
+        def afresh() -> Studied:
+            review = judged(played.record, audience, judges, tick)
+            own = own_moves(played, review, audience, evaluators)
+            misses = misses_in(played, [each.move for each in own], audience, evaluators)
+            return Studied(review, own, misses)
+
+        name = f"{played.number} {played.colour} {' '.join(played.record.moves)}"
+        found = Studied.of(played, keep(name, lambda: afresh().as_dict())) if keep else afresh()
         tick(1)
-        return Studied(review, own, misses)
+        return found
 
     # A second game keeps the cores busy while the first waits for its last search.
     with ThreadPoolExecutor(2) as pool, ExitStack() as stack:
@@ -134,35 +139,6 @@ def coach(
     if not studied:
         raise KeyboardInterrupt
     return _summary(dossier, audience, studied)
-
-
-def own_moves(played: Played, review: Review, audience: Audience, panel: Panel) -> list[Own]:
-    record, boards = played.record, boards_of(played.record)
-    moves = [review.moves[ply] for ply in played.plies]
-    likely = audience.likely(record, [boards[ply] for ply in played.plies])
-    phases = list(accumulate(map(GAMES[record.game].phase, boards), max))
-    met = circumstances_in(record)
-    opening = tallies.opening_of(record.game, played.colour, review.moves)
-
-    def own(critic: Critic, turn: tuple[ReviewedMove, dict[int, float]]) -> Own:
-        ply = turn[0].ply - 1
-        risks = _risks(critic, boards[ply], *turn) if turn[1] else (None, {})
-        return Own(
-            played, turn[0], placing(boards[ply]), phases[ply], met[ply].clock, opening, *risks
-        )
-
-    return list(panel.map(own, zip(moves, likely, strict=True)))
-
-
-def _risks(
-    critic: Critic, board: Board, move: ReviewedMove, likely: dict[int, float]
-) -> tuple[float, dict[Motif, float]]:
-    known = Opinion(move.score, [board.parse(move.best)])
-    risk, motifs = risk_in(critic, board, likely, known), defaultdict[Motif, float](float)
-    for chance, verdict in risk.slips:
-        if chance >= _LEAST_CHANCE and (reason := reason_for(critic, board, verdict)).theme:
-            motifs[reason.theme.value, reason.is_missed] += chance
-    return risk.chance, dict(motifs)
 
 
 def _summary(dossier: Dossier, audience: Audience, studied: list[Studied]) -> Coaching:

@@ -13,6 +13,7 @@ from kibitz.data.filters import Filters
 from kibitz.data.selection import Selection
 from kibitz.errors import KibitzError
 from kibitz.games import opponent
+from kibitz.language import phrase
 from kibitz.model.model import Model, ModelLike, as_model
 from kibitz.records.online import account_names
 from kibitz.records.record import COLOURS, Record, records_of
@@ -83,9 +84,7 @@ def _gathered(
     for table in [pa.concat_tables(tables).sort_by([("date", "descending")])] if latest else tables:
         for row, key in enumerate(table["key"].to_pylist()):
             if len(games) == most:
-                left_out[f"beyond the {'latest' if latest else 'first'} {most:,}"] += (
-                    table.num_rows - row
-                )
+                left_out[_beyond(most, latest)] += table.num_rows - row
                 break
             (record,) = records_of(table.slice(row, 1))
             first = games[0].record if games else record
@@ -112,3 +111,9 @@ def _gathered(
     if report.has_warnings:
         log.warning(report.summary())
     return games, dict(+left_out)
+
+
+def _beyond(most: int, latest: bool) -> str:
+    if latest:
+        return phrase("beyond the latest {count}", count=f"{most:,}")
+    return phrase("beyond the first {count}", count=f"{most:,}")

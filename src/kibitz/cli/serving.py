@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -12,20 +12,23 @@ def serve(
     host: str = "127.0.0.1",
     judge: list[str] | None = None,
     folder: Path = Path("kibitz-models"),
+    language: Literal["en", "ja"] | None = None,
     no_browser: Annotated[bool, Parameter(show_default=False)] = False,
 ) -> None:
-    """Play, review and train in the browser.
+    """Play, review, solve puzzles, scout and train in the browser.
 
     Example: kibitz serve me.kibitz --judge cmd:stockfish
 
     Args:
         models: .kibitz files to offer beside the bundled ones.
         port: By default, the first that is free from 8640.
-        host: The address to listen on. There is no password, so keep it on this machine.
+        host: The address to listen on. Others who reach it need the token that is printed.
         judge: Reviews chess in place of kibitz's search. For another game: shogi=cmd:ENGINE.
-        folder: Where the models that are trained on the page are kept.
+        folder: Where the page keeps its library, and the models that are trained on it.
+        language: Of the page. By default, the browser's.
         no_browser: Do not open the page.
     """
     kibitz.serve(
-        models, port=port, host=host, judges=judge or (), folder=folder, browser=not no_browser
-    )
+        models, port=port, host=host, judges=judge or (), folder=folder, browser=not no_browser,
+        language=language,
+    )  # fmt: skip

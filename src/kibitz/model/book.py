@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from kibitz.inputs import Inputs
 from kibitz.model.outputs import Outputs
 
+#: Of a person, for a bot of them.
+FEWEST_GAMES = 10
+
 
 @dataclass(frozen=True)
 class Book:

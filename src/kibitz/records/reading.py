@@ -11,6 +11,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from kibitz._core import Sheet
+from kibitz.language import phrase
 from kibitz.machine import usable_cores
 from kibitz.records import formats, sources, table
 from kibitz.records.items import Assumptions, Chunk, Draft, Item, Rows, Skip
@@ -66,9 +67,12 @@ def _jobs(
     job: _Job = []
     size = 0
     for stream in sources.streams(paths, report):
+        is_empty = not stream.peek(1)
         items = formats.read(stream, assumptions, whole=whole)
         if items is None:
-            report.passed_over += not stream.damage
+            if not stream.damage:
+                why = phrase("it is empty") if is_empty else phrase("it holds no game records")
+                report.pass_over(stream.name, why)
             continue
         file = _File(stream.name)
         for item in items:

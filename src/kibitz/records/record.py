@@ -65,6 +65,12 @@ class Record:
         return {name: value for name, value in values.items() if value or name in always}
 
 
+def record_from(values: dict[str, Any]) -> Record:
+    """Undoes `as_dict`, for values that kibitz wrote."""
+    values = values | {"variations": list(map(variation_of, values.get("variations", ())))}
+    return Record(**values)
+
+
 def start_board(record: Record) -> Board:
     return Board(record.game, record.start, record.rules, record.size)
 

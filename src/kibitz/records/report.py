@@ -35,6 +35,13 @@ class Report:
     #: Dates such as 01/02/2024, of which only the year was kept.
     ambiguous_dates: int = 0
     problems: list[Problem] = field(default_factory=list)
+    #: The files that were passed over, each with the reason.
+    passed_files: list[Problem] = field(default_factory=list)
+
+    def pass_over(self, file: str, reason: str) -> None:
+        self.passed_over += 1
+        if len(self.passed_files) < MAX_PROBLEMS:
+            self.passed_files.append(Problem(file, None, None, reason))
 
     def add(self, problem: Problem) -> None:
         self.skipped += problem.game is not None and not problem.kept

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from kibitz.errors import KibitzError
 from kibitz.files import OLD_VERSIONS, StrPath, is_working_file
+from kibitz.language import phrase
 from kibitz.records import archives
 from kibitz.records.limits import MAX_NESTING
 from kibitz.records.online.accounts import Account, parse_account
@@ -92,7 +93,8 @@ def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[str]:
         return
     for entry in entries:
         if entry.name.startswith("."):
-            report.passed_over += entry.is_file() and not is_working_file(entry.name)
+            if entry.is_file() and not is_working_file(entry.name):
+                report.pass_over(_name(entry.path), phrase("it is hidden"))
         elif entry.is_dir():
             yield from _walk(Path(entry), report, visited)
         elif entry.is_file():
@@ -102,7 +104,7 @@ def _walk(folder: Path, report: Report, visited: set[Path]) -> Iterator[str]:
 def _unpack(stream: Stream, report: Report, depth: int = 0) -> Iterator[Stream]:
     members = archives.members(stream)
     if "/__MACOSX/" in stream.name or "\\__MACOSX\\" in stream.name:
-        report.passed_over += 1
+        report.pass_over(stream.name, phrase("it is a note of the system's"))
     elif members is None:
         yield stream
     elif depth == MAX_NESTING:
@@ -120,7 +122,7 @@ def _unpack(stream: Stream, report: Report, depth: int = 0) -> Iterator[Stream]:
                 break
             # An archive of a folder also holds what outputs there have replaced.
             if OLD_VERSIONS in re.split(r"[/\\]", member.name.removeprefix(stream.name)):
-                report.passed_over += 1
+                report.pass_over(member.name, phrase("it is an old version"))
             else:
                 yield from _unpack(member, report, depth + 1)
     if stream.damage:

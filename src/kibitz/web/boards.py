@@ -10,7 +10,8 @@ import chess
 import chess.svg
 
 from kibitz._core import Board
-from kibitz.games import GAMES, shogi_board
+from kibitz.games import GAMES, notation, played_notations, shogi_board
+from kibitz.games.rows import winning_row
 from kibitz.protocols.dialects import moves_so_far
 
 #: From the column, the row counted from the top, and the size, as in a move's text.
@@ -37,6 +38,10 @@ def frame(board: Board, last: str | None) -> dict[str, Any]:
     pieces = {name: piece for name, place in squares.items() if (piece := board.piece_at(*place))}
     king = "K" if board.turn == game.first else "k"
     checked = (name for name, piece in pieces.items() if piece == king and board.is_attacked())
+    outcome, names = board.outcome(), {place: name for name, place in squares.items()}
+    five = (
+        winning_row(board, squares[last]) if last and outcome and outcome.ending == "five" else []
+    )
     return {
         "game": game.name,
         "size": board.size,
@@ -46,6 +51,7 @@ def frame(board: Board, last: str | None) -> dict[str, Any]:
         "hands": shogi_board.hands(board) if game.layout.hand else {},
         "last": last,
         "check": next(checked, None),
+        "five": [names[place] for place in five],
     }
 
 
@@ -60,13 +66,14 @@ def state(board: Board) -> dict[str, Any]:
     game, moves, outcome = GAMES[board.game], moves_so_far(board), board.outcome()
     legal = [] if outcome else board.legal_moves()
     drawn = frame(board, moves[-1] if moves else None)
-    playable = {board.text(move): board.notation(move) for move in legal}
+    playable = {board.text(move): notation(board, move) for move in legal}
     start = Board(board.game, board.start, board.rules, game.size_of(board))
     empty = _squares(board).keys() - drawn["pieces"].keys()
     return drawn | {
         "moves": moves,
+        "text": board.position(),
         "opening": {"turn": start.turn, "number": game.move_number(start)},
-        "notations": board.recent_notations(board.ply),
+        "notations": played_notations(board),
         "legal": playable,
         "forbidden": sorted(empty - playable.keys()) if game.moves_are_points and legal else [],
         "outcome": outcome and {"winner": outcome.winner, "ending": outcome.ending},

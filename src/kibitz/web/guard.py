@@ -1,10 +1,12 @@
-"""Keeps other sites from using the server through the user's browser, and bounds requests."""
+"""Keeps out strangers, and other sites by way of the user's browser. It bounds requests too."""
 
 import ipaddress
+import secrets
 import socket
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -15,17 +17,23 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
+    "Referrer-Policy": "same-origin",
 }
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, host: str) -> None:
+    def __init__(self, app: ASGIApp, host: str, token: str | None) -> None:
         self._app, self._names = app, {"localhost", host.lower(), socket.gethostname().lower()}
+        self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                if self._is_token(Request(scope).query_params.get("token")):
+                    cookie = f"{_cookie(scope)}={self._token}; Path=/; HttpOnly; SameSite=Lax"
+                    headers.append("Set-Cookie", cookie)
             await send(message)
 
         app = self._app
@@ -36,7 +44,9 @@ class Guard:
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         headers = Headers(scope=scope)
         host, length = headers.get("host", ""), headers.get("content-length", "0")
-        if not self._is_ours(host):
+        if self._token and not any(map(self._is_token, _tokens_in(Request(scope)))):
+            return 401, "Open the whole address that `kibitz serve` printed, with its token."
+        if not (self._token or self._is_ours(host)):
             return 403, "This server does not answer to that host name."
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             return 403, "This server does not answer other sites."
@@ -47,6 +57,9 @@ class Guard:
             return 413, f"That is over the limit of {most / 1e6:g} MB."
         return None
 
+    def _is_token(self, text: str | None) -> bool:
+        return bool(self._token and secrets.compare_digest(ascii(text), ascii(self._token)))
+
     def _is_ours(self, host: str) -> bool:
         """Another site can point a name of its own at this machine, but not an address."""
         try:
@@ -54,3 +67,13 @@ class Guard:
             return name in self._names or bool(ipaddress.ip_address(name))
         except ValueError:
             return False
+
+
+def _cookie(scope: Scope) -> str:
+    """A browser gives a machine's cookies to all its ports."""
+    return f"kibitz-{scope['server'][1]}"
+
+
+def _tokens_in(request: Request) -> list[str | None]:
+    bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+    return [request.query_params.get("token"), request.cookies.get(_cookie(request.scope)), bearer]

@@ -2,23 +2,24 @@
 
 import base64
 import json
+import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from kibitz.analysis.coaching import Coaching
-from kibitz.analysis.notes import annotated
 from kibitz.analysis.review import Review
 from kibitz.analysis.scouting import Scouting
+from kibitz.errors import check_choice
 from kibitz.files import Kind, Output, StrPath, beginning_with, open_output
-from kibitz.records.record import Record
+from kibitz.language import LANGUAGES, Voice, catalogue
 from kibitz.records.writing import open_records, write
 from kibitz.web import boards
-from kibitz.web.documents import Document, coaching_document, review_document, scouting_document
+from kibitz.web.documents import Document, drawn, findings_of, records_in
 
 STATIC = Path(__file__).parent / "static"
 _PAGE = """<!doctype html>
-<html lang="en">
+<html lang="{language}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
@@ -31,6 +32,8 @@ _PAGE = """<!doctype html>
 <main></main>
 </html>
 """  # noqa: E501
+_TITLES = {"review": "review", "coaching": "report", "scouting": "scouting report"}
+_IMPORT = re.compile(r'from "\./(\w+\.js)"')
 _REVIEW = Kind(
     "a page of a review", beginning_with(rb".*<title>kibitz (review|(scouting )?report)</title>")
 )
@@ -47,45 +50,49 @@ def open_review(output: StrPath, reads: Sequence[StrPath]) -> AbstractContextMan
     return open_records(output, reads)
 
 
-def write_review(review: Review | Coaching | Scouting, output: StrPath) -> None:
+def write_review(
+    review: Review | Coaching | Scouting, output: StrPath, *, language: str = "en"
+) -> None:
     """As a page that needs no other file if `output` ends in .html.
 
-    Otherwise as records: the annotated game, a player's puzzles, or an opponent's traps.
+    Otherwise as records: the annotated game, a player's puzzles, or an opponent's traps. The
+    `language` is "en" or "ja".
     """
+    check_choice("language", language, LANGUAGES)
+    write_findings(findings_of(review), Voice(language), output)
+
+
+def write_findings(findings: Document, voice: Voice, output: StrPath) -> None:
     if not is_page(Path(output)):
-        write(_records(review), output)
+        write(records_in(findings, voice), output)
         return
-    document = _document(review) | {"pieces": boards.chess_pieces()}
+    usual, western = (drawn(findings, Voice(voice.language, each)) for each in (False, True))
+    saved = {
+        "usual": usual, "western": None if western == usual else western,
+        "language": voice.language, "catalogue": catalogue(voice.language),
+        "pieces": boards.chess_pieces(),
+    }  # fmt: skip
     page = _PAGE.format(
-        kind=document["kind"],
+        kind=_TITLES[findings["kind"]],
+        language=voice.language,
         style=(STATIC / "style.css").read_text("utf-8"),
         modules=json.dumps({"imports": _modules()}),
         # No name or comment can then end the script that holds it.
-        review=json.dumps(document).replace("<", "\\u003c"),
+        review=json.dumps(saved).replace("<", "\\u003c"),
     )
     with open_output(output, _REVIEW) as opened, opened.file() as file:
         file.write(page.encode())
 
 
-def _records(review: Review | Coaching | Scouting) -> list[Record]:
-    if isinstance(review, Review):
-        return [annotated(review)]
-    return review.puzzles if isinstance(review, Coaching) else review.traps
-
-
-def _document(review: Review | Coaching | Scouting) -> Document:
-    if isinstance(review, Review):
-        return review_document(review.record, review.moves) | {"kind": "review"}
-    if isinstance(review, Coaching):
-        return coaching_document(review) | {"kind": "report"}
-    return scouting_document(review) | {"kind": "scouting report"}
-
-
 def _modules() -> dict[str, str]:
     """A module at a data address can import others only by a name from the import map."""
-    sources = {path.name: path.read_bytes() for path in sorted(STATIC.glob("*.js"))}
+    sources, wanted = {}, ["saved.js"]
+    while wanted:
+        if (name := wanted.pop()) not in sources:
+            sources[name] = (STATIC / name).read_text("utf-8")
+            wanted += _IMPORT.findall(sources[name])
     return {
         f"kibitz/{name}": "data:text/javascript;base64,"
-        + base64.b64encode(source.replace(b'from "./', b'from "kibitz/')).decode()
+        + base64.b64encode(_IMPORT.sub(r'from "kibitz/\1"', source).encode()).decode()
         for name, source in sources.items()
     }

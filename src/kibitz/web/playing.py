@@ -1,188 +1,149 @@
-"""Routes about one position. They keep nothing, so games cannot be mixed up."""
+"""Routes about a game against a bot."""
 
-from collections.abc import Callable
-from itertools import accumulate
-from pathlib import Path
-from typing import Any
+import hashlib
+from time import monotonic
 
 import numpy as np
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 
-from kibitz._core import Board
-from kibitz.analysis.people import probabilities, rating_ladder, whose
-from kibitz.data.filters import ENDINGS
-from kibitz.errors import KibitzError, check_choice
-from kibitz.files import scratch_folder
-from kibitz.games import GAMES, forced_outcome, opponent
-from kibitz.inputs.ratings import Rating
-from kibitz.model.model import Model
-from kibitz.play import habits
-from kibitz.play.levels import rating_of_level
-from kibitz.play.player import Player
-from kibitz.play.turn import Limits, Line, Turn
-from kibitz.protocols.dialects import MAX_LEVEL
-from kibitz.protocols.player_options import IMITATING
-from kibitz.protocols.players import model_with_options
-from kibitz.records.record import Record, record_of, stamp
-from kibitz.records.writing import write
+from kibitz.games import opponent
+from kibitz.library.played import Played, changing
+from kibitz.library.store import Entry, Library
 from kibitz.web import boards
-from kibitz.web.requests import (
-    AnalysisRequest,
-    GameRecord,
-    MoveRequest,
-    Position,
-    Question,
-    time_control,
-)
+from kibitz.web.documents import Document
+from kibitz.web.positions import as_record, opponent_for
+from kibitz.web.requests import Action, GameRecord, Id, MoveRequest, NewGame, Setup
 from kibitz.web.shelf import Shelf
+from kibitz.web.voices import Spoken
 
-Document = dict[str, Any]
-
-_HASH, _LINE_PLIES, _MOVES_BY_RATING = 16, 8, 4
-#: What a move may lose between the server and the page's clock.
-_LAG = 0.3
+_BOT = ("model", "strength", "rating")
+_BOARD = ("game", "start", "rules", "size")
 
 
-def routes(shelf: Shelf) -> APIRouter:
-    router = APIRouter()
+def routes(library: Library, shelf: Shelf) -> APIRouter:
+    # They serve only the page, and may change with it.
+    router = APIRouter(include_in_schema=False)
 
-    def model_for(asked: Question, board: Board) -> Model:
-        model = shelf.for_game(asked.model, asked.game)
-        model.encoding.check_size(GAMES[asked.game].size_of(board))
-        return model
+    def current(number: int) -> Played:
+        return Played.of(library.entry(number, ["played"]))
 
-    @router.get("/options")
-    def options() -> Document:
-        """The games, the models, and pictures of the chess pieces."""
-        games = {
-            name: {
-                "rules": game.rules,
-                "starts": boards.STARTS.get(name, {}),
-                "format": game.format,
-                "agrees_draws": habits.is_known(name, "agreement"),
-            }
-            for name, game in GAMES.items()
-        }
-        pieces = boards.chess_pieces()
-        return {"games": games, "models": shelf.cards(), "levels": MAX_LEVEL, "pieces": pieces}
+    @router.post("/played")
+    def begin(asked: NewGame) -> Document:
+        """Begins a game, or takes in the one that a browser has kept."""
+        entry = _begun(shelf, asked).write(Entry("played", {}))
+        # Two tabs may both bring it.
+        kept = hashlib.sha256(asked.model_dump_json().encode()).hexdigest()
+        library.add(entry, None if asked.given is None else kept)
+        return {"id": entry.id}
 
-    @router.post("/position")
-    def position(asked: Position) -> Document:
-        """The board after some moves, and the legal ones."""
-        return boards.state(asked.board())
+    @router.get("/played/{number}")
+    def show(number: Id, voice: Spoken) -> Document:
+        """The game as it stands."""
+        return voice.said(_document(current(number)))
 
-    @router.post("/predict")
-    def predict(asked: Question) -> Document:
-        """As `kibitz predict --json`."""
-        model = model_for(asked, board := asked.board())
-        size, rating = GAMES[asked.game].size_of(board), model.parsed_rating(asked.rating)
-        known = rating and model.nearest_rating(rating)
-        setup: Document = {"start": asked.start, "rules": asked.rules, "size": size}
-        predicted = model.predict(asked.moves, rating=known and str(known), **setup)
-        return predicted.as_dict() | {"whose": whose(model, rating)}
-
-    @router.post("/ratings")
-    def ratings(asked: Question) -> Document:
-        """How the likeliest moves change with the mover's rating."""
-        model = model_for(asked, board := asked.board())
-        ladder = [] if forced_outcome(board) else rating_ladder(model)
-        rungs = [probabilities(model, board, rating) for rating in ladder]
-        moves = sorted(rungs[0] if rungs else [], key=lambda move: -max(r[move] for r in rungs))
-        return {
-            "ratings": [each.number for each in ladder],
-            "moves": [
-                {"move": board.text(move), "probabilities": [rung[move] for rung in rungs]}
-                for move in moves[:_MOVES_BY_RATING]
-            ],
-        }
-
-    def opponent_for(asked: MoveRequest) -> tuple[Player, Turn]:
-        model = model_for(asked, board := _running(asked))
-        given = {"level": asked.level, "rating": asked.rating}
-        text = "".join(f",{key}={value}" for key, value in given.items() if value)
-        if text or asked.imitate:
-            model = shelf.imitator(asked.model, asked.game)
-            text += f",resign={asked.resign}"
-        elif len(model.heads) == 2:
-            model = shelf.evaluator(model)
-        if asked.imitate:
-            text += IMITATING
-        elif len(model.heads) == 2 or model.is_evaluator:
-            text += f",hash={_HASH}"
-        turn = Turn(board, Limits(movetime=asked.seconds, overhead=0))
-        if (control := time_control(asked.time_control)) and board.turn in asked.clocks:
-            clocks = {str(colour): seconds for colour, seconds in asked.clocks.items()}
-            turn.control, turn.other_clock = control, clocks.get(opponent(board.turn))
-            turn.limits = Limits(
-                movetime=asked.seconds + _LAG, clock=clocks[board.turn],
-                increment=control.increment, byoyomi=control.byoyomi, overhead=_LAG,
-            )  # fmt: skip
-        return model_with_options(model, text, is_limited=True), turn
-
-    @router.post("/move")
-    def move(asked: MoveRequest) -> Document:
-        """A move at a level or a rating, or in imitation, or else the evaluator's best."""
-        player, turn = opponent_for(asked)
-        thought = player.think(turn, np.random.default_rng())
-        conduct = {name: getattr(thought, name) for name in ("resigns", "offers_draw", "seconds")}
-        return {"move": turn.board.text(thought.move), **conduct}
-
-    @router.post("/draw")
-    def draw(asked: MoveRequest) -> Document:
-        """Whether the side to move takes a draw."""
-        player, turn = opponent_for(asked)
-        return {"accepts": player.accepts_draw(turn)}
-
-    @router.post("/analyse")
-    def analyse(asked: AnalysisRequest) -> Document:
-        """The evaluator's best lines, with the mover's expected score."""
-        model, board = shelf.evaluator(shelf.for_game(asked.model, asked.game)), _running(asked)
-        player = model_with_options(model, f",hash={_HASH}", is_limited=True)
-        turn = Turn(board, Limits(movetime=asked.seconds, overhead=0), lines=asked.lines)
-        thought = player.think(turn, np.random.default_rng())
-        return {"nodes": thought.nodes, "lines": [_line(board, each) for each in thought.lines]}
-
-    @router.post("/record")
-    def record(asked: GameRecord) -> Response:
-        """The game as a file, in its usual format."""
-        made = as_record(asked)
-        return download(f"game.{GAMES[made.game].format}", lambda path: write([made], path))
+    @router.post("/played/{number}")
+    def act(number: Id, asked: Action, voice: Spoken) -> Document:
+        """Does nothing if the game has changed since the `revision`, so it is safe to repeat."""
+        thought = None
+        if asked.action == "think" and (seen := current(number)).revision == asked.revision:
+            thought = None if seen.is_over or seen.is_users_turn else _thought(shelf, seen)
+        with changing(library, number) as played:
+            if is_current := played.revision == asked.revision:
+                played.thought = played.thought or thought
+                _carry_out(played, asked)
+        return voice.said(_document(played)) | {"was_current": is_current}
 
     return router
 
 
-def _running(asked: Position) -> Board:
-    if forced_outcome(board := asked.board()):
-        raise KibitzError("The game is over.")
-    return board
+def _begun(shelf: Shelf, asked: NewGame) -> Played:
+    setup, other = asked.setup, opponent(asked.setup.side)
+    bot = setup.model_dump(include=set(_BOT))
+    strength, (minutes, _, increment) = _strength(bot), setup.clock.partition("+")
+    values: Document = setup.model_dump(include=set(_BOARD)) | {
+        "moves": asked.moves,
+        "players": {setup.side: "You", other: _bot_name(shelf, setup)},
+        "time_control": f"{60 * int(minutes)}+{increment}" if minutes else None,
+    }
+    values |= {f"{key}s": {other: strength[key]} for key in ("level", "rating") if key in strength}
+    record = as_record(GameRecord(**values, **(asked.result.model_dump() if asked.result else {})))
+    kept = {str(colour): max(seconds, 0) for colour, seconds in (asked.clocks or {}).items()}
+    clocks = [dict.fromkeys((setup.side, other), 60.0 * int(minutes)) | kept] if minutes else []
+    given = len(record.moves) if asked.given is None else asked.given
+    played = Played(record, setup.side, bot, given, clocks, offer=asked.offer)
+    played.notice_the_end()
+    if not played.is_over:
+        # A bot that cannot play this is better refused now than at its turn.
+        opponent_for(shelf, _question(shelf, played))
+    return played
 
 
-def _line(board: Board, line: Line) -> Document:
-    moves = line.moves[:_LINE_PLIES]
-    steps = list(zip(accumulate(moves, Board.after, initial=board), moves, strict=False))
+def _strength(bot: Document) -> Document:
+    """As a request for a move states it."""
+    named = {"best": {}, "imitate": {"imitate": True}, "rating": {"rating": bot["rating"]}}
+    return named[bot["strength"]] if bot["strength"] in named else {"level": int(bot["strength"])}
+
+
+def _bot_name(shelf: Shelf, setup: Setup) -> str:
+    card = next((each for each in shelf.cards() if each["name"] == setup.model), {})
+    name = card.get("title") or card.get("person") or setup.model
+    name = "kibitz" if setup.model == setup.game else name[:150]
+    named = {"best": name, "imitate": name, "rating": f"{name} {setup.rating}"}
+    return named.get(setup.strength, f"{name} level {setup.strength}")
+
+
+def _question(shelf: Shelf, played: Played) -> MoveRequest:
+    """The bundled model stands in for a bot that has been deleted."""
+    return MoveRequest(
+        **{name: getattr(played.record, name) for name in (*_BOARD, "time_control")},
+        **_strength(played.bot),
+        model=played.bot["model"] if shelf.has(played.bot["model"]) else None,
+    ).model_copy(update={"moves": played.record.moves, "clocks": (played.clocks or [{}])[-1]})
+
+
+def _thought(shelf: Shelf, played: Played) -> Document:
+    began, (player, turn) = monotonic(), opponent_for(shelf, _question(shelf, played))
+    accepts = played.offer == played.side and player.accepts_draw(turn)
+    found = player.think(turn, np.random.default_rng())
     return {
-        "moves": [each.text(move) for each, move in steps],
-        "notations": [each.notation(move) for each, move in steps],
-        "score": (1 + line.value) / 2,
-        "mate": line.mate,
+        "move": turn.board.text(found.move),
+        "accepts": bool(accepts),
+        "resigns": bool(found.resigns),
+        "offers_draw": bool(found.offers_draw),
+        "seconds": max(float(found.seconds), monotonic() - began),
     }
 
 
-def as_record(asked: GameRecord) -> Record:
-    check_choice("ending", asked.ending or "unknown", ENDINGS)
-    ratings = {str(colour): rating_of_level(level) for colour, level in asked.levels.items()}
-    ratings |= {side: Rating.parse(each, "online").online for side, each in asked.ratings.items()}
-    return record_of(
-        asked.board(),
-        winner=asked.winner,
-        ending=None if asked.ending == "unknown" else asked.ending,
-        players={str(colour): name for colour, name in asked.players.items()},
-        **stamp(ratings, time_control(asked.time_control)),
-    )
+def _carry_out(played: Played, asked: Action) -> None:
+    if played.is_users_turn and asked.action != "undo":
+        played.spend(asked.spent)
+    match asked.action:
+        case "move" if played.is_users_turn:
+            played.move(asked.move)
+        case "draw" if played.is_users_turn:
+            played.draw()
+        case "reply":
+            played.reply()
+        case "undo":
+            played.undo()
+        case "resign":
+            played.end("resignation", opponent(played.side))
 
 
-def download(name: str, write: Callable[[Path], object]) -> Response:
-    with scratch_folder() as folder:
-        write(path := folder / name)
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")
+def _document(played: Played) -> Document:
+    record = played.record
+    setup = played.bot | {name: getattr(record, name) for name in _BOARD} | {"side": played.side}
+    return {
+        "revision": played.revision,
+        "setup": setup,
+        "time_control": record.time_control,
+        "players": record.players,
+        "state": boards.state(played.board),
+        "result": {"winner": record.winner, "ending": record.ending} if played.is_over else None,
+        "offer": played.offer,
+        "clocks": played.clocks[-1] if played.clocks else None,
+        "spent": played.spent,
+        "can_undo": played.undone is not None,
+        # Its move stays here until it is played.
+        "pace": played.thought and played.thought["seconds"],
+    }

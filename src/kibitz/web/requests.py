@@ -7,10 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import game_named
+from kibitz.language import phrase
 from kibitz.protocols.dialects import MAX_LEVEL
 from kibitz.time_control import TimeControl
 
-MOST_SECONDS = 5
+MOST_SECONDS, MOST_PLIES = 5, 1000
 Name = Annotated[str, Field(max_length=200)]
 #: A number or a shogi rank. It goes into PLAYER text, so it has no commas.
 Rating = Annotated[int, Field(ge=1, le=9999)] | Annotated[str, Field(pattern=r"^[\w :-]{1,20}$")]
@@ -18,14 +19,20 @@ Seconds = Annotated[float, Field(ge=0.01, le=MOST_SECONDS)]
 Level = Annotated[int, Field(ge=1, le=MAX_LEVEL)]
 Clock = Annotated[float, Field(ge=0, le=10**6)]
 Colour = Literal["black", "white"]
-
-
-class UnknownError(KibitzError):
-    """A request names something that the server does not have."""
+Id = Annotated[int, Field(ge=1, lt=2**62)]
+Move = Annotated[str, Field(max_length=20)]
+Moves = Annotated[list[Move], Field(max_length=MOST_PLIES)]
 
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+def check_length(plies: int) -> None:
+    if plies > MOST_PLIES:
+        raise KibitzError(
+            phrase("That game is over the limit of {count} plies.", count=f"{MOST_PLIES:,}")
+        )
 
 
 def time_control(text: str | None) -> TimeControl | None:
@@ -34,7 +41,7 @@ def time_control(text: str | None) -> TimeControl | None:
 
 class Position(Body):
     game: Name
-    moves: Annotated[list[Annotated[str, Field(max_length=20)]], Field(max_length=1000)] = []
+    moves: Moves = []
     start: Annotated[str, Field(max_length=1000)] | None = None
     rules: Name | None = None
     size: Annotated[int, Field(ge=1, le=100)] | None = None
@@ -76,30 +83,124 @@ class GameRecord(Position):
     time_control: Name | None = None
 
 
+class Setup(Body):
+    """The form for a new game."""
+
+    game: Name
+    model: Name
+    #: A level's number, or how else the bot plays.
+    strength: Annotated[str, Field(pattern=rf"^([1-{MAX_LEVEL}]|best|imitate|rating)$")]
+    rating: Rating | None = None
+    side: Colour
+    start: Annotated[str, Field(max_length=1000)] | None = None
+    rules: Name | None = None
+    size: Annotated[int, Field(ge=1, le=100)] | None = None
+    #: Minutes, and the seconds that each move adds.
+    clock: Annotated[str, Field(pattern=r"^([1-9][0-9]{0,2}\+[0-9]{1,3})?$")] = ""
+
+
+class Result(Body):
+    winner: Literal["black", "white", "draw"]
+    ending: Name
+
+
+class NewGame(Body):
+    """All but `setup` and `moves` are for a game that an earlier page kept in the browser."""
+
+    setup: Setup
+    moves: Moves = []
+    given: Annotated[int, Field(ge=0)] | None = None
+    clocks: dict[Colour, Annotated[float, Field(le=10**6)]] | None = None
+    result: Result | None = None
+    offer: Colour | None = None
+
+
+class Action(Body):
+    #: Of the game as the page shows it.
+    revision: int
+    action: Literal["move", "think", "reply", "undo", "resign", "draw", "wait"]
+    move: Move = ""
+    #: Seconds of the user's turn.
+    spent: Clock = 0
+
+
+class Pasted(Position):
+    #: As typed or pasted: a position, moves, or a position and then "moves" and the moves.
+    text: Annotated[str, Field(max_length=20_000)] = ""
+
+
+class Line(Body):
+    moves: Moves
+    #: As typed, after the others.
+    move: Move | None = None
+
+
+class Attempt(Line):
+    """At a puzzle. With no `move`, the solver gives up."""
+
+    number: Id
+
+
+class Renaming(Body):
+    name: Name
+
+
+class Account(Body):
+    service: Literal["lichess", "chesscom", "lishogi"]
+    name: Name
+
+
+class ImportRequest(Body):
+    upload: Name | None = None
+    account: Account | None = None
+    #: What to call an upload.
+    source: Name = ""
+
+
 class Judged(Body):
     model: Name | None = None
     rating: Rating | None = None
     #: For each position.
     seconds: Seconds | None = None
+    #: For games that name none.
+    rules: Name | None = None
 
 
 class ReviewRequest(Judged):
-    """Of a game in an upload, or else of the `record`."""
+    """Of a game in an upload, or of an `entry` of the library, or else of the `record`."""
 
     upload: Name | None = None
     index: Annotated[int, Field(ge=1)] = 1
+    entry: Id | None = None
     record: GameRecord | None = None
 
 
-class CoachingRequest(Judged):
-    upload: Name
-    player: Name
+class Choice(Body):
+    """Of games in an upload, or in an import of the library."""
+
+    upload: Name | None = None
+    imported: Id | None = None
+    #: Or several spellings.
+    player: Name | Annotated[list[Name], Field(max_length=50)] | None = None
+    #: By default, the one that the player has most of.
+    game: Name | None = None
+
+    @property
+    def players(self) -> list[str]:
+        names = self.player if isinstance(self.player, list) else [self.player or ""]
+        return [name for name in names if name.strip()]
+
+
+class CoachingRequest(Choice, Judged):
     games: Annotated[int, Field(ge=1, le=200)] = 20
 
 
-class TrainingRequest(Body):
-    upload: Name
+class ScoutingRequest(Choice):
+    rating: Rating | None = None
+    rules: Name | None = None
+
+
+class TrainingRequest(Choice):
     minutes: Annotated[float, Field(ge=0.01, le=600)] = 5
-    player: Name | None = None
     #: The model to start from. For a `player` it is by default the game's bundled one.
     base: Name | None = None

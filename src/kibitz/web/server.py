@@ -1,10 +1,14 @@
 """`kibitz.serve`: the page and its API, on this machine."""
 
 import logging
+import os
+import re
+import secrets
 import socket
 import webbrowser
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from ipaddress import ip_address
 from pathlib import Path
 
 import uvicorn
@@ -12,21 +16,25 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from kibitz._core import VERSION
 from kibitz.analysis.panel import panel_of
-from kibitz.errors import KibitzError
+from kibitz.errors import KibitzError, UnknownError, check_choice
 from kibitz.files import StrPath, scratch_folder
 from kibitz.games import GAMES
+from kibitz.language import LANGUAGES
+from kibitz.library.jobs import Jobs
+from kibitz.library.store import open_library
 from kibitz.model.model import ModelLike
 from kibitz.protocols.players import PlayerLike, model_of
-from kibitz.web import playing, studying
+from kibitz.web import analysing, browsing, playing, positions, solving, starting
 from kibitz.web.guard import Guard
-from kibitz.web.jobs import Jobs
 from kibitz.web.pages import STATIC
-from kibitz.web.requests import UnknownError
 from kibitz.web.shelf import Shelf
 from kibitz.web.uploads import Uploads
+from kibitz.web.voices import voice_of
+from kibitz.web.work import Work
 
 log = logging.getLogger(__name__)
 
@@ -48,42 +56,68 @@ def serve(
     judges: Sequence[PlayerLike] = (),
     folder: StrPath = "kibitz-models",
     browser: bool = True,
+    language: str | None = None,
 ) -> None:
     """Serves the page until Ctrl-C, with the bundled models, these `models` and those in `folder`.
 
-    Models that are trained on the page are saved in `folder`. The `judges` review games in place of
-    kibitz's own search; one that is an outside engine judges chess, unless its text begins with
-    another game, as in "shogi=cmd:fairy-stockfish". There is no password, so a `host` that others
-    can reach lets them use this machine's processors.
+    The page's library, and the models that are trained on it, are kept in `folder`. The `judges`
+    review games in place of kibitz's own search; one that is an outside engine judges chess, unless
+    its text begins with another game, as in "shogi=cmd:fairy-stockfish". On a `host` that others
+    can reach, every request needs the token in the address that is logged, which KIBITZ_TOKEN can
+    set. The `language` is "en" or "ja", and by default the browser's.
     """
-    with application(models, host, judges, Path(folder)) as app, _listening(host, port) as listener:
-        name = f"[{host}]" if ":" in host else host
-        address = f"http://{name}:{listener.getsockname()[1]}/"
-        log.info(f"kibitz is at {address}  Ctrl-C stops it.")
-        if browser:
-            webbrowser.open(address)
-        config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+    check_choice("language", language or "en", LANGUAGES)
+    with _listening(host, port) as listener:
+        bound, port = listener.getsockname()[:2]
+        token = None if ip_address(bound).is_loopback else _token()
+        with application(models, host, judges, Path(folder), token, language) as app:
+            is_any = ip_address(bound).is_unspecified
+            name, rest = f"[{host}]" if ":" in host else host, f"?token={token}" if token else ""
+            shown = socket.gethostname() if is_any else name
+            log.info(f"kibitz is at http://{shown}:{port}/{rest}  Ctrl-C stops it.")
+            if browser:
+                webbrowser.open(f"http://{'localhost' if is_any else name}:{port}/{rest}")
+            config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
+            with suppress(KeyboardInterrupt):
+                uvicorn.Server(config).run([listener])
+
+
+def _token() -> str:
+    token = os.environ.get("KIBITZ_TOKEN") or secrets.token_urlsafe(18)
+    if not re.fullmatch(r"[A-Za-z0-9_-]{16,200}", token):
+        raise KibitzError("KIBITZ_TOKEN must be 16 to 200 letters, digits, _ and -.")
+    return token
 
 
 @contextmanager
 def application(
-    models: Sequence[ModelLike], host: str, judges: Sequence[PlayerLike], folder: Path
+    models: Sequence[ModelLike],
+    host: str,
+    judges: Sequence[PlayerLike],
+    folder: Path,
+    token: str | None = None,
+    language: str | None = None,
 ) -> Iterator[FastAPI]:
-    shelf, jobs = Shelf(models, folder.absolute()), Jobs()
-    by_game = dict(_tried(judge, shelf) for judge in judges)
-    with scratch_folder() as scratch:
-        uploads = Uploads(scratch)
+    with open_library(folder.absolute()) as library, scratch_folder() as scratch:
+        shelf, uploads = Shelf(models, library), Uploads(scratch)
+        by_game = dict(_tried(judge, shelf) for judge in judges)
+        jobs = Jobs(library, Work(library, shelf, uploads, by_game).kinds)
         # FastAPI's own pages of documentation load scripts from the internet.
         app = FastAPI(
             title="kibitz", version=VERSION, docs_url=None, redoc_url=None,
             openapi_url="/api/openapi.json",
         )  # fmt: skip
-        app.add_middleware(Guard, host=host)
-        app.include_router(playing.routes(shelf), prefix="/api")
-        study = studying.Study(shelf, uploads, jobs, by_game)
-        app.include_router(studying.routes(study), prefix="/api")
+        app.state.language = language
+        app.add_middleware(Guard, host=host, token=token)
+        for router in (
+            positions.routes(shelf),
+            playing.routes(library, shelf),
+            analysing.routes(library),
+            solving.routes(library, shelf),
+            starting.routes(library, shelf, uploads, jobs),
+            browsing.routes(library, shelf, uploads, jobs),
+        ):
+            app.include_router(router, prefix="/api")
         _add_files(app)
         _explain_errors(app, uploads)
         try:
@@ -104,21 +138,25 @@ def _tried(judge: PlayerLike, shelf: Shelf) -> tuple[str, PlayerLike]:
 
 
 def _add_files(app: FastAPI) -> None:
-    files = {path.name: path for path in STATIC.iterdir() if path.suffix in _TYPES}
+    files = {x.relative_to(STATIC).as_posix(): x for x in STATIC.rglob("*") if x.suffix in _TYPES}
 
-    @app.get("/", include_in_schema=False)
-    @app.get("/{name}", include_in_schema=False)
-    async def file(name: str = "index.html") -> FileResponse:
-        if name not in files:
+    @app.get("/{name:path}", include_in_schema=False)
+    async def file(name: str) -> FileResponse:
+        if (name := name or "index.html") not in files:
             raise UnknownError("There is no such page.")
         return FileResponse(files[name], media_type=_TYPES[files[name].suffix])
 
 
 def _explain_errors(app: FastAPI, uploads: Uploads) -> None:
     @app.exception_handler(KibitzError)
-    async def refused(_: Request, error: KibitzError) -> JSONResponse:
-        text = uploads.unplaced(str(error)).encode(errors="backslashreplace").decode()
-        return JSONResponse({"error": text}, 404 if isinstance(error, UnknownError) else 400)
+    async def refused(request: Request, error: KibitzError) -> JSONResponse:
+        text = uploads.unplaced(voice_of(request).said(error.args[0]))
+        answer = {"error": text.encode(errors="backslashreplace").decode()}
+        return JSONResponse(answer, 404 if isinstance(error, UnknownError) else 400)
+
+    @app.exception_handler(ClientDisconnect)
+    async def broken_off(request: Request, _: ClientDisconnect) -> JSONResponse:
+        return await refused(request, KibitzError("The request was broken off."))
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
@@ -132,7 +170,7 @@ def _explain_errors(app: FastAPI, uploads: Uploads) -> None:
 
 
 def _listening(host: str, port: int | None) -> socket.socket:
-    """With no `port`, the first that is free: a browser keeps a game by the page's address."""
+    """With no `port`, the first that is free, so that bookmarks go on working."""
     if port is not None and not 0 <= port <= 65535:
         raise KibitzError("--port must be from 0 to 65535.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -3,45 +3,83 @@
 import logging
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from kibitz.analysis.people import rating_ladder
-from kibitz.errors import KibitzError
+from kibitz.errors import KibitzError, UnknownError
+from kibitz.language import phrase
+from kibitz.library.store import Entry, Library
 from kibitz.model.bundled import FOLDER
 from kibitz.model.model import Model, ModelLike, as_model, load
-from kibitz.web.requests import UnknownError
 
 log = logging.getLogger(__name__)
 
 
 class Shelf:
-    def __init__(self, own: Sequence[ModelLike], folder: Path) -> None:
-        """`folder` holds the models that have been trained on the page."""
-        self.folder, self._lock = folder, threading.Lock()
+    def __init__(self, own: Sequence[ModelLike], library: Library) -> None:
+        """The library's folder has the bots. They stay files, which every command takes."""
+        self.folder, self._library, self._lock = library.folder, library, threading.RLock()
         self._models: dict[str, Model] = {}
+        #: By file name: the version that was read, and its name here unless it is no model.
+        self._files: dict[str, tuple[tuple[int, int], str | None]] = {}
         for each in (*sorted(FOLDER.glob("*.kibitz")), *own):
-            self.add(as_model(each))
-        for path in sorted(folder.glob("*.kibitz")):
-            try:
-                self.add(load(path))
-            except KibitzError as error:
-                log.warning(str(error))
+            self._add(as_model(each))
+        self.refresh()
 
-    def add(self, model: Model) -> str:
+    def refresh(self) -> None:
+        """Takes in the files that have come or changed, and forgets those that have gone."""
         with self._lock:
-            stem = name = Path(model.name).stem
-            for number in range(2, len(self._models) + 3):
-                if name not in self._models or self._models[name].name == model.name:
-                    break
-                name = f"{stem}-{number}"
-            self._models[name] = model.on_one_thread
+            paths = {path.name: path for path in sorted(self.folder.glob("*.kibitz"))}
+            for file in self._files.keys() - paths.keys():
+                self._models.pop(self._files.pop(file)[1] or "", None)
+            for entry in self._bots():
+                if entry.summary["file"] not in paths:
+                    self._library.delete(entry.id)
+            for file, path in paths.items():
+                with suppress(FileNotFoundError):
+                    version = (stat := path.stat()).st_mtime_ns, stat.st_size
+                    if file not in self._files or self._files[file][0] != version:
+                        self._files[file] = version, self._take_in(path)
+
+    def _take_in(self, path: Path) -> str | None:
+        try:
+            name = self._add(model := load(path))
+        except KibitzError as error:
+            log.warning(str(error))
+            return None
+        summary = {"file": path.name, "model": name, "game": model.game, "player": _person(model)}
+        self._library.add(entry := Entry("bot", summary), path.name)
+        with self._library.changing(entry.id) as entry:
+            entry.summary = summary
         return name
 
+    def _add(self, model: Model) -> str:
+        stem = name = Path(model.name).stem
+        for number in range(2, len(self._models) + 3):
+            if name not in self._models or self._models[name].name == model.name:
+                break
+            name = f"{stem}-{number}"
+        self._models[name] = model.on_one_thread
+        return name
+
+    def _bots(self) -> list[Entry]:
+        return self._library.entries(["bot"], most=2**31)
+
+    def name_of(self, file: str) -> str | None:
+        """Of the bot in that file of the folder, if it is there."""
+        with self._lock:
+            self.refresh()
+            return self._files[file][1] if file in self._files else None
+
+    def has(self, name: str) -> bool:
+        return name in self._models
+
     def model(self, name: str) -> Model:
-        if name not in self._models:
-            raise UnknownError(f"There is no model {name!r} here.")
-        return self._models[name]
+        if not (model := self._models.get(name)):
+            raise UnknownError(phrase("There is no model {name} here.", name=repr(name)))
+        return model
 
     def for_game(self, name: str | None, game: str) -> Model:
         """By default, the game's bundled one."""
@@ -60,7 +98,14 @@ class Shelf:
 
     def cards(self) -> list[dict[str, Any]]:
         with self._lock:
-            return [_card(*each) for each in self._models.items()]
+            self.refresh()
+            titles = {each.summary["model"]: each.name for each in self._bots()}
+            return [_card(*each) | {"title": titles.get(each[0])} for each in self._models.items()]
+
+
+def _person(model: Model) -> str | None:
+    person = model.file.manifest.person
+    return person["name"] if person else None
 
 
 def _card(name: str, model: Model) -> dict[str, Any]:
@@ -73,5 +118,5 @@ def _card(name: str, model: Model) -> dict[str, Any]:
         "heads": model.heads,
         "is_evaluator": model.is_evaluator,
         "ratings": [each.number for each in rating_ladder(model)],
-        "person": manifest.person and manifest.person["name"],
+        "person": _person(model),
     }

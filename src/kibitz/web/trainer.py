@@ -8,46 +8,36 @@ import _thread
 import json
 import logging
 import os
-import re
 import signal
 import subprocess
 import sys
 import threading
 import time
 from dataclasses import asdict
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import kibitz
+from kibitz.data.preparing import as_dataset
+from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.files import scratch_folder, writing
+from kibitz.files import scratch_folder
+from kibitz.language import phrase
 from kibitz.machine import own_group, usable_cores
+from kibitz.model.scores import score
 
 if TYPE_CHECKING:
+    from kibitz.library.jobs import Job
     from kibitz.model.model import Model
-    from kibitz.web.jobs import Job
-    from kibitz.web.shelf import Shelf
 
 _POINTS = 200
 
 
-def run(
-    shelf: "Shelf", records: Path, game: str, base: "Model | None", player: str | None,
-    minutes: float, job: "Job",
-) -> None:  # fmt: skip
-    with writing(shelf.folder):
-        shelf.folder.mkdir(parents=True, exist_ok=True)
-    stem = re.sub(r"\W+", "-", player or "")[:40].strip("-") or f"my-{game}"
-    paths = (shelf.folder / f"{stem}-{number}.kibitz" for number in count(1))
-    output = next(path for path in paths if not path.exists())
-    task: dict[str, Any] = {
-        "records": str(records), "output": str(output), "game": game, "player": player,
-        "minutes": minutes,
-    }  # fmt: skip
-    heard: dict[str, list[Any]] = {"points": [], "messages": [], "reports": [], "errors": []}
-    result = {"points": heard["points"], "messages": heard["messages"]}
-    job.result = lambda: result
+def run(job: "Job", records: Path, base: "Model | None", output: Path) -> None:
+    task = {name: job.request[name] for name in ("filters", "minutes")}
+    task |= {"records": str(records), "output": str(output)}
+    heard: dict[str, list[Any]] = {"points": [], "messages": [], "results": [], "errors": []}
+    job.result = {"points": heard["points"], "messages": heard["messages"]}
     with scratch_folder() as scratch:
         if base:
             base.save(path := scratch / "base.kibitz")
@@ -55,12 +45,14 @@ def run(
         code = _listen(task, heard, job)
     if heard["errors"]:
         raise KibitzError(heard["errors"][0])
-    if not heard["reports"]:
-        job.advance(job.progress)
-        raise KibitzError(f"Training ended with code {code}. It may have run out of memory.")
-    model = kibitz.load(output)
-    made = {"model": shelf.add(model), "saved": str(output), "report": heard["reports"][0]}
-    job.result, job.write = lambda: result | made, model.save
+    if not heard["results"]:
+        job.advance(job.summary["progress"])
+        raise KibitzError(
+            phrase("Training ended with code {code}. It may have run out of memory.", code=code)
+        )
+    job.result |= heard["results"][0]
+    if job.result["report"]["interrupted"]:
+        raise KeyboardInterrupt
 
 
 def _listen(task: dict[str, Any], heard: dict[str, list[Any]], job: "Job") -> int:
@@ -83,7 +75,8 @@ def _listen(task: dict[str, Any], heard: dict[str, list[Any]], job: "Job") -> in
             if line.startswith(b'["'):
                 kind, entry = json.loads(line)
                 heard[kind].append(entry)
-                job.progress = entry["spent"] if kind == "points" else job.progress
+                job.summary["progress"] = heard["points"][-1]["spent"] if heard["points"] else 0
+                job.save()
     return child.returncode
 
 
@@ -100,7 +93,7 @@ class _Messages(logging.Handler):
         _say("messages", record.getMessage())
 
 
-def _stop_at_end_of_input() -> None:
+def _stop_at_end_of_input(is_trained: threading.Event) -> None:
     """On Windows, loading NumPy or its like waits for any read of standard input (numpy issue
     24290). So the pipe is moved away first, since training loads libraries as it goes."""
     pipe = os.dup(0)
@@ -108,7 +101,9 @@ def _stop_at_end_of_input() -> None:
 
     def wait() -> None:
         os.read(pipe, 1)
-        _thread.interrupt_main()
+        # What is left then takes seconds, and makes the bot whole.
+        if not is_trained.is_set():
+            _thread.interrupt_main()
 
     threading.Thread(target=wait, daemon=True).start()
 
@@ -117,25 +112,36 @@ def _train(task: dict[str, Any]) -> None:
     # It brings in PyTorch, which the server must do without.
     from kibitz.training.checkpoint import checkpoint_path
 
-    _stop_at_end_of_input()
+    _stop_at_end_of_input(is_trained := threading.Event())
     due = 0.0
 
     def tell(step: "kibitz.Progress") -> None:
         nonlocal due
+        if step.spent == 1:
+            is_trained.set()
         if time.monotonic() >= due or step.spent == 1:
             due = time.monotonic() + max(60 * task["minutes"] / _POINTS, 0.25)
             _say("points", asdict(step))
 
     if base := kibitz.load(task["base"]) if "base" in task else None:
         base.name = task["base_name"]
-    filters = kibitz.Filters(game=task["game"], player=[task["player"]] if task["player"] else [])
+    filters = kibitz.Filters(**task["filters"])
     model = kibitz.train(
         task["records"], task["output"], minutes=task["minutes"], filters=filters,
         from_model=base, threads=usable_cores(), on_progress=tell,
     )  # fmt: skip
+    is_trained.set()
     # The page never resumes a run.
     checkpoint_path(Path(task["output"])).unlink(missing_ok=True)
-    _say("reports", model.report.as_dict())
+    began = _top1(base, task["records"], filters) if base and not model.report.person else None
+    _say("results", {"report": model.report.as_dict(), "base_top1": began})
+
+
+def _top1(base: "Model", records: str, filters: "kibitz.Filters") -> float | None:
+    """In the games that the run held back."""
+    with as_dataset([Path(records)], filters) as dataset:
+        found = score(base.outputs, base.encoding, TrainingSet(dataset, filters).validation())
+    return found.top1 if found else None
 
 
 def _main() -> None:

@@ -5,6 +5,8 @@ import secrets
 import shutil
 import threading
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -12,14 +14,14 @@ from typing import Any
 
 from kibitz.data.games import read
 from kibitz.data.overview import describe
-from kibitz.errors import KibitzError
+from kibitz.errors import KibitzError, UnknownError
 from kibitz.files import writing
+from kibitz.language import phrase
 from kibitz.records.report import Report
-from kibitz.web.requests import UnknownError
 
 #: In one upload, of however many files.
 MOST_BYTES, _MOST_FILES = 200_000_000, 20_000
-_MOST_UPLOADS, _LISTED_GAMES, _LISTED_PROBLEMS = 20, 500, 20
+_MOST_UPLOADS, _LISTED_GAMES = 20, 500
 _LISTED_KEYS = ("game", "players", "ratings", "date", "event", "winner")
 
 
@@ -30,7 +32,7 @@ class Uploads:
 
     def folder(self, upload: str) -> Path:
         if upload not in self._used:
-            raise UnknownError("Those records are no longer here. Drop them again.")
+            raise UnknownError(phrase("Those records are no longer here. Drop them again."))
         return self._folder / upload
 
     def add(self, upload: str | None, name: str, content: bytes) -> str:
@@ -40,9 +42,12 @@ class Uploads:
             folder, used = self.folder(upload), self._used[upload]
             if used["bytes"] + len(content) > MOST_BYTES or used["files"] == _MOST_FILES:
                 raise KibitzError(
-                    f"That is over the limit of {MOST_BYTES // 10**6} MB or {_MOST_FILES:,} files. "
-                    "The command line has no such limit."
-                )
+                    phrase(
+                        "That is over the limit of {megabytes} MB or {files} files. "
+                        "The command line has no such limit.",
+                        megabytes=MOST_BYTES // 10**6, files=f"{_MOST_FILES:,}",
+                    )
+                )  # fmt: skip
             used.update(bytes=len(content), files=1)
             place = folder / f"{used['files']:05}"
         path = place / (re.sub(r"[^\w.-]+", "_", name)[-60:].strip(".") or "record")
@@ -67,13 +72,27 @@ class Uploads:
             {key: asdict(record)[key] for key in _LISTED_KEYS} | {"plies": len(record.moves)}
             for record in islice(read(folder, report=Report()), _LISTED_GAMES)
         ]
-        problems = [
-            each | {"file": self.unplaced(each["file"])}
-            for each in found["problems"][:_LISTED_PROBLEMS]
-        ]
-        return found | {"problems": problems, "listed": listed}
+        return found | self.named_files(found) | {"listed": listed}
+
+    def named_files(self, report: dict[str, Any]) -> dict[str, Any]:
+        """A report's two lists of files, under the names that they were dropped with."""
+        return {
+            key: [each | {"file": self.unplaced(each["file"])} for each in report[key]]
+            for key in ("problems", "passed_files")
+        }
+
+    @contextmanager
+    def temporary(self) -> Iterator[Path]:
+        """A folder that messages speak of as they do of an upload."""
+        (folder := self._folder / secrets.token_hex(8)).mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def unplaced(self, text: str) -> str:
         """Without the folders that the files are kept in."""
         kept = re.escape(str(self._folder)) + r"[/\\][0-9a-f]{16}"
+        if not re.search(kept, text):
+            return text
         return re.sub(kept, "the upload", re.sub(kept + r"[/\\][0-9]{5}[/\\]", "", text))

@@ -28,6 +28,10 @@ class Account:
         return f"{self.service}:{self.name}"
 
 
+def is_name(text: str) -> bool:
+    return bool(_NAME.fullmatch(text))
+
+
 def parse_account(given: StrPath) -> Account | None:
     """None for a path, and for files or a folder that happen to be named like an account."""
     text = os.fspath(given)
@@ -35,7 +39,7 @@ def parse_account(given: StrPath) -> Account | None:
     if not found or os.path.exists(text) or glob.glob(text):  # noqa: PTH110, PTH207
         return None
     service, name, count = found[1].lower().replace(".", ""), found[2], found[3]
-    if not _NAME.fullmatch(name):
+    if not is_name(name):
         raise KibitzError(
             f"{text!r} names no account. Write {service}:NAME, with a name of letters, digits, "
             "_ and -."

@@ -17,7 +17,7 @@ from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.inputs.ratings import AMATEUR, Rating
 from kibitz.machine import rank
-from kibitz.model.book import Book
+from kibitz.model.book import FEWEST_GAMES, Book
 from kibitz.model.measures import mean_loss
 from kibitz.model.model import Model
 from kibitz.nets.default import DefaultNet
@@ -32,7 +32,7 @@ from kibitz.words import flag
 
 log = logging.getLogger(__name__)
 
-_FEWEST_GAMES, _FEWEST_TO_MEASURE = 10, 100
+_FEWEST_TO_MEASURE = 100
 _MOST_HELD_OUT = 400
 _RATING_POSITIONS = 2_000
 _MOST_ANCHOR, _ANCHOR_POSITIONS = 0.5, 60_000
@@ -65,9 +65,9 @@ class Person:
         games = pa.concat_tables(map(selection.apply, dataset.read()))
         selection.check_something_is_left()
         games = without(games.filter(~np.isin(numbers(games["key"]), test_keys)), "advice")
-        if games.num_rows < _FEWEST_GAMES:
+        if games.num_rows < FEWEST_GAMES:
             raise KibitzError(
-                f"A bot needs at least {_FEWEST_GAMES} games, and there are {games.num_rows} of "
+                f"A bot needs at least {FEWEST_GAMES} games, and there are {games.num_rows} of "
                 f"{self._name}. Repeat --player if the name has other spellings."
             )
         # A dataset is in the order of its keys, which is as good as random.

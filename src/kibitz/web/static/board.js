@@ -1,19 +1,25 @@
 // One board for every game: it draws a frame, and turns clicks, drags and keys into moves.
 
-import { button, fill, h, svg } from "./dom.js";
+import { fill, h, svg } from "./dom.js";
 import { GAMES, colourOf, pieceName } from "./games.js";
 import { Geometry } from "./geometry.js";
 import { drawPiece } from "./pieces.js";
+import { promotionChooser } from "./promotion.js";
+import { t } from "./words.js";
 
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 /** @typedef {{move: string, weight?: number, text?: string, kind?: string}} Mark */
 
 export class Board {
-  /** @param {(move: string) => void} [onmove] Without it, the board is only a picture. */
-  constructor(onmove) {
+  /**
+   * @param {(move: string) => void} [onmove] Without it, the board is only a picture.
+   * @param {boolean} isEdited Whether `onmove` hears of every square that is chosen, in place of moves.
+   */
+  constructor(onmove, isEdited = false) {
     this.onmove = onmove;
-    this.picture = svg("svg", { role: onmove ? "grid" : "img", "aria-label": "Board" });
+    this.isEdited = isEdited;
+    this.picture = svg("svg", { role: onmove ? "grid" : "img", "aria-label": t("Board") });
     this.chooser = h("div");
     this.element = h("div.board", {}, this.picture, this.chooser);
     this.overlay = svg("g.overlay", { "aria-hidden": "true" });
@@ -23,7 +29,9 @@ export class Board {
     this.geometry = null;
     /** @type {string[]} */
     this.legal = [];
-    this.selected = this.cursor = this.drag = /** @type {any} */ (null);
+    /** @type {string[]} The places of a move that is chosen before its turn. */
+    this.premove = [];
+    this.selected = this.cursor = this.drag = this.waiting = /** @type {any} */ (null);
     if (!onmove) return;
     this.picture.addEventListener("pointerdown", (event) => this.press(event));
     this.picture.addEventListener("pointermove", (event) => this.follow(event));
@@ -32,14 +40,17 @@ export class Board {
     this.picture.addEventListener("keydown", (event) => this.key(event));
   }
 
-  /** @param {string} near The colour at the bottom. @param {string[]} legal Those that can be played. */
-  show(frame, near, legal = []) {
-    if (frame !== this.frame || !legal.length) {
-      this.selected = this.drag = null;
-      fill(this.chooser);
-    }
-    Object.assign(this, { frame, legal, geometry: new Geometry(frame.game, frame.size, near) });
-    this.element.className = `board ${frame.game}${legal.length ? " live" : ""}`;
+  /**
+   * @param {string} near The colour at the bottom.
+   * @param {string[]} legal Those that can be played.
+   * @param {?string} waiting The colour that may choose a move for its next turn.
+   */
+  show(frame, near, legal = [], waiting = null) {
+    if (frame !== this.frame || !legal.length) fill(this.chooser);
+    Object.assign(this, { frame, legal, waiting, geometry: new Geometry(frame.game, frame.size, near) });
+    // A piece that has been picked up stays so when the other side moves.
+    if (!this.canPick(this.selected)) this.selected = this.drag = null;
+    this.element.className = `board ${frame.game}${legal.length ? " live" : waiting ? " waiting" : ""}`;
     this.picture.setAttribute("viewBox", this.geometry.viewBox.join(" "));
     this.mark([]);
     this.draw();
@@ -56,6 +67,29 @@ export class Board {
     return this.legal.filter((move) => this.ends(move).from === name);
   }
 
+  canPick(name) {
+    const place = this.geometry.places.get(name);
+    const piece = place && this.pieceAt(place);
+    if (!this.waiting) return Boolean(place) && this.movesFrom(name).length > 0;
+    return Boolean(piece) && !this.geometry.look.hasPoints && colourOf(this.frame.game, piece) === this.waiting;
+  }
+
+  /** Plays the `premove` if it is legal now, and forgets it. */
+  playPremove() {
+    const [to, from = null] = this.premove;
+    this.premove = [];
+    if (!to) return;
+    this.selected = from;
+    if (!this.movesTo(to).length || !this.playTo(to)) this.select(null);
+  }
+
+  /** Those of the selected piece, or of a new stone. */
+  movesTo(name) {
+    const { frame, selected } = this;
+    const ends = (move) => [this.ends(move).to, GAMES[frame.game].alsoTo?.(frame.pieces[selected], move)];
+    return this.movesFrom(selected).filter((move) => ends(move).includes(name));
+  }
+
   pieceAt({ name, held }) {
     return held ? this.frame.hands[held] && held : this.frame.pieces[name];
   }
@@ -68,7 +102,7 @@ export class Board {
     const rows = geometry.rows.map((row) =>
       svg("g", { role: this.onmove && "row" }, row.map((place) => this.cell(place, targets.has(place.name)))),
     );
-    fill(this.picture, svg("g", { "aria-hidden": "true" }, geometry.background()), rows, this.overlay);
+    fill(this.picture, svg("g", { "aria-hidden": "true" }, geometry.background()), rows, this.overlay, this.drag?.ghost);
     if (hadFocus) this.cellAt(this.cursor).focus({ preventScroll: true });
   }
 
@@ -83,12 +117,13 @@ export class Board {
     const count = held ? (frame.hands[held] ?? 0) : 0;
     const isLast = !held && frame.last && Object.values(GAMES[frame.game].parts(frame.last)).includes(name);
     const isForbidden = frame.forbidden?.includes(name);
+    const isWinning = frame.five?.includes(name);
     const words = held
-      ? [`${count} ${pieceName(frame.game, held)} in hand`]
-      : [name, piece && pieceName(frame.game, piece), isTarget && "can move here", isForbidden && "forbidden"];
+      ? [t("{count} {piece} in hand", { count, piece: pieceName(frame.game, held) })]
+      : [name, piece && pieceName(frame.game, piece), isTarget && t("can move here"), isForbidden && t("forbidden"), isWinning && t("one of the five")];
     const states = {
       last: isLast, selected: name === this.selected, check: name === frame.check, empty: held && !count,
-      movable: this.movesFrom(name).length, open: geometry.look.hasPoints && this.legal.includes(name),
+      premove: this.premove.includes(name), movable: this.canPick(name), open: geometry.look.hasPoints && this.legal.includes(name),
     };
     const keyboard = this.onmove && {
       role: "gridcell", tabindex: name === this.cursor ? 0 : -1,
@@ -100,6 +135,7 @@ export class Board {
       svg("rect.tint", { x: -50, y: -50, width: 100, height: 100 }),
       (piece || held) && svg("g.piece", {}, drawPiece(frame.game, piece || held, geometry.near)),
       states.open && svg(`circle.stone.preview.${frame.turn}`, { r: 46 }),
+      isWinning && svg("circle.five", { r: 30 }),
       isLast && geometry.look.hasPoints && svg("circle.latest", { r: 13 }),
       isTarget && svg(piece ? "circle.capture" : "circle.target", { r: piece ? 45 : 14 }),
       isForbidden && svg("path.forbidden", { d: "M-22-22 22 22M22-22-22 22" }),
@@ -134,6 +170,7 @@ export class Board {
   press(event) {
     const place = event.button === 0 && this.placeAt(event);
     if (!place || this.geometry.look.hasPoints) return;
+    if (this.isEdited) return this.choose(place.name);
     const wasSelected = this.selected === place.name;
     if (!wasSelected) this.choose(place.name);
     if (this.selected !== place.name) return;
@@ -166,7 +203,7 @@ export class Board {
 
   key(event) {
     if (event.key === "Enter" || event.key === " ") this.choose(this.cursor);
-    else if (event.key === "Escape") this.select(null);
+    else if (event.key === "Escape") ((this.premove = []), this.select(null));
     else if (event.key in STEPS) {
       const { rows } = this.geometry;
       const [down, right] = STEPS[event.key];
@@ -183,7 +220,11 @@ export class Board {
   choose(name) {
     this.cursor = name;
     fill(this.chooser);
-    if (!this.playTo(name)) this.select(name !== this.selected && this.movesFrom(name).length ? name : null);
+    this.premove = [];
+    if (this.isEdited) this.onmove?.(name);
+    // Another of one's own pieces is picked up. To take back on its square, drag.
+    else if (this.waiting && this.canPick(name)) this.select(name === this.selected ? null : name);
+    else if (!this.playTo(name)) this.select(name !== this.selected && this.canPick(name) ? name : null);
   }
 
   select(name) {
@@ -193,35 +234,24 @@ export class Board {
 
   /** Whether the selected piece, or a new stone, can go there. */
   playTo(name) {
-    const from = this.selected;
-    const moves = this.movesFrom(from).filter((move) => this.ends(move).to === name);
+    const { selected: from, frame } = this;
+    if (this.waiting) {
+      const isMove = this.geometry.look.hasPoints ? !frame.pieces[name] : from && !name.endsWith("*");
+      if (isMove) ((this.premove = [name, from]), this.select(null));
+      return isMove;
+    }
+    // The server says why a point is forbidden.
+    const moves = this.legal.length && frame.forbidden?.includes(name) ? [name] : this.movesTo(name);
     if (!moves.length) return false;
     this.select(null);
-    if (moves.length === 1) this.onmove?.(moves[0]);
-    else this.askPromotion(this.frame.pieces[from], moves);
-    return true;
-  }
-
-  askPromotion(piece, moves) {
-    const { game } = this.frame;
-    const rank = (move) => "+qrbn".indexOf(move[4] ?? "n");
-    const choices = moves.sort((a, b) => rank(a) - rank(b)).map((move) => {
-      const becomes = GAMES[game].becomes(piece, move);
-      const picture = svg("svg", { viewBox: "-50 -50 100 100" }, drawPiece(game, becomes, colourOf(game, piece)));
-      return button(picture, () => close(move), { "aria-label": pieceName(game, becomes) });
-    });
     const close = (move) => {
       fill(this.chooser);
       this.cellAt(this.cursor).focus({ preventScroll: true });
       if (move) this.onmove?.(move);
     };
-    const dialog = {
-      role: "dialog", "aria-label": "Promotion",
-      onkeydown: (event) => event.key === "Escape" && close(null),
-      onpointerdown: (event) => event.target === event.currentTarget && close(null),
-    };
-    fill(this.chooser, h("div.promotion", dialog, choices));
-    setTimeout(() => choices[0].focus({ preventScroll: true }));
+    if (moves.length === 1) this.onmove?.(moves[0]);
+    else fill(this.chooser, promotionChooser(frame.game, frame.pieces[from], moves, close));
+    return true;
   }
 }
 

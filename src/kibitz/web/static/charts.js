@@ -1,21 +1,22 @@
 // The winning chance through a game, and plain line charts.
 
-import { h, percent, svg, titled } from "./dom.js";
+import { h, svg } from "./dom.js";
 import { GAMES } from "./games.js";
+import { percent, sideName, t } from "./words.js";
 
 const plain = (number) => String(number);
 const line = (points) => `M${points.map((point) => point.map((each) => each.toFixed(1)).join(" ")).join("L")}`;
 
 /** How the sides' chances divide. @param {number} score The expected score of `colour`. */
-export function winBar(colour, score) {
+export function winBar(game, colour, score) {
   const white = colour === "white" ? score : 1 - score;
   const leader = white >= 0.5 ? "white" : "black";
-  const text = `${titled(leader)} ${percent(Math.max(white, 1 - white))}`;
+  const text = `${sideName(game, leader)} ${percent(Math.max(white, 1 - white))}`;
   const bar = svg("svg", { viewBox: "0 0 100 4", preserveAspectRatio: "none", "aria-hidden": "true" },
     svg("rect.side-black", { width: 100, height: 4 }),
     svg("rect.side-white", { width: 100 * white, height: 4 }),
   );
-  return h("div.win-bar", { title: "Expected score" }, bar, h("b", {}, text));
+  return h("div.win-bar", { title: t("Expected score") }, bar, h("b", {}, text));
 }
 
 /** The first side's expected score after each of the `moves`. A click goes to that ply. */
@@ -27,7 +28,7 @@ export function gameGraph(game, moves, plies, ply, go) {
   const points = moves.length ? [[x(moves[0].ply - 1), y(moves[0], moves[0].score)], ...moves.map(after)] : [];
   const graph = svg(
     "svg.graph",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${titled(first)}'s winning chance` },
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": t("{side}'s chances", { side: sideName(game, first) }) },
     svg("rect.unknown", { width, height }),
     points.length > 0 && [
       svg(`path.side-${first}`, { d: `${line(points)}V${height}H${points[0][0]}Z` }),

@@ -51,13 +51,38 @@ export const table = (heads, rows) =>
     h("tbody", {}, rows.map((row) => h("tr", {}, row.map((cell) => h("td", {}, cell))))),
   );
 
-/** @param {number} share */
-export const percent = (share, digits = 0) =>
-  share > 0 && share < 0.005 && !digits ? "<1%" : `${(100 * share).toFixed(digits)}%`;
+export const anchor = (text, href, attributes = {}) => h("a.button", { href, ...attributes }, text);
 
-export const titled = (word) => word[0].toUpperCase() + word.slice(1);
+/** Shows that `element` is at work, and starts no more until that has ended. */
+async function busily(element, work) {
+  if (element.ariaBusy === "true") return;
+  element.ariaBusy = "true";
+  try {
+    await work();
+  } finally {
+    element.ariaBusy = null;
+  }
+}
 
-export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+/** A button that changes something. The second click of a double click does nothing. */
+export const action = (text, work, attributes = {}) =>
+  button(text, (event) => event.detail < 2 && busily(event.currentTarget, work), attributes);
+
+/** @param {string} tag With any classes. @param {() => unknown} work */
+export function form(tag, work, ...children) {
+  const onsubmit = (event) => (event.preventDefault(), busily(event.currentTarget, work));
+  return h(tag, { onsubmit, onclick: (event) => event.detail > 1 && event.target.matches("button") && event.preventDefault() }, children);
+}
+
+/** As `fill`, but the button in the same place keeps the focus. */
+export function refill(element, ...children) {
+  const focused = [...element.querySelectorAll("button")].indexOf(document.activeElement);
+  fill(element, ...children);
+  element.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
+}
+
+/** On a phone, what is tapped may lie a screen away from the board that it changes. */
+export const bringIntoView = (element) => element.scrollIntoView({ block: "nearest" });
 
 /** Keeps a value across reloads, where the browser allows that. @param {string} key */
 export function stored(key) {

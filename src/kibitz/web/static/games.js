@@ -1,4 +1,6 @@
-// How each game is drawn, and how its moves name squares.
+// How each game is drawn, how its moves name squares, and how a position is written.
+
+import { later, t, tc } from "./words.js";
 
 const letter = (index) => String.fromCharCode(97 + index);
 
@@ -8,35 +10,67 @@ const lettered = {
   rowName: (row, size) => String(size - row),
 };
 
+/** The rows of a position, from the top. */
+function rows({ game, size, pieces }) {
+  const range = [...Array(size).keys()];
+  return range.map((row) => range.map((column) => pieces[GAMES[game].square(column, row, size)] ?? ".").join("")).join("/");
+}
+
+const counted = (text) => text.replace(/\.+/g, (gap) => String(gap.length));
+const HOMES = { K: ["e1", "h1"], Q: ["e1", "a1"], k: ["e8", "h8"], q: ["e8", "a8"] };
+
 export const GAMES = {
   chess: {
+    title: later("Chess"),
     ...lettered,
     first: "white",
     pairsMoves: true,
     parts: (move) => ({ from: move.slice(0, 2), to: move.slice(2, 4) }),
     /** The piece that a move leaves on its square. */
     becomes: (piece, move) => (move[4] ? (piece === "P" ? move[4].toUpperCase() : move[4]) : piece),
+    /** Another square that a move can be made to: a king castles on to its rook. */
+    alsoTo: (piece, move) => ({ Ke1g1: "h1", Ke1c1: "a1", ke8g8: "h8", ke8c8: "a8" })[piece + move],
     names: { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" },
+    text(frame) {
+      const { pieces, turn } = frame;
+      const rights = Object.entries(HOMES).filter(([right, [king, rook]]) => pieces[king] + pieces[rook] === (right < "a" ? "KR" : "kr"));
+      return `${counted(rows(frame))} ${turn[0]} ${rights.map(([right]) => right).join("") || "-"} - 0 1`;
+    },
   },
   shogi: {
+    title: later("Shogi"),
     first: "black",
     hasRanks: true,
     hand: [..."RBGSNLP"],
     square: (column, row) => `${9 - column}${letter(row)}`,
     columnName: (column) => String(9 - column),
-    rowName: (row) => "一二三四五六七八九"[row],
+    rowName: (row, _size, isWestern) => (isWestern ? letter(row) : "一二三四五六七八九"[row]),
     parts: (move) => ({ from: move.slice(0, 2), to: move.slice(2, 4) }),
     becomes: (piece, move) => (move[4] ? `+${piece}` : piece),
-    names: { K: "king", R: "rook", B: "bishop", G: "gold", S: "silver", N: "knight", L: "lance", P: "pawn" },
+    names: {
+      K: "king", R: "rook", B: "bishop", G: "gold", S: "silver", N: "knight", L: "lance", P: "pawn",
+      "+R": "dragon", "+B": "horse", "+S": "promoted silver", "+N": "promoted knight", "+L": "promoted lance", "+P": "tokin",
+    },
+    text(frame) {
+      const held = Object.entries(frame.hands).filter(([, count]) => count).map(([piece, count]) => `${count > 1 ? count : ""}${piece}`);
+      return `${counted(rows(frame))} ${frame.turn[0]} ${held.join("") || "-"} 1`;
+    },
   },
   gomoku: {
+    title: later("Gomoku"),
     ...lettered,
     first: "black",
     hasPoints: true,
     parts: (move) => ({ from: null, to: move }),
-    names: { X: "stone", O: "stone" },
+    names: { X: later("stone"), O: later("stone") },
+    text: (frame) => `${rows(frame)} ${frame.turn[0]}`,
   },
 };
+
+export const gameName = (game) => t(GAMES[game].title);
+
+const RULES = { freestyle: later("Freestyle"), standard: later("Standard"), renju: later("Renju") };
+export const rulesName = (rules) => t(RULES[rules] ?? rules);
 
 export const other = (colour) => (colour === "black" ? "white" : "black");
 
@@ -49,10 +83,8 @@ export function colourOf(game, piece) {
   return isFirst ? first : other(first);
 }
 
-export function pieceName(game, piece) {
-  const kind = GAMES[game].names[piece.slice(-1).toUpperCase()];
-  return `${colourOf(game, piece)} ${piece[0] === "+" ? "promoted " : ""}${kind}`;
-}
+export const pieceName = (game, piece) =>
+  t("{colour} {piece}", { colour: tc(game, colourOf(game, piece)), piece: tc(game, GAMES[game].names[piece.toUpperCase()]) });
 
 /** "12." or "12…" where moves are paired. `opening` has the `turn` and `number` of the first ply. */
 export function moveNumber(game, opening, ply) {

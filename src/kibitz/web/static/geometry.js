@@ -2,6 +2,7 @@
 
 import { svg } from "./dom.js";
 import { GAMES, other } from "./games.js";
+import { isWestern } from "./pieces.js";
 
 const HAND_HEIGHT = 112;
 
@@ -49,7 +50,7 @@ export class Geometry {
     const size = span / 100;
     const edge = { x: -margin, y: -margin, width: span + 2 * margin, height: span + 2 * margin, rx: 8 };
     const columns = range(size).map((index) => look.columnName(this.turned(index), size));
-    const rows = range(size).map((index) => look.rowName(this.turned(index), size));
+    const rows = range(size).map((index) => look.rowName(this.turned(index), size, isWestern()));
     const label = (text, x, y, shade = "") => svg(`text.coordinate${shade}`, { x, y }, text);
     if (!margin) {
       const dark = range(size * size).filter((at) => (at + Math.floor(at / size)) % 2);

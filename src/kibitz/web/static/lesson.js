@@ -1,9 +1,10 @@
 // One mistake on a small board, with lines that can be stepped through.
 
 import { Board } from "./board.js";
-import { button, fill, h } from "./dom.js";
+import { bringIntoView, button, h, refill } from "./dom.js";
 import { GAMES, moveNumber } from "./games.js";
 import { SIGNS } from "./moves.js";
+import { percent, sideName, t, tc, titled } from "./words.js";
 
 /** Such as "1. e4 e5 2. Nf3". `opening` is the frame before them. */
 export function numbered(opening, notations) {
@@ -22,24 +23,31 @@ export const steps = (notations, current, go) =>
 /** `about` stands above the lines, which a puzzle hides. */
 export function lesson({ frame, lines, move }, about, { near = move.colour, isPuzzle = false } = {}) {
   const [board, told] = [new Board(), h("div.told")];
-  const answer = h("details", { ontoggle: () => show() }, h("summary", {}, "Answer"), told);
+  const answer = h("details", { ontoggle: () => show() }, h("summary", {}, t("Answer")), told);
 
   function show(line = "", along = 0) {
-    const focused = [...told.querySelectorAll("button")].indexOf(document.activeElement);
     const row = (title, name, notations) =>
       h("p.better-line", {}, title, steps(notations, line === name && along, (at) => (line === name && at === along ? show() : show(name, at))));
     board.show(along ? lines[line][along - 1] : frame, near);
     if (!along && (answer.open || !isPuzzle)) board.mark([{ move: move.best, kind: "better" }, { move: move.move, kind: "worse", weight: 0.5 }]);
-    const better = row(isPuzzle ? "Solution: " : "Better: ", "better", move.line_notation);
-    const played = [h("p", {}, marked(frame, move), ` ${move.reason}`), row("Why: ", "refutation", [move.notation, ...move.refutation_notation])];
-    fill(told, isPuzzle ? [better, played] : [played, better]);
-    told.querySelectorAll("button")[focused]?.focus();
+    const better = row(isPuzzle ? t("Solution: ") : t("Better: "), "better", move.line_notation);
+    const played = [h("p", {}, marked(frame, move), ` ${move.reason}`), row(t("Why: "), "refutation", [move.notation, ...move.refutation_notation])];
+    refill(told, isPuzzle ? [better, played] : [played, better]);
+    if (along) bringIntoView(board.element);
   }
 
   show();
   return h("section.panel.lesson", {}, board.element, about, isPuzzle ? answer : told);
 }
 
-export const leftOut = (counts) =>
-  Object.keys(counts).length > 0 &&
-  h("p.note", {}, `Games left out: ${Object.entries(counts).map(([why, count]) => `${count.toLocaleString("en")} ${why}`).join("; ")}.`);
+export function leftOut(counts) {
+  const reasons = Object.entries(counts).map(([why, count]) => t("{games} {reason}", { games: count.toLocaleString("en"), reason: t(why) }));
+  return reasons.length > 0 && h("p.note", {}, t("Games left out: {reasons}.", { reasons: reasons.join(tc("list", "; ")) }));
+}
+
+/** What a puzzle asks. */
+export const task = (game, colour, goal) =>
+  t(goal === "win" ? "{side} to play and win." : "{side} to play and save the game.", { side: sideName(game, colour) });
+
+export const howHard = (game, { difficulty, chance }) =>
+  difficulty && t("{difficulty}: {chance} of their peers would find it in a game.", { difficulty: titled(tc(game, difficulty)), chance: percent(chance) });

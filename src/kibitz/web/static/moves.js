@@ -2,23 +2,25 @@
 
 import { button, fill, h } from "./dom.js";
 import { GAMES, moveNumber } from "./games.js";
+import { t, tc } from "./words.js";
 
 export const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+/** Buttons that go so many moves on, as the arrow keys then do. @param {(by: number) => void} step */
+export function stepper(step) {
+  const steps = [["⇤", t("First position"), -Infinity], ["‹", t("Previous move"), -1], ["›", t("Next move"), 1], ["⇥", t("Last move"), Infinity]];
+  // The listener is not the document's, so that a view that has been replaced is let go.
+  return h("div.steps", { onstep: (event) => step(event.detail) },
+    steps.map(([sign, name, by]) => button(sign, () => step(Number(by)), { "aria-label": name, title: name })));
+}
 
 export class MoveList {
   /** @param {(ply: number) => void} go */
   constructor(go) {
     this.go = (ply) => go(Math.min(Math.max(ply, 0), this.last));
     this.ply = this.last = 0;
-    this.list = h("div.moves", { role: "group", "aria-label": "Moves" });
-    const steps = [["⇤", "First position", -Infinity], ["‹", "Previous move", -1], ["›", "Next move", 1], ["⇥", "Last move", Infinity]];
-    const buttons = steps.map(([sign, name, step]) =>
-      button(sign, () => this.go(this.ply + Number(step)), { "aria-label": name, title: name }),
-    );
-    this.element = h("div", {}, this.list, h("div.steps", {}, buttons));
-    // Not on the document, so that a list that has been replaced is let go.
-    this.element.classList.add("stepper");
-    this.element.addEventListener("step", (event) => this.go(this.ply + event.detail));
+    this.list = h("div.moves", { role: "group", "aria-label": t("Moves") });
+    this.element = h("div", {}, this.list, stepper((by) => this.go(this.ply + by)));
   }
 
   /** @param opening The first ply's `turn` and `number`. @param {(ply: number) => any} labelOf */
@@ -34,7 +36,7 @@ export class MoveList {
         !isPaired && h("span.number", {}, moveNumber(game, opening, index + 1).slice(0, -1)),
         GAMES[game].pairsMoves && offset && !index ? h("span") : null,
         button(notation + (SIGNS[label] ?? ""), () => this.go(index + 1), {
-          class: label, title: label, "aria-current": index + 1 === ply && "true",
+          class: label, title: label && tc(game, label), "aria-current": index + 1 === ply && "true",
           tabindex: index + 1 === ply ? 0 : -1,
         }),
       ];
@@ -43,13 +45,17 @@ export class MoveList {
     fill(this.list, cells);
     const current = this.list.querySelector("[aria-current]");
     if (hadFocus) current?.focus({ preventScroll: true });
-    if (hasMoved) this.list.scrollTop = current ? current.offsetTop - this.list.clientHeight / 2 : 0;
+    if (hasMoved) centre(this.list, current);
   }
 }
 
+/** Scrolls the list alone. A new one has no height until it is on the page. */
+export const centre = (list, current) =>
+  requestAnimationFrame(() => (list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0));
+
 document.addEventListener("keydown", (event) => {
   const detail = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const isTyping = /** @type {Element} */ (event.target).matches("input, select, textarea");
+  const isTyping = /** @type {Element} */ (event.target).matches("input, select, textarea, dialog *");
   if (!detail || isTyping || event.altKey || event.metaKey) return;
-  document.querySelector(".stepper:not([hidden] *)")?.dispatchEvent(new CustomEvent("step", { detail }));
+  document.querySelector(".steps")?.dispatchEvent(new CustomEvent("step", { detail }));
 });

@@ -1,7 +1,8 @@
 // Pieces, each drawn about the origin in a square of 100.
 
 import { button, stored, svg } from "./dom.js";
-import { colourOf } from "./games.js";
+import { GAMES, colourOf } from "./games.js";
+import { t } from "./words.js";
 
 const KANJI = {
   K: "玉", R: "飛", B: "角", G: "金", S: "銀", N: "桂", L: "香", P: "歩",
@@ -14,11 +15,15 @@ export const pictures = {};
 const lettering = stored("lettering");
 let usesLetters = lettering.get() === true;
 
-export const letteringButton = (redraw) =>
-  button("歩 / P", () => {
+/** Whether shogi has lettered pieces, and so Western moves and coordinates. */
+export const isWestern = () => usesLetters;
+
+/** Whoever drew the view hears the event "voice", and draws it again. */
+export const letteringButton = (game) =>
+  GAMES[game].hand && button("歩 / P", () => {
     lettering.set((usesLetters = !usesLetters));
-    redraw();
-  }, { title: "Kanji or international pieces", "aria-label": "Kanji or international pieces" });
+    dispatchEvent(new Event("voice"));
+  }, { title: t("Kanji or international pieces"), "aria-label": t("Kanji or international pieces") });
 
 const DRAWINGS = {
   chess: (piece) => svg("image", { href: pictures[piece], x: -48, y: -48, width: 96, height: 96 }),

@@ -1,90 +1,97 @@
 // A reviewed game. It asks the server nothing, so that it also works as a saved page.
 
+import { address, remember } from "./address.js";
 import { Board } from "./board.js";
 import { gameGraph } from "./charts.js";
-import { button, counted, fill, h, percent, table, titled } from "./dom.js";
+import { action, bringIntoView, button, fill, h, refill, table } from "./dom.js";
 import { GAMES, moveNumber, other } from "./games.js";
 import { steps } from "./lesson.js";
 import { MoveList, SIGNS } from "./moves.js";
 import { letteringButton } from "./pieces.js";
+import { playerBar, stage } from "./players.js";
+import { later, listed, percent, sentences, sideName, t, tc, titled, tn } from "./words.js";
 
-export const points = (credit) => `${credit > 0.0005 ? "+" : ""}${(100 * credit).toFixed(1).replace("-0.0", "0.0").replace("-", "−")}`;
+const VERDICTS = { inaccuracy: later("{move} is an inaccuracy"), mistake: later("{move} is a mistake"), blunder: later("{move} is a blunder") };
+
+const points = (credit) => `${credit > 0.0005 ? "+" : ""}${(100 * credit).toFixed(1).replace("-0.0", "0.0").replace("-", "−")}`;
 
 export class Reviewed {
-  /** @param {string} [near] @param {(record: any, ply: number, colour: string) => void} [onretry] */
-  constructor(review, near, onretry) {
+  /** The live page has ways on from it: `onretry` takes a position and a colour, and `onanalyse` a ply. */
+  constructor(review, { onretry, onanalyse } = /** @type {any} */ ({})) {
+    const { game } = review.record;
+    const { ply, near } = address().query;
     this.review = review;
-    this.near = near ?? GAMES[review.record.game].first;
+    this.game = game;
+    this.near = near === other(GAMES[game].first) ? near : GAMES[game].first;
     this.onretry = onretry;
-    this.ply = 0;
+    this.ply = review.frames[Number(ply)] ? Number(ply) : 0;
     /** How far along a `line` the board is, or null on the game itself. @type {number | null} */
     this.along = null;
     this.line = "better";
     this.board = new Board();
-    this.list = new MoveList((ply) => this.go(ply));
-    this.bars = [h("div.player"), h("div.player")];
+    this.list = new MoveList((to) => this.go(to));
     this.graph = h("div");
+    this.stage = stage(this.board, this.graph);
     this.verdict = h("div.verdict", { "aria-live": "polite" });
-    this.summary = h("section.panel");
-    const flip = () => ((this.near = other(this.near)), this.draw());
-    const hasLetters = GAMES[review.record.game].hand;
-    this.actions = h("div.actions", {},
-      onretry && button("Try again from here", () => this.retry(), { class: "primary" }),
-      button("Flip", flip), hasLetters && letteringButton(() => this.draw()),
+    const flip = () => (remember({ near: (this.near = other(this.near)) }), this.draw());
+    const actions = h("div.actions", {},
+      onretry && action(t("Try again from here"), () => this.retry(), { class: "primary" }),
+      onanalyse && action(t("Analyse"), () => onanalyse(this.before)),
+      button(t("Flip"), flip), letteringButton(game),
     );
-    this.element = h("div.table.reviewed", {},
-      h("div.stage", {}, this.bars[0], this.board.element, this.bars[1], this.graph),
-      h("div.side", {}, h("section.panel", {}, this.verdict, this.list.element, this.actions), this.summary),
-    );
-    this.update(review);
-  }
-
-  update(review) {
-    this.review = review;
+    this.element = h("div.table.reviewed", {}, this.stage.element,
+      h("div.side", {}, h("section.panel", {}, this.verdict, this.list.element, actions), review.moves.length > 0 && this.summary()));
     this.draw();
-    this.drawSummary();
   }
 
   moveAt(ply) {
-    return this.review.moves.find((move) => move.ply === ply);
+    return this.review.moves[ply - 1];
   }
 
   go(ply, along = /** @type {number | null} */ (null), line = "better") {
     Object.assign(this, { ply, along, line });
+    remember({ ply });
     this.draw();
   }
 
+  /** From a list or a line, which may be far from the board. */
+  visit(ply, along = this.hasBetter(ply) ? 0 : null, line = "better") {
+    this.go(ply, along, line);
+    bringIntoView(this.board.element);
+  }
+
   /** A marked move is tried again, and any other position is played on from. */
+  get before() {
+    return this.ply - (this.moveAt(this.ply)?.label ? 1 : 0);
+  }
+
   retry() {
-    const ply = this.ply - (this.moveAt(this.ply)?.label ? 1 : 0);
-    this.onretry?.(this.review.record, ply, this.review.frames[ply].turn);
+    const { record, frames } = this.review;
+    return this.onretry?.({ ...record, moves: record.moves.slice(0, this.before) }, frames[this.before].turn);
   }
 
   named(move) {
-    const { record, frames } = this.review;
-    return `${moveNumber(record.game, frames[0], move.ply)} ${move.notation}${SIGNS[move.label] ?? (move.is_praised ? "!" : "")}`;
+    return `${moveNumber(this.game, this.review.frames[0], move.ply)} ${move.notation}${SIGNS[move.label] ?? (move.is_praised ? "!" : "")}`;
   }
 
   draw() {
     const { record, frames, notations, moves, lines } = this.review;
-    const { ply, along } = this;
+    const { game, ply, along } = this;
     const move = this.moveAt(ply);
     this.board.show(along === null ? frames[ply] : along ? lines[ply][this.line][along - 1] : frames[ply - 1], this.near);
     if (along === 0) this.board.mark([{ move: move.best, kind: "better" }, { move: move.move, kind: "worse", weight: 0.5 }]);
-    this.list.show(record.game, frames[0], notations, ply, (at) => this.moveAt(at)?.label);
-    fill(this.graph, gameGraph(record.game, moves, notations.length, ply, (at) => this.go(at, this.hasBetter(at) ? 0 : null)));
+    this.list.show(game, frames[0], notations, ply, (at) => this.moveAt(at)?.label);
+    fill(this.graph, gameGraph(game, moves, notations.length, ply, (at) => this.visit(at)));
     [other(this.near), this.near].forEach((colour, index) =>
-      fill(this.bars[index], h(`span.dot.${colour}`), h("b", {}, record.players?.[colour] ?? titled(colour)),
-        h("span.note", {}, record.tags?.[`${titled(colour)}Rank`] ?? record.ratings?.[colour]), record.winner === colour && h("span.note", {}, "won")),
+      fill(this.stage.bars[index], playerBar(game, colour, record.players?.[colour],
+        h("span.note", {}, record.tags?.[`${titled(colour)}Rank`] ?? record.ratings?.[colour]), record.winner === colour && h("span.note", {}, t("won")))),
     );
-    const focused = [...this.verdict.querySelectorAll("button")].indexOf(document.activeElement);
     const comments = [ply ? record.comments?.[ply - 1] : record.intro, ply === notations.length && record.outro];
-    const about = [record.event, record.date].filter(Boolean).join(", ");
-    fill(this.verdict,
-      move ? this.explained(move) : h("p.note", {}, ply ? "Not judged yet." : [about && `${about}. `, "Pick a move, or a point on the graph."]),
+    const invitation = moves.length ? t("Pick a move, or a point on the graph.") : t("Not judged yet.");
+    refill(this.verdict,
+      move ? this.explained(move) : [h("p.note", {}, listed([record.event, record.date])), h("p.note", {}, invitation)],
       comments.map((comment) => comment && h("p.note.comment", {}, comment)),
     );
-    this.verdict.querySelectorAll("button")[focused]?.focus();
   }
 
   hasBetter(ply) {
@@ -93,39 +100,44 @@ export class Reviewed {
 
   explained(move) {
     const { label, probability, best_probability: findable } = move;
-    const line = (name, notations) => steps(notations, this.line === name && this.along, (along) => this.go(move.ply, along, name));
+    const line = (name, notations) => steps(notations, this.line === name && this.along, (along) => this.visit(move.ply, along, name));
+    const verdict = label ? VERDICTS[label] : move.is_praised ? later("{move} is the only good move") : "{move}";
+    const chances = { side: sideName(this.game, move.colour), before: percent(move.score), after: percent(move.score + move.credit), points: points(move.credit) };
     return [
-      h("p.status", {}, h(`span${label ? `.${label}` : ""}`, {}, this.named(move), label && ` is ${label === "inaccuracy" ? "an" : "a"} ${label}`, move.is_praised && " is the only good move")),
+      h("p.status", {}, h(`span${label ? `.${label}` : ""}`, {}, t(verdict, { move: this.named(move) }))),
       h("p", {}, move.reason),
-      h("p", {}, `${titled(move.colour)}'s chances: ${percent(move.score)} → ${percent(move.score + move.credit)} (${points(move.credit)}).`,
-        probability !== null && ` Chance of this move: ${percent(probability)}, for ${move.whose}.`),
+      h("p", {}, sentences([
+        t("{side}'s chances: {before} → {after} ({points}).", chances),
+        probability !== null && t("Chance of this move: {chance}, for {whose}.", { chance: percent(probability), whose: move.whose }),
+      ])),
       this.hasBetter(move.ply) && [
-        h("p.better-line", {}, "Why: ", line("refutation", [move.notation, ...move.refutation_notation])),
-        h("p.better-line", {}, "Better: ", line("better", move.line_notation)),
-        findable !== null && h("p", {}, `Their chance of finding ${move.best_notation}: `, h("b", {}, percent(findable)), "."),
+        h("p.better-line", {}, t("Why: "), line("refutation", [move.notation, ...move.refutation_notation])),
+        h("p.better-line", {}, t("Better: "), line("better", move.line_notation)),
+        findable !== null && h("p", {}, t("Their chance of finding {move}: {chance}.", { move: move.best_notation, chance: percent(findable) })),
       ],
     ];
   }
 
-  drawSummary() {
-    const { moves, lessons, turning_points: turns, record } = this.review;
-    const link = (ply) => button(this.named(this.moveAt(ply)), () => this.go(ply, this.hasBetter(ply) ? 0 : null), { class: `link ${this.moveAt(ply).label}` });
-    const { first } = GAMES[record.game];
-    const counts = [first, other(first)].map((colour) => [
-      titled(colour), ...Object.keys(SIGNS).map((label) => moves.filter((move) => move.colour === colour && move.label === label).length),
+  summary() {
+    const { game } = this;
+    const { moves, turning_points: turns } = this.review;
+    const lessons = this.review.lessons.slice(0, 8).map((ply) => this.moveAt(ply));
+    const link = (move) => button(this.named(move), () => this.visit(move.ply), { class: `link ${move.label}` });
+    const counts = [GAMES[game].first, other(GAMES[game].first)].map((colour) => [
+      sideName(game, colour), ...Object.keys(SIGNS).map((label) => moves.filter((move) => move.colour === colour && move.label === label).length),
     ]);
-    const rows = lessons.slice(0, 8).map((ply) => {
-      const move = this.moveAt(ply);
-      const findable = move.best_probability === null ? "" : percent(move.best_probability);
-      return [[h(`span.dot.${move.colour}`, { title: titled(move.colour) }), link(ply)], points(move.credit), move.best_notation, findable];
-    });
-    const whose = new Set(lessons.slice(0, 8).map((ply) => this.moveAt(ply).whose).filter(Boolean));
-    fill(this.summary,
-      h("h3", {}, "Worth studying first"),
-      rows.length ? table(["Move", "Credit", "Better", "Who finds it"], rows) : h("p.note", {}, moves.length ? `No mistakes in ${counted(moves.length, "move")}.` : "Nothing is judged yet."),
-      whose.size > 0 && h("p.note", {}, `Those shares are for ${[...whose].join(", or ")}.`),
-      turns.length > 0 && [h("h3", {}, "Turning points"), h("p.links", {}, turns.map(link))],
-      table(["", "Inaccuracies", "Mistakes", "Blunders"], counts),
+    const rows = lessons.map((move) => [
+      [h(`span.dot.${move.colour}`, { title: sideName(game, move.colour) }), link(move)], points(move.credit), move.best_notation,
+      move.best_probability === null ? "" : percent(move.best_probability),
+    ]);
+    const whose = [...new Set(lessons.map((move) => move.whose).filter(Boolean))];
+    const heads = [tc(game, "Move"), tc("column", "Credit"), tc("column", "Better"), tc("column", "Who finds it")];
+    return h("section.panel", {},
+      h("h3", {}, t("Worth studying first")),
+      rows.length ? table(heads, rows) : h("p.note", {}, tn("No mistakes in {count} move.", "No mistakes in {count} moves.", moves.length)),
+      whose.length > 0 && h("p.note", {}, t("Those shares are for {whose}.", { whose: whose.join(t(", or ")) })),
+      turns.length > 0 && [h("h3", {}, t("Turning points")), h("p.links", {}, turns.map((ply) => link(this.moveAt(ply))))],
+      table(["", t("Inaccuracies"), t("Mistakes"), t("Blunders")], counts),
     );
   }
 }

@@ -1,12 +1,22 @@
 // Where a review or a report that was saved as one file begins.
 
 import { coached } from "./coached.js";
-import { pictures } from "./pieces.js";
+import { fill } from "./dom.js";
+import { isWestern, pictures } from "./pieces.js";
 import { Reviewed } from "./reviewed.js";
 import { scouted } from "./scouted.js";
+import { speak } from "./words.js";
 
-const VIEWS = { review: (review) => new Reviewed(review).element, report: coached, "scouting report": scouted };
+const VIEWS = { review: (review) => new Reviewed(review).element, coaching: coached, scouting: scouted };
 
 const saved = JSON.parse(document.getElementById("review")?.textContent ?? "");
 Object.assign(pictures, saved.pieces);
-document.querySelector("main")?.append(VIEWS[saved.kind](saved));
+speak(saved);
+
+function draw() {
+  const findings = (isWestern() && saved.western) || saved.usual;
+  fill(/** @type {Element} */ (document.querySelector("main")), VIEWS[findings.kind](findings));
+}
+
+addEventListener("voice", draw);
+draw();

@@ -1,54 +1,76 @@
 // An opponent's openings, errors and traps. It asks the server nothing.
 
+import { address, remember } from "./address.js";
 import { Board } from "./board.js";
-import { button, counted, fill, h, percent, table } from "./dom.js";
+import { button, fill, h, table } from "./dom.js";
 import { other } from "./games.js";
 import { leftOut, lesson, numbered, steps } from "./lesson.js";
+import { games, percent, sentences, sideName, t, tc } from "./words.js";
 
-function explorer(start, { colour, tree }) {
+function explorer(start, { colour, tree }, forLine) {
   const [board, told] = [new Board(), h("section.panel")];
 
-  /** @param {string[]} notations The moves from the start. */
-  function go(notations) {
+  /** The branches that have these values of a `key`, for as long as there are any. */
+  function pathOf(key, values) {
     const path = [];
-    for (const notation of notations) path.push((path.at(-1)?.branches ?? tree).find((each) => each.notation === notation));
-    if (path.at(-1)?.transposes_to) return go(path.at(-1).transposes_to);
-    const branches = path.at(-1)?.branches ?? tree;
+    for (const value of values) {
+      const branch = (path.at(-1)?.branches ?? tree).find((each) => each[key] === value);
+      if (!branch) break;
+      path.push(branch);
+    }
+    return path;
+  }
+
+  function go(path) {
+    if (path.at(-1)?.transposes_to) return go(pathOf("notation", path.at(-1).transposes_to));
+    const [branches, moves] = [path.at(-1)?.branches ?? tree, path.map((each) => each.move)];
     const hadFocus = told.contains(document.activeElement);
+    remember({ [colour]: moves.join(" ") });
     board.show(path.at(-1)?.frame ?? start, other(colour));
-    board.mark(branches.slice(0, 4).map(({ move, games }) => ({ move, weight: games / branches[0].games })));
+    board.mark(branches.slice(0, 4).map((each) => ({ move: each.move, weight: each.games / branches[0].games })));
     const rows = branches.map((each) => [
-      [button(each.notation, () => go([...notations, each.notation]), { class: "link" }), h("span.note", {}, each.transposes_to ? " transposes" : each.name && ` ${each.name}`)],
+      [button(each.notation, () => go([...path, each]), { class: "link" }), " ", h("span.note", {}, each.transposes_to ? t("transposes") : each.name)],
       each.games, each.score === null ? "" : percent(each.score), h("span.date", {}, each.last),
     ]);
+    const heads = [branches[0]?.is_theirs ? t("They play") : t("They have met"), tc("column", "Games"), t("Their score"), tc("column", "Last")];
     fill(told,
-      h("p.better-line", {}, button("Start", () => go([])), steps(notations, notations.length, (along) => go(notations.slice(0, along)))),
+      h("p.better-line", {}, button(t("Start"), () => go([])), steps(path.map((each) => each.notation), path.length, (along) => go(path.slice(0, along)))),
       h("p", {}, path.findLast((each) => each.name)?.name),
-      rows.length ? table([branches[0].is_theirs ? "They play" : "They have met", "Games", "Their score", "Last"], rows) : h("p.note", {}, "No two of their games go further."));
+      forLine?.(moves, colour),
+      rows.length ? table(heads, rows) : h("p.note", {}, t("No two of their games go further.")));
     if (hadFocus) (told.querySelector("td button") ?? told.querySelector("[aria-current]"))?.focus({ preventScroll: true });
   }
 
-  go([]);
+  go(pathOf("move", address().query[colour]?.split(" ") ?? []));
   return h("div.explorer", {}, board.element, told);
 }
 
-function side(start, found) {
-  const { colour, games, score, errors, traps } = found;
-  const card = (each, text) =>
-    lesson(each, [h("p.note", {}, each.name), h("p", {}, numbered(start, each.notations)), h("p", {}, h("b", {}, text))], { near: other(colour) });
+function side(start, found, forLine) {
+  const { colour, score, errors, traps } = found;
+  const heading = { side: sideName(start.game, colour), games: games(found.games), score: percent(score) };
+
+  function card(each, ...texts) {
+    const made = lesson(each, [h("p.note", {}, each.name), h("p", {}, numbered(start, each.notations)), h("p", {}, h("b", {}, sentences(texts)))], { near: other(colour) });
+    if (forLine) made.append(forLine(each.moves, colour));
+    return made;
+  }
+
   return [
-    h("h2", {}, `With ${colour}: ${counted(games, "game")}${score === null ? "" : `, scoring ${percent(score)}`}`),
-    explorer(start, found),
-    h("h3", {}, traps.length ? "Traps" : "No trap is likely enough"),
-    h("div.cards", {}, traps.map((each) =>
-      card(each, `They get here ${percent(each.reach)} of the time, and then go wrong ${percent(each.chance)} of it. ${each.games ? `Seen in ${counted(each.games, "game")}.` : "It would be new to them."}`))),
-    h("h3", {}, errors.length ? "Where they keep going wrong" : "No error recurs"),
-    h("div.cards", {}, errors.map((each) => card(each, `Wrong in ${each.errors} of ${counted(each.games, "game")}${each.last ? `, last on ${each.last}` : ""}.`))),
+    h("h2", {}, score === null ? t("As {side}: {games}", heading) : t("As {side}: {games}, scoring {score}", heading)),
+    explorer(start, found, forLine),
+    h("h3", {}, traps.length ? t("Traps") : t("No trap is likely enough")),
+    h("div.cards", {}, traps.map((each) => card(each,
+      t("They get here {reach} of the time, and then go wrong {chance} of it.", { reach: percent(each.reach), chance: percent(each.chance) }),
+      each.games ? t("Seen in {games}.", { games: games(each.games) }) : t("It would be new to them.")))),
+    h("h3", {}, errors.length ? t("Where they keep going wrong") : t("No error recurs")),
+    h("div.cards", {}, errors.map((each) => card(each,
+      t("Wrong in {errors} of {games}.", { errors: each.errors, games: games(each.games) }), each.last && t("The last was on {date}.", { date: each.last })))),
   ];
 }
 
-export function scouted({ player, games, frame, sides, left_out: left }) {
+/** The live page adds `more` to the overview, and what it can do with a line. */
+export function scouted(found, { more, forLine } = /** @type {any} */ ({})) {
   return h("div.stack.report", {},
-    h("section.panel", {}, h("h2", {}, `Preparing for ${player}, from ${counted(games, "game")}`), leftOut(left)),
-    sides.map((each) => side(frame, each)));
+    h("section.panel", {}, h("h2", {}, t("Preparing for {player}, from {games}", { player: found.player, games: games(found.games) })), leftOut(found.left_out), more),
+    found.sides.map((each) => side(found.frame, each, forLine)));
 }

@@ -1,0 +1,61 @@
+"""The lines that a user has tried in a game.
+
+Each is kept as its moves from the start, beside the record. So the record stays as it came, and a
+game that is still being played can grow or be undone under them.
+"""
+
+from dataclasses import replace
+from os.path import commonprefix
+from typing import TypeVar
+
+from kibitz.library.games import record_in
+from kibitz.library.store import Entry
+from kibitz.records.record import Record
+from kibitz.records.tree import Variation
+
+Line = TypeVar("Line", Record, Variation)
+
+
+def analysed(entry: Entry) -> Record:
+    """With the lines as variations. The first line of a study is its game."""
+    record, lines = record_in(entry), entry.body.get("lines", [])
+    if entry.kind == "study" and lines:
+        record = replace(record, moves=lines[0])
+    for moves in lines:
+        record = _grafted(record, 0, moves)
+    return record
+
+
+def add_line(entry: Entry, moves: list[str]) -> None:
+    lines, record = entry.body.get("lines", []), analysed(entry)
+    if _grafted(record, 0, moves) == record:
+        return
+    begun = (at for at, each in enumerate(lines) if moves[: len(each)] == each)
+    at = next(begun, len(lines))
+    _keep(entry, [*lines[:at], moves, *lines[at + 1 :]])
+
+
+def cut_lines(entry: Entry, moves: list[str]) -> None:
+    """Takes away the last of the `moves`, and all that was tried after it."""
+    lines = entry.body.get("lines", [])
+    _keep(entry, [moves[:-1] if each[: len(moves)] == moves else each for each in lines])
+
+
+def _keep(entry: Entry, lines: list[list[str]]) -> None:
+    entry.body["lines"] = [each for at, each in enumerate(lines) if each and each not in lines[:at]]
+    if entry.kind == "study":
+        entry.summary["plies"] = len(analysed(entry).moves)
+
+
+def _grafted(line: Line, before: int, moves: list[str]) -> Line:
+    """The `line` and the `moves` both begin after so many plies."""
+    shared = len(commonprefix([line.moves, moves]))  # noqa: RUF071
+    ply, rest, variations = before + shared + 1, moves[shared:], list(line.variations)
+    if not rest:
+        return line
+    for at, each in enumerate(variations):
+        if (each.ply, each.moves[:1]) == (ply, rest[:1]):
+            variations[at] = _grafted(each, ply - 1, rest)
+            return replace(line, variations=variations)
+    variations.append(Variation(ply=ply, moves=rest))
+    return replace(line, variations=sorted(variations, key=lambda each: each.ply))

@@ -1,0 +1,152 @@
+"""A game against a bot. Every change is made here, so all the tabs that show it agree.
+
+The page measures the time, since the clocks run only while the board is in sight.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from kibitz._core import Board
+from kibitz.errors import KibitzError
+from kibitz.games import opponent
+from kibitz.games.typed import legal_move
+from kibitz.language import phrase
+from kibitz.library.games import record_in, summary_of
+from kibitz.library.store import Entry, Library
+from kibitz.records.record import Record, boards_of
+from kibitz.time_control import TimeControl
+
+#: Seconds, by colour.
+Clocks = dict[str, float]
+
+
+@dataclass
+class Played:
+    record: Record
+    #: The user's colour, and the bot as the form for a new game chose it.
+    side: str
+    bot: dict[str, Any]
+    #: Moves that were on the board at the start. They cannot be taken back.
+    given: int
+    #: As each turn began, up to the present one. Empty without a time control.
+    clocks: list[Clocks] = field(default_factory=list)
+    #: Seconds of the present turn.
+    spent: float = 0
+    #: The colour that offers a draw.
+    offer: str | None = None
+    #: The bot's answer, while it waits for as long as a person would.
+    thought: dict[str, Any] | None = None
+    #: Counts the changes, so that one made from an old view can be refused.
+    revision: int = 0
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Played":
+        return cls(record_in(entry), **entry.body["play"])
+
+    def write(self, entry: Entry) -> Entry:
+        values = asdict(self)
+        del values["record"]
+        entry.summary = summary_of(self.record) | {"is_over": self.is_over}
+        entry.body |= {"record": self.record.as_dict(), "play": values}
+        return entry
+
+    @property
+    def board(self) -> Board:
+        return boards_of(self.record)[-1]
+
+    @property
+    def is_over(self) -> bool:
+        return self.record.winner is not None
+
+    @property
+    def is_users_turn(self) -> bool:
+        return not self.is_over and self.board.turn == self.side
+
+    @property
+    def undone(self) -> int | None:
+        """The plies that an undo leaves: the user's turn, before their last move."""
+        plies = len(self.record.moves)
+        before = plies - (2 if self.board.turn == self.side else 1)
+        if before >= self.given:
+            return before
+        return plies if self.is_over and not self.board.outcome() else None
+
+    def spend(self, seconds: float) -> None:
+        """The mover has used so much of this turn. Their flag may fall."""
+        if self.is_over or not self.clocks:
+            return
+        board = self.board
+        self.spent = min(max(self.spent, seconds), self.clocks[-1][board.turn])
+        if self.spent == self.clocks[-1][board.turn]:
+            self.end("time", board.winner_on_time())
+
+    def move(self, text: str) -> None:
+        board, record = self.board, self.record
+        turn = board.turn
+        if self.is_over:
+            raise KibitzError(phrase("The game is over."))
+        moves = [*record.moves, *board.play_all([legal_move(board, text)])]
+        self.record = replace(record, moves=moves)
+        if control := TimeControl.parse(record.time_control):
+            left = round(self.clocks[-1][turn] - self.spent + control.increment, 2)
+            self.clocks.append(self.clocks[-1] | {turn: left})
+            unknown = [None] * (len(record.moves) - len(record.clocks))
+            self.record = replace(self.record, clocks=[*record.clocks, *unknown, left])
+        self.spent = 0
+        self._changed(offer=self.offer if self.offer == turn else None)
+        self.notice_the_end()
+
+    def notice_the_end(self) -> None:
+        """A draw or a declaration that can be claimed ends the game too."""
+        if not self.is_over and (outcome := self.board.outcome()):
+            self.end(outcome.ending, outcome.winner)
+
+    def reply(self) -> None:
+        """Carries out the bot's `thought`."""
+        if not (thought := self.thought):
+            return
+        self.spend(thought["seconds"])
+        if self.is_over:
+            return
+        if thought["accepts"]:
+            self.end("agreement", "draw")
+        elif thought["resigns"]:
+            self.end("resignation", self.side)
+        else:
+            self.offer = opponent(self.side) if thought["offers_draw"] else None
+            self.move(thought["move"])
+
+    def draw(self) -> None:
+        """The user takes the bot's offer, or makes one that goes with their move."""
+        if self.offer == opponent(self.side):
+            self.end("agreement", "draw")
+        else:
+            self._changed(offer=self.side)
+
+    def end(self, ending: str, winner: str) -> None:
+        if not self.is_over:
+            self.record = replace(self.record, ending=ending, winner=winner)
+            self._changed(offer=None)
+
+    def undo(self) -> None:
+        if (plies := self.undone) is None:
+            return
+        record, gone = self.record, len(self.record.moves) - plies
+        self.record = replace(
+            record, moves=record.moves[:plies], clocks=record.clocks[:plies], winner=None,
+            ending=None,
+        )  # fmt: skip
+        self.clocks, self.spent = self.clocks[: max(len(self.clocks) - gone, 1)], 0
+        self._changed(offer=None)
+
+    def _changed(self, offer: str | None) -> None:
+        self.offer, self.thought, self.revision = offer, None, self.revision + 1
+
+
+@contextmanager
+def changing(library: Library, number: int) -> Iterator[Played]:
+    with library.changing(number, ["played"]) as entry:
+        yield (played := Played.of(entry))
+        played.write(entry)

@@ -1,0 +1,175 @@
+"""Routes about what the library holds: following jobs, and lists, names, files and deleting."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from kibitz.errors import KibitzError, UnknownError
+from kibitz.files import writing
+from kibitz.games import GAMES
+from kibitz.language import Voice, phrase
+from kibitz.library import games
+from kibitz.library.jobs import KINDS, Jobs
+from kibitz.library.lines import analysed
+from kibitz.library.store import PAGE, Entry, Library
+from kibitz.records.record import Record, record_from
+from kibitz.records.writing import write
+from kibitz.web.documents import Document, drawn, records_in
+from kibitz.web.downloads import download, name_of
+from kibitz.web.pages import write_findings
+from kibitz.web.requests import Id, Name, Renaming
+from kibitz.web.shelf import Shelf
+from kibitz.web.uploads import Uploads
+from kibitz.web.voices import Spoken
+
+Kind = Literal[
+    "played", "imported", "study", "puzzle", "bot", "import", "review", "coaching", "scouting",
+    "training",
+]  # fmt: skip
+Format = Literal["html", "jsonl", "pgn", "kif", "sgf", "kibitz"]
+
+#: What a file of each kind of findings is called: as a page, and as records.
+_FINDINGS = {
+    "review": ("review", "review"), "coaching": ("report", "puzzles"),
+    "scouting": ("scouting", "traps"),
+}  # fmt: skip
+
+
+def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIRouter:
+    router = APIRouter()
+
+    def page(entries: list[Entry], voice: Voice) -> Document:
+        fresh = (jobs.job(x.id, whole=False) if x.kind in KINDS else x for x in entries)
+        return {"entries": [voice.said(x.listed) for x in fresh], "has_more": len(entries) == PAGE}
+
+    @router.get("/jobs")
+    def running(voice: Spoken) -> Document:
+        """Those that are running."""
+        return {"jobs": [voice.said(each.listed) for each in jobs.running()]}
+
+    @router.get("/jobs/{job}")
+    def ask_after(job: str, voice: Spoken) -> Document:
+        """Its state, its progress, and its result so far."""
+        entry = jobs.job(_number(job))
+        listed, request, result = voice.said(entry.listed), *entry.body.values()
+        if entry.kind in _FINDINGS:
+            result = result and drawn(result, voice)
+        elif entry.kind == "training":
+            result = (result or {"points": [], "messages": []}) | _bot(shelf, entry)
+            result["messages"] = list(map(uploads.unplaced, result["messages"]))
+        else:
+            result = voice.said(result)
+        error = listed["error"] and uploads.unplaced(listed["error"])
+        request.pop("record", None)
+        return listed | {"error": error, "request": request, "result": result}
+
+    @router.post("/jobs/{job}")
+    def go_on(job: str) -> Document:
+        """Continues one that was stopped. A training run has saved its bot, and does not."""
+        if (entry := jobs.job(_number(job))).kind == "training":
+            raise KibitzError("A training run cannot be continued.")
+        jobs.go_on(entry.id)
+        return {}
+
+    @router.delete("/jobs/{job}")
+    def stop(job: str) -> Document:
+        """Ends it early. What it has made so far is kept."""
+        jobs.stop(_number(job))
+        return {}
+
+    @router.get("/jobs/{job}/file")
+    def job_file(job: str, format: Format, voice: Spoken) -> Response:
+        """A review, a player's report or puzzles, or a trained model."""
+        return _file(library, shelf, jobs.job(_number(job)), format, voice)
+
+    @router.get("/imports/{number}/games")
+    def imported(number: Id, voice: Spoken, after: Id | None = None) -> Document:
+        """Its games, in the order that they came."""
+        return page(games.members(library, number, after or 0), voice)
+
+    @router.get("/library")
+    def entries(
+        kind: Annotated[list[Kind], Query()], voice: Spoken, search: Name = "",
+        before: Id | None = None,
+    ) -> Document:  # fmt: skip
+        """The newest entries of these kinds, from `before` that id."""
+        if "bot" in kind:
+            shelf.refresh()
+        return page(library.entries(sorted(set(kind)), search, before), voice)
+
+    @router.get("/library/{number}/file")
+    def file(number: Id, voice: Spoken, format: Format | None = None) -> Response:
+        """By default in the format that is usual for it."""
+        return _file(library, shelf, library.entry(number), format, voice)
+
+    @router.put("/library/{number}")
+    def rename(number: Id, asked: Renaming) -> Document:
+        """An empty name takes the user's own away."""
+        with library.changing(number) as entry:
+            entry.name = asked.name.strip() or None
+        return {}
+
+    @router.delete("/library/{number}")
+    def delete(number: Id) -> Document:
+        """An import takes its games with it, and a bot its file."""
+        with library.transaction():
+            entry = library.entry(number, whole=False)
+            if entry.kind in KINDS and jobs.job(number).summary["state"] == "running":
+                raise KibitzError(phrase("That is still running. Stop it first."))
+            if entry.kind == "bot":
+                with writing(path := library.folder / Path(entry.summary["file"]).name):
+                    path.unlink(missing_ok=True)
+            games.delete_members(library, number)
+            library.delete(number)
+        shelf.refresh()
+        return {}
+
+    return router
+
+
+def _number(job: str) -> int:
+    if not (job.isascii() and job.isdecimal() and len(job) < 18):
+        raise UnknownError(phrase("That is no longer here."))
+    return int(job)
+
+
+def _bot(shelf: Shelf, training: Entry) -> Document:
+    """Its process saves the bot even if the server is killed, so the folder has the last word."""
+    file = training.summary["file"]
+    name = training.summary["state"] != "running" and shelf.name_of(file)
+    return {"model": name, "saved": str(shelf.folder / file)} if name else {}
+
+
+def _file(
+    library: Library, shelf: Shelf, entry: Entry, format: str | None, voice: Voice
+) -> Response:
+    listed, result = entry.listed, entry.body.get("result")
+    if "file" in listed and format in (None, "kibitz") and (bot := shelf.name_of(listed["file"])):
+        return download(listed["file"], shelf.model(bot).save)
+    if entry.kind in _FINDINGS and result and format != "kibitz":
+        format = format or "html"
+        is_empty = entry.kind == "review" and listed["state"] != "done"
+        if not is_empty and (format == "html" or records_in(result, voice)):
+            name = name_of(listed, format, _FINDINGS[entry.kind][format != "html"])
+            return download(name, partial(write_findings, result, voice))
+    if format not in ("html", "kibitz") and (held := _records(library, entry, voice)):
+        name = name_of(listed, format or held[0], "puzzle" if entry.kind == "puzzle" else None)
+        return download(name, partial(write, held[1]))
+    raise KibitzError(phrase("There is nothing to save in that format."))
+
+
+def _records(library: Library, entry: Entry, voice: Voice) -> tuple[str, Iterable[Record]] | None:
+    """Those that it is or holds, after their usual format."""
+    if entry.kind == "import" and (kinds := list((entry.body["result"] or {}).get("kinds", ()))):
+        usual = "jsonl" if kinds[1:] else GAMES[kinds[0]].format
+        return usual, map(analysed, games.latest(library, entry.id))
+    if entry.kind == "puzzle":
+        record = record_from(voice.said(entry.body["miss"]["puzzle"]))
+    elif entry.kind in games.KINDS:
+        record = analysed(entry)
+    else:
+        return None
+    return GAMES[record.game].format, [record]

@@ -1,0 +1,102 @@
+// A review, a report or a scouting on the live page, with the ways on from them.
+
+import { address, forward, go, link } from "../address.js";
+import { coached } from "../coached.js";
+import { action, anchor, fill, h } from "../dom.js";
+import { other } from "../games.js";
+import { Reviewed } from "../reviewed.js";
+import { scouted } from "../scouted.js";
+import { t } from "../words.js";
+import { refreshActivity, running } from "./activity.js";
+import { analyse } from "./analysis.js";
+import { Refusal, create, download, get } from "./api.js";
+import { options, refreshOptions } from "./options.js";
+import { playBot, playFrom } from "./setup.js";
+
+/** A bot stops by itself when it learns no more. */
+export const BOT_MINUTES = 2;
+
+export async function review(request, query = {}, travel = go) {
+  const from = address().path;
+  const { job } = await create("reviews", request);
+  if (from === address().path) travel(`jobs/${job}`, query);
+}
+
+export const reviewInstead = (request) => review(request, {}, forward);
+
+function files({ id, game }, hasRecords, text) {
+  const { format } = options.games[game];
+  const file = (words, suffix) => action(words, () => download(`jobs/${id}/file?format=${suffix}`));
+  return [file(t("Save as a page"), "html"), hasRecords && file(text(format.toUpperCase()), format)];
+}
+
+export function reviewResult(job, signal) {
+  const { result, request, state } = job;
+
+  /** The game may have been deleted, or undone, since. */
+  async function onanalyse(ply) {
+    const moves = result.record.moves.slice(0, ply);
+    const kept = request.entry && (await get(`games/${request.entry}`, signal).catch((error) => (error instanceof Refusal ? null : Promise.reject(error))));
+    if (kept && moves.every((move, at) => move === kept.line.moves[at])) go(`games/${request.entry}`, { ply });
+    else await analyse(result.record, ply);
+  }
+
+  const saving = state === "done" && h("div.actions.centred", {}, files(job, true, (format) => t("Save as {format}", { format })));
+  return h("div.stack", {}, new Reviewed(result, { onretry: playFrom, onanalyse }).element, saving);
+}
+
+const botOf = ({ game, request }) => options.models.findLast((card) => card.game === game && request.filters.player.includes(card.person));
+
+/** The player's bot, its training, or a button that begins that. */
+function botOffer(job, signal) {
+  const [place, { upload, imported, filters }] = [h("span"), job.request];
+  const trainingOf = () => running.find(({ kind, player }) => kind === "training" && filters.player.includes(player));
+  let training = trainingOf();
+
+  async function train() {
+    await create("trainings", { upload, imported, game: job.game, player: filters.player, minutes: BOT_MINUTES });
+    await refreshActivity();
+  }
+
+  function draw() {
+    const bot = botOf(job);
+    fill(place, training ? anchor(t("The bot is being trained…"), link(`jobs/${training.id}`))
+      : bot ? action(t("Play the bot of {player}", { player: job.player }), () => playBot(bot.name))
+      : action(t("Make a bot of {player}", { player: job.player }), train));
+  }
+
+  addEventListener("activity", async () => {
+    if (training?.id === trainingOf()?.id) return;
+    training = trainingOf();
+    await refreshOptions(signal);
+    draw();
+  }, { signal });
+  draw();
+  return place;
+}
+
+export function coachingResult(job, signal) {
+  const { player, puzzles } = job.result;
+  return coached(job.result, {
+    more: h("div.actions", {},
+      puzzles.length > 0 && anchor(t("Solve the puzzles"), link("puzzles", { player }), { class: "button primary" }),
+      botOffer(job, signal), files(job, puzzles.length > 0, (format) => t("Download the puzzles ({format})", { format }))),
+    forExample: ({ position, move }) => h("div.actions", {},
+      action(t("Try again"), () => playFrom(position, move.colour)), action(t("Analyse"), () => analyse(position))),
+    forPuzzle: (index) => h("div.actions", {}, anchor(t("Try it"), link(`puzzles/${puzzles[index]}`, { player }))),
+  });
+}
+
+export function scoutingResult(job, signal) {
+  const { start, sides } = job.result;
+  const hasTraps = sides.some(({ traps }) => traps.length);
+  return scouted(job.result, {
+    more: [
+      h("div.actions", {}, botOffer(job, signal), files(job, hasTraps, (format) => t("Download the traps ({format})", { format }))),
+      h("p.note", {}, t("You spar with their bot once there is one, and until then with your usual opponent.")),
+    ],
+    forLine: (moves, colour) => h("div.actions", {},
+      action(t("Spar from here"), () => playFrom({ ...start, moves }, other(colour), botOf(job)?.name)),
+      action(t("Analyse"), () => analyse({ ...start, moves }))),
+  });
+}

@@ -1,0 +1,49 @@
+// An import: what was read, what can be made of it, and its games.
+
+import { address, link } from "../address.js";
+import { action, anchor, fill, h } from "../dom.js";
+import { gameName } from "../games.js";
+import { games, listed, sentences, t, tn } from "../words.js";
+import { get } from "./api.js";
+import { choicesForm } from "./choices.js";
+import { entryRow, titleOf } from "./entries.js";
+import { review, reviewInstead } from "./findings.js";
+
+function whatWasRead({ games: count, kinds, repeats, skipped, problems, passed_files: passed, warning }) {
+  const names = Object.keys(kinds);
+  const kind = listed(names.map((game) => (names.length > 1 ? `${gameName(game)} ${kinds[game]}` : gameName(game))));
+  const place = ({ file, game, line }) => listed([file, game && t("game {number}", { number: game }), line && t("line {number}", { number: line })]);
+  const faults = [...problems, ...passed];
+  return [
+    h("p", {}, sentences([
+      count && t("Read {games} ({kind}).", { games: games(count), kind }),
+      repeats && tn("{count} repeat was left out.", "{count} repeats were left out.", repeats),
+      skipped && tn("{count} game could not be read.", "{count} games could not be read.", skipped),
+    ])),
+    h("p.blunder", {}, warning),
+    faults.length > 0 && h("details", { open: faults.length <= 5 || !count }, h("summary", {}, t("What was left out, and why ({count})", { count: faults.length })),
+      h("ul.note.faults", {}, faults.map((each) => h("li", {}, `${place(each)}: ${each.reason}`)))),
+  ];
+}
+
+export async function importResult(job, signal) {
+  const { id, result, state } = job;
+  if (state === "running" || !result.kinds) return null;
+  const [list, { after, fresh }] = [h("div.stack"), address().query];
+
+  async function draw() {
+    const found = await get(`imports/${id}/games${after ? `?after=${encodeURIComponent(after)}` : ""}`, signal);
+    fill(list,
+      h("ul.entries", {}, found.entries.map((entry) => entryRow(entry, draw, action(t("Review"), () => review({ entry: entry.id }))))),
+      h("div.actions", {}, found.has_more && anchor(t("More"), link(`jobs/${id}`, { after: found.entries.at(-1).id }))));
+    return found.entries;
+  }
+
+  const [first] = await draw();
+  // One clean game has been brought to be reviewed, unless its rules must be chosen first.
+  const isLone = fresh && result.games === 1 && !result.problems.length && !result.passed_files.length && !result.unruled;
+  if (isLone) return void (await reviewInstead({ entry: first.id }));
+  return h("div.stack", {},
+    h("section.panel", {}, h("h2", {}, titleOf(job)), whatWasRead(result)),
+    result.games > 0 && [!after && choicesForm(job, signal), h("section.panel", {}, h("h3", {}, t("Its games")), list)]);
+}

@@ -1,0 +1,57 @@
+// Follows a job, and shows what it has made.
+
+import { action, fill, h } from "../dom.js";
+import { percent, t } from "../words.js";
+import { progressBar, stopButton } from "./activity.js";
+import { create, get, pause } from "./api.js";
+import { titleOf } from "./entries.js";
+import { coachingResult, reviewResult, scoutingResult } from "./findings.js";
+import { importResult } from "./imported.js";
+import { refreshOptions } from "./options.js";
+import { trainingResult } from "./training.js";
+
+const EVERY = 400;
+const RESULTS = { import: importResult, review: reviewResult, coaching: coachingResult, scouting: scoutingResult, training: trainingResult };
+
+function stageOf({ kind, progress, games, result }) {
+  if (kind === "import") return games ? t("Reading: {count} so far", { count: games.toLocaleString("en") }) : (result?.news ?? t("Reading the games…"));
+  if (kind !== "training") return percent(progress);
+  return !result.points.length ? t("Reading the games…") : progress < 1 ? t("Training…") : t("Saving and scoring…");
+}
+
+export async function jobView({ id, signal }) {
+  const [bar, meter, result] = [h("div"), h("div.actions.meter"), h("div")];
+  let [barShows, resultShows] = ["", ""];
+
+  function barOf(job) {
+    const { kind, state, error } = job;
+    const goOn = async () => (await create(`jobs/${id}`, null, signal), follow(await get(`jobs/${id}`, signal)), null);
+    if (state === "running") return [h("h2", {}, titleOf(job)), h("div.actions", {}, meter, stopButton(job))];
+    if (kind === "training") return error && h("p.status.blunder", { role: "status" }, error);
+    return state !== "done" && h("div.actions", {},
+      h("p.status.blunder", { role: "status" }, error ?? t("Partial: it was stopped before the end.")),
+      action(error ? t("Try again") : t("Continue"), goOn, { class: "primary" }));
+  }
+
+  /** Only what has changed is drawn again, so that the user keeps their place. */
+  async function draw(job) {
+    const [barNow, resultNow] = [[job.state, job.is_stopping], [job.state, !job.result, job.result?.points?.length]].map(String);
+    if (resultNow !== resultShows) fill(result, job.result && (await RESULTS[job.kind](job, signal)));
+    if (barNow !== barShows) fill(bar, barOf(job) && h("section.panel", {}, barOf(job)));
+    if (job.state === "running") fill(meter, progressBar(job), h("span.note", {}, stageOf(job)));
+    [barShows, resultShows] = [barNow, resultNow];
+  }
+
+  async function follow(job) {
+    for (await draw(job); job.state === "running"; await draw(job)) {
+      await pause(EVERY, signal);
+      job = await get(`jobs/${id}`, signal);
+      if (job.state !== "running") await refreshOptions(signal);
+    }
+  }
+
+  const first = await get(`jobs/${id}`, signal);
+  await draw(first);
+  follow(first);
+  return h(`div.stack${["import", "training"].includes(first.kind) ? ".narrow" : ""}`, {}, bar, result);
+}

@@ -1,0 +1,64 @@
+// Draws the view that the address names. A view keeps nothing: its state is the server's.
+
+import { address } from "../address.js";
+import { anchor, fill, h, stored } from "../dom.js";
+import { t } from "../words.js";
+import { watchActivity } from "./activity.js";
+import { analysisView } from "./analysis.js";
+import { Refusal, complain, create, newest } from "./api.js";
+import { editorView } from "./editor.js";
+import { drawHeader } from "./header.js";
+import { homeView } from "./home.js";
+import { jobView } from "./job.js";
+import { libraryView } from "./library.js";
+import { refreshOptions } from "./options.js";
+import { playView } from "./play.js";
+import { puzzleView } from "./puzzles.js";
+import { setupView } from "./setup.js";
+
+/** Each takes the address, and a `signal` that ends when it is left. It gives nothing if it sends the user on. */
+const VIEWS = { play: playView, new: setupView, games: analysisView, board: editorView, jobs: jobView, puzzles: puzzleView, library: libraryView };
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const nextView = newest();
+
+async function open() {
+  const [signal, place] = [nextView(), address()];
+  const view = Object.hasOwn(VIEWS, place.view) ? VIEWS[place.view] : homeView;
+  // The view that is being left answers no more.
+  main.inert = true;
+  try {
+    await refreshOptions(signal);
+    drawHeader(place.view);
+    const element = await view({ ...place, id: encodeURIComponent(place.id ?? ""), signal });
+    if (!element || signal.aborted) return;
+    fill(main, element);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    fill(main, h("section.panel.narrow", {}, h("p.status", {}, error.message), h("div.actions", {}, anchor(t("Library"), "#library"))));
+  }
+  main.inert = false;
+}
+
+/** The first release kept its one game in the browser. It stays there until the library has it. */
+async function takeInKeptGame() {
+  const kept = stored("game");
+  const { setup, moves, given = 0, clocks, result, offer } = kept.get() ?? {};
+  if (!setup) return;
+  await create("played", { setup, moves, given, clocks, result, offer });
+  kept.set(null);
+}
+
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason?.name === "AbortError") event.preventDefault();
+  else complain(event.reason?.message ?? String(event.reason));
+  if (event.reason instanceof Refusal) event.preventDefault();
+});
+addEventListener("hashchange", () => (complain(null), scrollTo(0, 0), open()));
+addEventListener("voice", open);
+
+// The cookie has the token now, so it need not stay in sight.
+history.replaceState(null, "", `/${location.hash}`);
+await takeInKeptGame().catch((error) => complain(error.message));
+open();
+watchActivity();

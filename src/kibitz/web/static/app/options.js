@@ -1,0 +1,17 @@
+// What the server offers: games, models, and the page's words.
+
+import { pictures } from "../pieces.js";
+import { speak } from "../words.js";
+import { get } from "./api.js";
+
+/** @type {any} */
+export const options = {};
+
+/** @param {AbortSignal} [signal] */
+export async function refreshOptions(signal) {
+  Object.assign(options, await get("options", signal));
+  Object.assign(pictures, options.pieces);
+  speak(options);
+}
+
+export const cardOf = (model) => options.models.find(({ name }) => name === model);

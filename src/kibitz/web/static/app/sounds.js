@@ -1,0 +1,23 @@
+// The knock of a piece on the board. It is made here, so there is no file to load.
+
+import { stored } from "../dom.js";
+
+export const muted = stored("muted");
+const SECONDS = 0.09;
+/** @type {AudioContext | undefined} */
+let context;
+
+/** A capture is lower. */
+export function knock(before, after) {
+  // Until the user has touched the page, a browser would save the sounds up.
+  if (muted.get() || !navigator.userActivation.hasBeenActive) return;
+  context ??= new AudioContext();
+  const isCapture = Object.keys(after.pieces).length < Object.keys(before.pieces).length;
+  const [now, pitch] = [context.currentTime, isCapture ? 380 : 620];
+  const [tone, volume] = [new OscillatorNode(context, { type: "triangle" }), new GainNode(context)];
+  tone.frequency.setValueAtTime(pitch, now).exponentialRampToValueAtTime(pitch / 3, now + SECONDS);
+  volume.gain.setValueAtTime(0.4, now).exponentialRampToValueAtTime(0.001, now + SECONDS);
+  tone.connect(volume).connect(context.destination);
+  tone.start();
+  tone.stop(now + SECONDS);
+}
