@@ -106,7 +106,7 @@ def visit(page, address):
 
 
 def square(page, name):
-    return page.locator(f'[data-square="{name}"]')
+    return page.locator(f'main:not([inert]) [data-square="{name}"]')
 
 
 def click(page, *names):

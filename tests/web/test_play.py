@@ -51,8 +51,8 @@ def test_the_game_that_the_first_release_kept_is_taken_in_once(page):
         assert clocks(page)[0] == 302 and 100 < clocks(page)[1] <= 124
     assert len(page.server.listed("played")) == 1
     assert json.loads(page.evaluate("localStorage.getItem('kibitz.game')")) is None
-    click(page, "a1")
-    expect(moves(page)).to_have_count(5)
+    assert page.server.api("played/1", {"revision": 0, "action": "move", "move": "a1"})["can_undo"]
+    assert page.server.api("played/1", {"revision": 1, "action": "think"})["pace"] > 0
 
 
 def test_a_game_survives_a_killed_server_and_its_clock_waits(process, open_page):

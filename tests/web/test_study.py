@@ -27,8 +27,11 @@ from kibitz.analysis import coaching
 from kibitz.web import work
 
 RECORD = f'[White "{HOSTILE}"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 {{ {HOSTILE} }} 4. Qxf7# 1-0'
-#: White misses Qd8+ Rxd8 Rxd8#.
-MATE_IN_TWO = '[White "Pupil"]\n[FEN "r5k1/5ppp/8/8/1q6/8/3Q1PPP/3R2K1 w - - 0 1"]\n\n1. Qe3 h6 *'
+#: White misses Qxb4, and then Qd8+ Rxd8 Rxd8#.
+HANGING, MATE_IN_TWO = (
+    f'[White "Pupil"]\n[FEN "r5k1/5ppp/{queen}/8/3Q1PPP/3R2K1 w - - 0 1"]\n\n1. Qe3 h6 *'
+    for queen in ("8/8/1q6", "q7/8/8")
+)
 
 
 def test_a_pasted_record_is_reviewed_saved_and_tried_again(page, tmp_path):
@@ -115,7 +118,7 @@ def test_a_stopped_report_goes_on_without_judging_a_game_twice(page, monkeypatch
 
 
 def test_a_puzzle_is_missed_explained_solved_and_comes_back(page):
-    paste(page, MATE_IN_TWO + "\n\n" + MISSED.format("One").replace("Pupil", "Other"))
+    paste(page, HANGING + "\n\n" + MISSED.format("One").replace("Pupil", "Other"))
     page.get_by_label("Pupil").check()
     press(page, "Report, puzzles and a bot")
     expect(trouble(page)).to_contain_text("A bot needs 10 different games, and Pupil has 1.")
@@ -136,7 +139,7 @@ def test_a_puzzle_is_missed_explained_solved_and_comes_back(page):
 
 
 def test_a_puzzle_of_two_moves_has_a_reply(page):
-    paste(page, MATE_IN_TWO.replace("1q6", "q7").replace("Qe3", "Ra1") + "\n\n1. e4 *")
+    paste(page, MATE_IN_TWO + "\n\n1. e4 *")
     page.get_by_label("Pupil").check()
     press(page, "Report and puzzles")
     press(page, "Try it")

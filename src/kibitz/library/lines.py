@@ -11,9 +11,10 @@ from typing import TypeVar
 from kibitz.library.games import record_in
 from kibitz.library.store import Entry
 from kibitz.records.record import Record
-from kibitz.records.tree import Variation
+from kibitz.records.tree import FIGURES, Variation
 
 Line = TypeVar("Line", Record, Variation)
+_BY_MOVE = (*FIGURES, "comments")
 
 
 def analysed(entry: Entry) -> Record:
@@ -57,5 +58,9 @@ def _grafted(line: Line, before: int, moves: list[str]) -> Line:
         if (each.ply, each.moves[:1]) == (ply, rest[:1]):
             variations[at] = _grafted(each, ply - 1, rest)
             return replace(line, variations=variations)
+    if isinstance(line, Variation) and shared == len(line.moves) and not line.ending:
+        notes = {name: own + [None] * len(rest) for name in _BY_MOVE if (own := getattr(line, name))}
+        marks = line.marks and line.marks + [[] for _ in rest]
+        return replace(line, moves=moves, marks=marks, **notes)
     variations.append(Variation(ply=ply, moves=rest))
     return replace(line, variations=sorted(variations, key=lambda each: each.ply))

@@ -105,12 +105,13 @@ def _thought(shelf: Shelf, played: Played) -> Document:
     began, (player, turn) = monotonic(), opponent_for(shelf, _question(shelf, played))
     accepts = played.offer == played.side and player.accepts_draw(turn)
     found = player.think(turn, np.random.default_rng())
+    pace = 0 if accepts else float(found.seconds)
     return {
         "move": turn.board.text(found.move),
         "accepts": bool(accepts),
         "resigns": bool(found.resigns),
         "offers_draw": bool(found.offers_draw),
-        "seconds": max(float(found.seconds), monotonic() - began),
+        "seconds": max(pace, monotonic() - began),
     }
 
 

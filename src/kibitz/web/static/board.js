@@ -5,7 +5,7 @@ import { GAMES, colourOf, pieceName } from "./games.js";
 import { Geometry } from "./geometry.js";
 import { drawPiece } from "./pieces.js";
 import { promotionChooser } from "./promotion.js";
-import { t } from "./words.js";
+import { listed, t } from "./words.js";
 
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
@@ -127,7 +127,7 @@ export class Board {
     };
     const keyboard = this.onmove && {
       role: "gridcell", tabindex: name === this.cursor ? 0 : -1,
-      "aria-label": words.filter(Boolean).join(", "), "aria-selected": String(states.selected),
+      "aria-label": listed(words), "aria-selected": String(states.selected),
     };
     return svg(
       ["g.cell", ...Object.keys(states).filter((state) => states[state])].join("."),

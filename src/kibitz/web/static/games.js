@@ -86,6 +86,9 @@ export function colourOf(game, piece) {
 export const pieceName = (game, piece) =>
   t("{colour} {piece}", { colour: tc(game, colourOf(game, piece)), piece: tc(game, GAMES[game].names[piece.toUpperCase()]) });
 
+/** As the game's players count them. */
+export const movesIn = (game, plies) => (GAMES[game].pairsMoves ? Math.ceil(plies / 2) : plies);
+
 /** "12." or "12…" where moves are paired. `opening` has the `turn` and `number` of the first ply. */
 export function moveNumber(game, opening, ply) {
   if (!GAMES[game].pairsMoves) return `${opening.number + ply - 1}.`;

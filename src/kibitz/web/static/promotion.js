@@ -3,7 +3,7 @@
 import { button, h, svg } from "./dom.js";
 import { GAMES, colourOf, pieceName } from "./games.js";
 import { drawPiece } from "./pieces.js";
-import { t } from "./words.js";
+import { tc } from "./words.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -26,5 +26,5 @@ export function promotionChooser(game, piece, moves, close) {
 
   setTimeout(() => choices[0].focus({ preventScroll: true }));
   const onpointerdown = (event) => event.target === event.currentTarget && close(null);
-  return h("div.promotion", { role: "dialog", "aria-label": t("Promotion"), onkeydown, onpointerdown }, choices);
+  return h("div.promotion", { role: "dialog", "aria-label": tc(game, "Promotion"), onkeydown, onpointerdown }, choices);
 }

@@ -1,4 +1,4 @@
-// The jobs that are running, whoever started them, under the tabs of every view.
+// The jobs that are running, whoever started them, in a corner of every view.
 
 import { address } from "../address.js";
 import { action, fill, h } from "../dom.js";

@@ -2,8 +2,8 @@
 
 import { link } from "../address.js";
 import { action, h } from "../dom.js";
-import { GAMES, gameName, other } from "../games.js";
-import { games, later, listed, moment, t, tc, tn } from "../words.js";
+import { GAMES, gameName, movesIn, other } from "../games.js";
+import { games, later, listed, moment, sideName, t, tc, tn } from "../words.js";
 import { download, put, remove } from "./api.js";
 import { confirmed, typedName } from "./dialogs.js";
 import { playBot } from "./setup.js";
@@ -32,11 +32,11 @@ export const addressOf = ({ kind, id, model }) => (kind === "bot" ? link("new", 
 
 function detailsOf(entry) {
   const { game, winner, state, plies, due, attempts } = entry;
-  const result = winner && (winner === "draw" ? "½–½" : winner === GAMES[game].first ? "1–0" : "0–1");
+  const result = winner && (winner === "draw" ? t("drawn") : t("{side} won", { side: sideName(game, winner) }));
   const progress = entry.kind === "puzzle" && (!attempts ? t("new") : due ? t("comes back {time}", { time: moment(due) }) : t("solved"));
   return listed([
     game && gameName(game), entry.kind === "bot" && entry.player, entry.games && games(entry.games), result, entry.is_over === false && t("unfinished"),
-    plies && tn("{count} ply", "{count} plies", plies), entry.opening, entry.event, entry.difficulty && tc(game, entry.difficulty), progress,
+    plies && tn("{count} move", "{count} moves", movesIn(game, plies)), entry.opening, entry.event, entry.difficulty && tc(game, entry.difficulty), progress,
     entry.date ?? moment(entry.added), STATES[state] && t(STATES[state]),
   ]);
 }

@@ -1,7 +1,7 @@
 // The tabs, and the settings that a browser keeps for itself.
 
 import { button, h, refill, stored } from "../dom.js";
-import { t, voice } from "../words.js";
+import { t, tc, voice } from "../words.js";
 import { muted } from "./sounds.js";
 
 const root = document.documentElement;
@@ -20,7 +20,7 @@ function changeLanguage() {
 
 /** @param {string} view */
 export function drawHeader(view) {
-  const tabs = [[t("Study"), "", "jobs"], [t("Play"), "play", "new"], [t("Puzzles"), "puzzles"], [t("Board"), "board", "games"], [t("Library"), "library"]];
+  const tabs = [[t("Study"), "", "jobs"], [t("Play"), "play", "new"], [t("Puzzles"), "puzzles"], [tc("tab", "Board"), "board", "games"], [t("Library"), "library"]];
   const setting = (sign, name, onclick, more = {}) => button(sign, onclick, { title: name, "aria-label": name, ...more });
   refill(document.querySelector("header"),
     h("h1", {}, h("img", { src: "icon.svg", alt: "" }), "kibitz"),

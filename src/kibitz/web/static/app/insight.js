@@ -2,15 +2,15 @@
 
 import { lineChart, winBar } from "../charts.js";
 import { button, fill, h, svg } from "../dom.js";
-import { GAMES } from "../games.js";
+import { GAMES, movesIn } from "../games.js";
 import { percent, sideName, t } from "../words.js";
 import { post } from "./api.js";
 import { cardOf } from "./options.js";
 
 const SHOWN = 5;
 
-function verdict({ score, mate }) {
-  const moves = Math.ceil(Math.abs(mate) / 2);
+function verdict(game, { score, mate }) {
+  const moves = movesIn(game, Math.abs(mate));
   return mate === null ? percent(score) : mate > 0 ? t("wins in {moves}", { moves }) : t("loses in {moves}", { moves });
 }
 
@@ -53,7 +53,7 @@ export async function showInsight(place, board, state, { rating, ...position }, 
       winBar(game, turn, found.lines[0].score),
       h("h3", {}, t("Best lines, with {side}'s chances", { side: sideName(game, turn) })),
       found.lines.map((line) =>
-        h("p.line", {}, h("b", {}, verdict(line)), line.notations.map((each, at) => [offered(each, line.moves.slice(0, at + 1)), " "]))));
+        h("p.line", {}, h("b", {}, verdict(game, line)), line.notations.map((each, at) => [offered(each, line.moves.slice(0, at + 1)), " "]))));
   }
 
   fill(place, !state.outcome && [lines, likely, ratings]);

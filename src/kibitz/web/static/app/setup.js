@@ -84,7 +84,7 @@ export function setupView({ query }) {
       setup.strength === "rating" && field(hasRanks ? t("Rating or rank") : t("Rating"),
         h("input", { ...rating, required: true, value: setup.rating, oninput: (event) => (setup.rating = typedRating(event.target.value)) })),
       choice(t("You play"), "side", [[first, tc(game, "{side} (first)", { side: sideName(game, first) })], [other(first), sideName(game, other(first))]]),
-      handicaps.length > 0 && choice(t("White's handicap"), "start", [["", t("None")], ...handicaps], (value) => ({ start: value || null })),
+      handicaps.length > 0 && choice(t("White's handicap"), "start", [["", tc("handicap", "None")], ...handicaps], (value) => ({ start: value || null })),
       hasPoints && choice(t("Rules"), "rules", rules.map((name) => [name, rulesName(name)])),
       hasPoints && choice(t("Board size"), "size", [...new Set([9, 13, 15, 19, 20, card.size])].map((size) => [size, `${size} × ${size}`]), (value) => ({ size: Number(value) })),
       choice(t("Clock"), "clock", [["", t("None")], ...clocks]),

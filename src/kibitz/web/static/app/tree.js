@@ -22,7 +22,7 @@ export function treeOf({ line: main, opening, intro }, go) {
     const variations = (at) => branches(line.ply + at).map((each) => h("div.variation", {}, drawn(each, nodes[at])));
     const moves = line.notations.map((notation, at) => {
       const number = moveNumber(game, opening, line.ply + at);
-      const isNumbered = !GAMES[game].pairsMoves || number.endsWith(".") || !at || branches(line.ply + at - 1).length;
+      const isNumbered = !GAMES[game].pairsMoves || number.endsWith(".") || !at || branches(line.ply + at - 1).length > 0;
       buttons.set(nodes[at + 1], button([isNumbered && h("span.note", {}, `${number} `), notation], () => go(nodes[at + 1]), { tabindex: -1 }));
       return [buttons.get(nodes[at + 1]), variations(at)];
     });
