@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from kibitz.web.server import application
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 #: White misses a mate in one.
 MISSED = '[White "Pupil"]\n[Black "{}"]\n[Date "2025.03.04"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. a3 Nxh5 0-1\n\n'

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import torch
 from helpers import write_games
+from kibitz.web.jobs import Job
 from packaging.specifiers import SpecifierSet
 
 from kibitz.errors import KibitzError
@@ -17,7 +18,6 @@ from kibitz.protocols.hosts.process import Process
 from kibitz.training import ranks
 from kibitz.training.devices import choose_device
 from kibitz.web import trainer
-from kibitz.web.jobs import Job
 
 ROOT = Path(__file__).parent.parent
 

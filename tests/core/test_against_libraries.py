@@ -10,7 +10,10 @@ from helpers import legal_texts
 
 from kibitz._core import Board
 from kibitz.games.gomoku import point_code, point_of
+from kibitz.games.rows import foul_at
 from kibitz.games.shogi_board import HANDICAPS
+
+FOULS = {1: "a double three", 2: "a double four", 3: "an overline"}
 
 
 def chess_ending(board):
@@ -100,9 +103,10 @@ def test_every_forbidden_point(seed):
         ]
         legal = set(ours.legal_moves())
         for code in set(region) - set(ours.history):
-            assert (code not in legal) == bool(renju.get_foul_type(grid, *point_of(code))), (
-                ours.position()
-            )
+            column, row = point_of(code)
+            foul = renju.get_foul_type(grid, column, row)
+            assert (code not in legal) == bool(foul), ours.position()
+            assert not foul or foul_at(ours, (column, 14 - row)) == FOULS[foul], ours.position()
             fouls += code not in legal
         ours.play(rng.choice(sorted(legal.intersection(region))))
         if ours.outcome():

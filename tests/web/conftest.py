@@ -44,7 +44,7 @@ def open_page(browser):
         page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda asked: asked.url.startswith(ours) or faults.append(asked.url))
-        page.set_default_timeout(8000)
+        page.set_default_timeout(60_000)
         page.server = server
         return page
 

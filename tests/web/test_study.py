@@ -223,3 +223,11 @@ def test_a_player_is_reviewed_in_their_own_game(server, tmp_path, source):
     assert (report["game"], report["result"]["games"]) == ("shogi", 1)
     status, answer = server.ask("/api/coachings", asked | {"player": "Anne"})
     assert (status, answer["error"]) == (400, "There are no such games of Anne here.")
+
+
+def test_a_game_that_names_no_rules_is_reviewed_under_those_chosen(page):
+    paste(page, "(;GM[4]SZ[15];B[hh];W[hi];B[ii])")
+    page.get_by_label("Rules, where a record names none").select_option("renju")
+    press(page, "Review")
+    expect(page.get_by_text("Worth studying first")).to_be_visible()
+    expect(page.locator(".verdict")).to_contain_text("Renju")

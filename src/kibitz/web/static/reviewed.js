@@ -4,7 +4,7 @@ import { address, remember } from "./address.js";
 import { Board } from "./board.js";
 import { gameGraph } from "./charts.js";
 import { action, bringIntoView, button, fill, h, refill, table } from "./dom.js";
-import { GAMES, moveNumber, other } from "./games.js";
+import { GAMES, moveNumber, other, rulesName } from "./games.js";
 import { steps } from "./lesson.js";
 import { MoveList, SIGNS } from "./moves.js";
 import { letteringButton } from "./pieces.js";
@@ -89,7 +89,7 @@ export class Reviewed {
     const comments = [ply ? record.comments?.[ply - 1] : record.intro, ply === notations.length && record.outro];
     const invitation = moves.length ? t("Pick a move, or a point on the graph.") : t("Not judged yet.");
     refill(this.verdict,
-      move ? this.explained(move) : [h("p.note", {}, listed([record.event, record.date])), h("p.note", {}, invitation)],
+      move ? this.explained(move) : [h("p.note", {}, listed([record.event, record.date, record.rules && rulesName(record.rules)])), h("p.note", {}, invitation)],
       comments.map((comment) => comment && h("p.note.comment", {}, comment)),
     );
   }

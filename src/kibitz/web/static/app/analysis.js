@@ -94,7 +94,6 @@ class Analysis {
     const isMain = moves.every((move, at) => move === line.moves[at]);
     remember({ ply: isMain && moves.length, moves: !isMain && moves.join(" ") });
     for (const [node, each] of this.tree.buttons) each.ariaCurrent = node === this.node ? "true" : "false";
-    centre(this.list, this.tree.buttons.get(this.node));
     fill(this.insight);
     // Until the new position has come, the old one takes no move.
     this.board.legal = [];
@@ -102,6 +101,7 @@ class Analysis {
     this.board.show(state, this.near, Object.keys(state.legal));
     [other(this.near), this.near].forEach((colour, index) => fill(this.stage.bars[index], playerBar(game, colour, playerName(players[colour]))));
     fill(this.comment, comment);
+    centre(this.list, this.tree.buttons.get(this.node));
     refill(this.actions, this.buttons(state, isMain));
     showInsight(this.insight, this.board, state, { ...this.position, rating: this.rating }, signal, (more) => this.add([...moves, ...more]));
   }

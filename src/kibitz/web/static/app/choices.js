@@ -1,6 +1,6 @@
 // Whose games in an import to study, and what to make of them.
 
-import { go } from "../address.js";
+import { address, go, remember } from "../address.js";
 import { action, field, fill, form, h, select } from "../dom.js";
 import { GAMES, gameName, rulesName, typedRating } from "../games.js";
 import { games, t } from "../words.js";
@@ -44,11 +44,11 @@ export function choicesForm({ id, request, result }, signal) {
     const own = Object.keys(result.kinds).filter(countOf).sort((a, b) => countOf(b) - countOf(a));
     game = chosen ?? own[0];
     const unruled = result.unruled && GAMES[game].hasPoints ? options.games[game].rules : [];
-    [rules, base] = [unruled[0] ?? "", ticked.size || countOf(game) < FEW_GAMES ? game : ""];
+    [rules, base] = [unruled.find((name) => name === address().query.rules) ?? unruled[0] ?? "", ticked.size || countOf(game) < FEW_GAMES ? game : ""];
     const bases = options.models.filter((card) => card.game === game && !card.is_evaluator).map(({ name, title }) => [name, name === game ? t("The bundled model") : (title ?? name)]);
     fill(kinds,
       Object.keys(result.kinds).length > 1 && field(t("Game"), select(own.map((kind) => [kind, `${gameName(kind)} (${countOf(kind)})`]), game, drawKinds)),
-      unruled.length > 0 && field(t("Rules, where a record names none"), select(unruled.map((name) => [name, rulesName(name)]), rules, (value) => (rules = value))));
+      unruled.length > 0 && field(t("Rules, where a record names none"), select(unruled.map((name) => [name, rulesName(name)]), rules, (value) => remember({ rules: (rules = value) }))));
     fill(model, field(t("Start from"), select([...(ticked.size ? [] : [["", t("Nothing")]]), ...bases], base, (value) => (base = value))));
   }
 

@@ -1,13 +1,14 @@
 // An import: what was read, what can be made of it, and its games.
 
-import { address, link } from "../address.js";
-import { action, anchor, fill, h } from "../dom.js";
+import { address, go } from "../address.js";
+import { action, fill, h } from "../dom.js";
 import { gameName } from "../games.js";
 import { games, listed, sentences, t, tn } from "../words.js";
 import { get } from "./api.js";
 import { choicesForm } from "./choices.js";
 import { entryRow, titleOf } from "./entries.js";
 import { review, reviewInstead } from "./findings.js";
+import { options } from "./options.js";
 
 function whatWasRead({ games: count, kinds, repeats, skipped, problems, passed_files: passed, warning }) {
   const names = Object.keys(kinds);
@@ -31,11 +32,14 @@ export async function importResult(job, signal) {
   if (state === "running" || !result.kinds) return null;
   const [list, { after, fresh }] = [h("div.stack"), address().query];
 
+  const rulesFor = ({ game }) => options.games[game].rules.find((name) => name === address().query.rules);
+  const more = (last) => action(t("More"), () => go(`jobs/${id}`, { after: last.id, rules: address().query.rules }));
+
   async function draw() {
     const found = await get(`imports/${id}/games${after ? `?after=${encodeURIComponent(after)}` : ""}`, signal);
     fill(list,
-      h("ul.entries", {}, found.entries.map((entry) => entryRow(entry, draw, action(t("Review"), () => review({ entry: entry.id }))))),
-      h("div.actions", {}, found.has_more && anchor(t("More"), link(`jobs/${id}`, { after: found.entries.at(-1).id }))));
+      h("ul.entries", {}, found.entries.map((entry) => entryRow(entry, draw, action(t("Review"), () => review({ entry: entry.id, rules: rulesFor(entry) }))))),
+      h("div.actions", {}, found.has_more && more(found.entries.at(-1))));
     return found.entries;
   }
 
