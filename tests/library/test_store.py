@@ -74,7 +74,8 @@ def test_a_missed_puzzle_comes_back_at_ever_longer_intervals(library, monkeypatc
 
     waits = []
     for number, is_solved in enumerate([True, True, True, False, True], 2):
-        assert (later := puzzles.queue(library, "Ann"))["next"] is None
+        later = puzzles.queue(library, "Ann")
+        assert later["next"] is None
         waits.append(datetime.fromisoformat(later["due"]) - time)
         time += waits[-1]
         assert puzzles.queue(library, "Ann") == {"next": missed, "waiting": 1, "due": None}

@@ -59,9 +59,8 @@ def _grafted(line: Line, before: int, moves: list[str]) -> Line:
             variations[at] = _grafted(each, ply - 1, rest)
             return replace(line, variations=variations)
     if isinstance(line, Variation) and shared == len(line.moves) and not line.ending:
-        notes = {
-            name: own + [None] * len(rest) for name in _BY_MOVE if (own := getattr(line, name))
-        }
+        unknown = [None] * len(rest)
+        notes = {name: own + unknown for name in _BY_MOVE if (own := getattr(line, name))}
         marks = line.marks and line.marks + [[] for _ in rest]
         return replace(line, moves=moves, marks=marks, **notes)
     variations.append(Variation(ply=ply, moves=rest))
