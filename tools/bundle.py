@@ -3,7 +3,7 @@
 uv run tools/bundle.py CORPUS GAME
 uv run tools/bundle.py CORPUS GAME-nnue --rounds N [--go-on]
 
-The chess evaluator's teacher is Debian's `stockfish`, which must be on the PATH.
+The evaluators' teachers are Debian's `stockfish` and `gpsshogi`, which must be on the PATH.
 Each stage's product waits in build/, so that running it again resumes. Empty that to start afresh.
 """
 

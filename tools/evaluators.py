@@ -47,11 +47,13 @@ SCHEDULES = {
         label=partial(teachers.labelled, teachers.stockfish),
     ),
     "shogi": Schedule(
-        ["*"], ["*"], plies=(10, 70), games={None: 6000}, nodes=500, channels=128,
-        samples=8_000_000, epochs=6, teachers="People's moves and results, and its own search.",
+        ["*"], ["*"], plies=(10, 70), games={None: 18_000}, nodes=100, channels=128,
+        samples=8_000_000, epochs=13,
+        teachers="GPS Shogi 0.7.0's evaluation, in people's games and in its own.",
         credit="Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
         "inletsun1/shogi_DB2_crawler, iwate-shogikan/kifu, maetomo12312/hozon1250368, "
         "LoveKapibarasan/python-dlshogi2, LoveKapibarasan/kifs and WandererXII/scalashogi.",
+        label=partial(teachers.labelled, teachers.gps_shogi),
     ),
     "gomoku": Schedule(
         ["gomocup-*"], ["gomocup-*", "human-98980*"], plies=(3, 14),

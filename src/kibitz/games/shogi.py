@@ -88,6 +88,7 @@ SHOGI = Game(
     rules=("standard",),
     usual_rules="standard",
     augmentations=1,
+    scores_swing=True,
     move_limit=512,
     score_scale=600,
     format="kif",
