@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import kibitz
-from kibitz.cli import views
+from kibitz.cli import score_views, views
 
 MATCH_GAMES, MATCH_SEED = 100, 0
 
@@ -48,7 +48,7 @@ def measure(folder: Path, work: Work, output: Path | None, threads: int | None) 
     report, processor_seconds = model.report, processor[-1] - processor[0]
     scores = kibitz.evaluate(model, folder / work.test, filters=work.filters)
     result = kibitz.match(model, "random", games=MATCH_GAMES, seed=MATCH_SEED)
-    print(views.evaluation(f"{model.game}, {report.samples:,} samples", scores.as_dict()))
+    print(score_views.evaluation(f"{model.game}, {report.samples:,} samples", scores.as_dict()))
     print(f"  Against random: {views.match(result)}")
     print(
         f"  Training: {report.seconds:.0f} s, {processor_seconds:.0f} CPU-s, of which "

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 import kibitz
-from kibitz.cli import views
+from kibitz.cli import score_views, views
 from kibitz.games import GAMES
 
 MATCH_GAMES, MATCH_SEED = 100, 0
@@ -31,7 +31,7 @@ def measure(corpus: Path, game: str) -> None:
     for records, filters in TESTS[game].items():
         rating = RATINGS.get(records)
         scores = kibitz.evaluate(game, corpus / game / records, filters=filters, rating=rating)
-        print(views.evaluation(f"{game}/{records}", scores.as_dict()))
+        print(score_views.evaluation(f"{game}/{records}", scores.as_dict()))
     for rules, size in GOMOKU_BOARDS if game == "gomoku" else [(None, None)]:
         result = kibitz.match(
             game, "random", games=MATCH_GAMES, seed=MATCH_SEED, rules=rules, size=size

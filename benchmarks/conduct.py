@@ -16,11 +16,11 @@ import chess
 import numpy as np
 
 import kibitz
+from kibitz.analysis.watching import watched
 from kibitz.data.preparing import as_dataset
 from kibitz.games import GAMES
 from kibitz.play import habits
 from kibitz.play.turn import Limits, Turn
-from kibitz.play.watching import watched
 from kibitz.protocols.players import own_player
 
 CHESS = GAMES["chess"]

@@ -19,8 +19,8 @@ import kibitz
 from kibitz.analysis.strength import estimated_rating
 from kibitz.data.selection import Selection
 from kibitz.model.scores import score
-from kibitz.nets import ARCHITECTURES
 from kibitz.records.table import thinned
+from kibitz.training.architectures import ARCHITECTURES
 from kibitz.training.learner import Learner
 from kibitz.training.recipes import RECIPES
 

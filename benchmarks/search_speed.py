@@ -16,10 +16,10 @@ import torch
 import kibitz
 from kibitz._core import Board
 from kibitz.games import GAMES
-from kibitz.nets import ARCHITECTURES
 from kibitz.nets.contract import input_names
 from kibitz.play.turn import Limits, Turn
 from kibitz.protocols.players import own_player
+from kibitz.training.architectures import ARCHITECTURES
 
 POSITIONS, NODES, REPEATS = 8, 2000, 9
 

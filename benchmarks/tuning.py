@@ -12,7 +12,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import kibitz
 from kibitz.cli import views
-from kibitz.nets import ARCHITECTURES
+from kibitz.training.architectures import ARCHITECTURES
 from kibitz.training.learner import Learner
 from kibitz.training.recipes import RECIPES
 

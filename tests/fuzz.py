@@ -1,26 +1,36 @@
-"""Feeds each reader mutated records for a span of processor time. It is not part of the test run.
+"""Feeds each reader, and the model loader, mutated files for a span of processor time.
 
     uv run python tests/fuzz.py [READER...] [--minutes 10] [--keep FOLDER]
 
 An input is kept if it raises or is slow, or if a game read from it cannot be encoded, or changes
-when it is written and read again. Make each such input a test.
+when it is written and read again. A model must work or be refused. Make each such input a test.
 """
 
 import argparse
 import gzip
 import io
+import itertools
+import json
+import logging
+import lzma
 import random
 import re
+import signal
 import sys
 import tarfile
+import tempfile
 import time
 import traceback
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import cshogi
+import py7zr
 from helpers import CASES, as_packed, random_record
 
+import kibitz
+from kibitz.cli.views import model_card
 from kibitz.data.positions import Positions
 from kibitz.games import GAMES
 from kibitz.inputs.tactics import Tactics
@@ -31,7 +41,8 @@ from kibitz.records.report import Report
 from kibitz.records.stream import Stream
 from kibitz.records.text import encoding_of
 
-SLOW_SECONDS = 2
+SLOW_SECONDS = 4
+RELEASED = Path(__file__).parent / "formats"
 ODD_TEXT = [
     *"\0\n\r\t {}()[]<>\"'\\;:,./*+-=|%$&#０９²½…☗同\ufeff\ufffd\u2028",
     "9" * 30,
@@ -70,7 +81,10 @@ def archives():
         member = tarfile.TarInfo("棋譜" * 60)
         member.size = len(game)
         archive.addfile(member, io.BytesIO(game))
-    return [zipped.getvalue(), tarred.getvalue()[:3072]]
+    with py7zr.SevenZipFile(sevened := io.BytesIO(), "w") as archive:
+        archive.writestr(game, "a")
+    tar = tarred.getvalue()[:3072]
+    return [zipped.getvalue(), tar, sevened.getvalue(), lzma.compress(tar)]
 
 
 PACKINGS = (cshogi.HuffmanCodedPosAndEval, cshogi.PackedSfenValue)
@@ -90,13 +104,17 @@ SEEDS = {
     ],
     "sgf": lambda: cases("*.sgf") + written("gomoku", "sgf"),
     "psq": lambda: cases("*.psq"),
+    "playok": lambda: [
+        b'[Site "PlayOK"]\n[Date "2021.11.07"]\n[Black "a"]\n[White "b"]\n[Result "1-0"]\n'
+        b'[GameType "61,15"]\n[BlackElo "1700"]\n\n1. h8 j7 2. i10 black 3. a12 c3 1-0\n\n'
+    ],
+    "parquet": lambda: [path.read_bytes() for path in (RELEASED / "dataset").iterdir()],
     "rif": lambda: cases("*.rif"),
     "move-text": lambda: cases("*.txt", "*.renju"),
-    "jsonl": lambda: [
-        text for game in ("chess", "shogi", "gomoku") for text in written(game, "jsonl")
-    ],
+    "jsonl": lambda: [text for game in GAMES for text in written(game, "jsonl")],
     "archives": archives,
 }
+TARGETS = [*SEEDS, "model"]
 
 
 def mutated(rng, pool, words):
@@ -136,6 +154,9 @@ def check(data, thoroughly):
     for row, record in enumerate(records_of(table) if thoroughly else ()):
         for _ in Positions(table.slice(row, 1)).in_order(Tactics(GAMES[record.game], record.size)):
             break
+        # Written as PGN, a chess game with this tag would claim to be PlayOK's gomoku.
+        if record.game == "chess" and "GameType" in record.tags:
+            continue
         for writer in formats.WRITERS.values():
             if writer.game in (record.game, None):
                 (again,) = records_of(read(writer.write(record).encode()))
@@ -144,45 +165,111 @@ def check(data, thoroughly):
     return table.num_rows
 
 
-def fuzz(name, minutes, keep, seed):
+def records(name, rng):
+    """Endless inputs, each with its check. Those that can be read are mutated further."""
     seeds = SEEDS[name]()
-    if name not in ("packed", "archives"):
+    if name not in ("packed", "parquet", "archives"):
         seeds += [each.decode(encoding_of(each), "replace").encode() for each in seeds]
     words = sorted({word for each in seeds for word in re.findall(rb"[\w\x80-\xff]+|\S", each)})
-    rng, pool, kinds, runs = random.Random(seed), list(seeds), set(), 0
-    deadline = time.process_time() + 60 * minutes
-    while (began := time.process_time()) < deadline:
-        data, runs = mutated(rng, rng.choice([seeds, pool]), words), runs + 1
+    pool = list(seeds)
+
+    def checked(data):
+        if check(data, rng.random() < 0.25) and len(data) < 4000:
+            pool[:] = [*pool[-500:], data]
+
+    while True:
+        yield mutated(rng, rng.choice([seeds, pool]), words), checked
+
+
+def changed(rng, value):
+    """JSON with one value replaced or one key gone."""
+    keys = list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else []  # fmt: skip
+    if not keys or rng.random() < 0.1:
+        return rng.choice([None, -1, 0, 7, 10**30, 0.5, 1e999, "", "x", True, [], [1], {}, {"a": 1}])  # fmt: skip
+    value, key = value.copy(), rng.choice(keys)
+    value[key] = changed(rng, value[key])
+    if rng.random() < 0.1:
+        del value[key]
+    return value
+
+
+def models(rng):
+    """A change within a member keeps the zip's checksum right, and so gets past it."""
+    seeds = []
+    for path in sorted(RELEASED.glob("*.kibitz")):
+        with zipfile.ZipFile(path) as archive:
+            seeds.append({name: archive.read(name) for name in archive.namelist()})
+    while True:
+        members = dict(rng.choice(seeds))
+        name = rng.choice(["manifest.json", *members])
+        if name.endswith(".json") and rng.random() < 0.8:
+            members[name] = json.dumps(changed(rng, json.loads(members[name]))).encode()
+        else:
+            # The structure is near the start.
+            cut = rng.choice([500, 20_000])
+            members[name] = mutated(rng, [members[name][:cut]], [b"0"]) + members[name][cut:]
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            for name, data in members.items():
+                archive.writestr(name, data)
+        data = file.getvalue()
+        if rng.random() < 0.1:
+            data = data[:-400] + mutated(rng, [data[-400:]], [b"0"])
+        yield data, check_model
+
+
+def check_model(data):
+    with tempfile.TemporaryDirectory() as folder, suppress(kibitz.KibitzError):
+        (path := Path(folder) / "input").write_bytes(data)
+        model = kibitz.load(path).on_one_thread
+        model_card(model.info)
+        model.predict(rating=1500)
+
+
+def too_slow(*_):
+    raise AssertionError("slow")
+
+
+def failures(name, seed, runs=None):
+    """For each input, itself and what it raised, if anything."""
+    rng = random.Random(seed)
+    for data, checked in itertools.islice(models(rng) if name == "model" else records(name, rng), runs):  # fmt: skip
         try:
-            if check(data, runs % 4 == 0) and len(data) < 4000:
-                pool = [*pool[-500:], data]
-            assert time.process_time() - began < SLOW_SECONDS, "slow"
+            checked(data)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # A panic in the core is no Exception.
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            if (kind := (type(error), place.filename, place.lineno, str(error)[:12])) not in kinds:
+            yield data, error
+        else:
+            yield data, None
+
+
+def fuzz(name, minutes, keep, seed):
+    kinds, deadline = set(), time.process_time() + 60 * minutes
+    signal.signal(signal.SIGPROF, too_slow)
+    for runs, (data, error) in enumerate(failures(name, seed), 1):
+        signal.setitimer(signal.ITIMER_PROF, SLOW_SECONDS)
+        if error:
+            place = traceback.extract_tb(error.__traceback__)[-1 - (str(error) == "slow")]
+            where = f"{Path(place.filename).name}:{place.lineno}"
+            if (kind := (type(error), where, str(error)[:12])) not in kinds:
                 kinds.add(kind)
                 (keep / f"{name}-{runs}").write_bytes(data)
-                print(
-                    f"{name}-{runs}: {error!r:.200} at {Path(place.filename).name}:{place.lineno}",
-                    flush=True,
-                )
-    print(
-        f"{name}: {runs:,} inputs in {minutes} minutes, {len(kinds)} kinds of failure", flush=True
-    )
+                print(f"{name}-{runs}: {error!r:.200} at {where}", flush=True)
+        if time.process_time() > deadline:
+            break
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    print(f"{name}: {runs:,} inputs, {len(kinds)} kinds of failure", flush=True)
     return len(kinds)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("readers", nargs="*", default=list(SEEDS))
+    parser.add_argument("readers", nargs="*", default=TARGETS)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--keep", type=Path, default=Path("fuzz-failures"))
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    logging.disable()
     options.keep.mkdir(exist_ok=True)
-    failures = sum(
-        fuzz(name, options.minutes, options.keep, options.seed) for name in options.readers
-    )
-    sys.exit(failures > 0)
+    found = sum(fuzz(name, options.minutes, options.keep, options.seed) for name in options.readers)
+    sys.exit(found > 0)

@@ -8,7 +8,7 @@ from helpers import write_games
 
 import kibitz
 from kibitz.cli.main import app, main
-from kibitz.nets import ARCHITECTURES
+from kibitz.training.architectures import ARCHITECTURES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,6 +33,7 @@ def test_the_python_examples_run(run_examples):
     names = run_examples("python.md")
     assert len(names["openings"]) == 3
     assert len(names["played"]) == len(names["planes"])
+    assert names["best"] == names["model"].predict("e4 c5", rating=1500).moves[0].move
 
 
 def test_a_users_own_network_trains_and_then_plays_without_its_class(run_examples):

@@ -41,6 +41,7 @@ OUTPUTS = [
     (f"{IMPROVE} --output", "out.kibitz"),
     (f"{IMPROVE} -o new.kibitz --curves", "out.csv"),
     ("curves my.kibitz --output", "out.pdf"),
+    ("export my.kibitz --output", "out.onnx"),
     ("prepare in --output", "out"),
     ("convert in --output", "out.txt"),
     ("convert in -o new.pgn --report", "out.json"),
@@ -51,6 +52,7 @@ WRITE_NOTHING = {
     *["--game", "--host", "--judge", "--folder", "--test", "--from", "--arch", "--recipe"],
     *["--device", "--rules", "--moves", "--start", "--rating", "--openings", "--sprt", "--model"],
     *["--plies", "--player", "--label", "--ray", "--to", "--opponent", "--time-control"],
+    "--against",
 }
 
 

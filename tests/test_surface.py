@@ -16,7 +16,7 @@ from kibitz.web.server import application
 PINNED = Path(__file__).with_name("surface.txt")
 COMMANDS = [name for name in app if not name.startswith("-")]
 METHODS = {
-    "Model": ["predict", "predict_batch", "save", "outputs", "info"],
+    "Model": ["predict", "predict_batch", "encode", "save", "outputs", "info"],
     "Review": ["credit", "lessons", "turning_points"],
     "Coaching": ["puzzles"],
 }

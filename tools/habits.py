@@ -18,11 +18,11 @@ from torch import Tensor
 from torch.nn import functional as F  # noqa: N812
 
 import kibitz
+from kibitz.analysis.watching import Watched, watched
 from kibitz.data.preparing import as_dataset
 from kibitz.data.selection import Selection
 from kibitz.play import habits
 from kibitz.play.habits import Habit
-from kibitz.play.watching import Watched, watched
 
 #: Patterns in `train`, and how many games of each.
 GAMES = {

@@ -33,10 +33,10 @@ ONLINE = replace(CLUB, site="lichess.org", ratings={"white": 1410, "black": 1410
 )
 def test_outside_one_scales_range_the_other_is_used(wanted, given, said):
     model = kibitz.load("chess")
-    assert str(model.rating(wanted)) == given
+    assert str(model.ratings.resolve(wanted)) == given
     assert model.predict("e4", rating=wanted) == model.predict("e4", rating=given)
     assert str(own_player(f"chess,rating={wanted}", is_limited=True).inner.rating) == given
-    assert whose(model, model.parsed_rating(wanted)) == f"players rated {said}"
+    assert whose(model, model.ratings.parse(wanted)) == f"players rated {said}"
 
 
 def test_a_club_game_is_reviewed_and_scored_at_its_own_level(tmp_path):

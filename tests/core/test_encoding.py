@@ -6,8 +6,8 @@ import pytest
 from helpers import GAMES, board_after, random_record
 
 from kibitz._core import Board, Pool, raw
+from kibitz.data.encodings import ENCODINGS, encoding_named
 from kibitz.games import GAMES as DESCRIPTIONS
-from kibitz.inputs import ENCODINGS, encoding_named
 
 # Saved models depend on every bit. To change an encoding, add a version and keep this one.
 GOLDEN = {

@@ -28,7 +28,7 @@ def test_a_model_gives_the_same_predictions(name):
 def test_a_models_weights_still_fit_its_network(name):
     import safetensors.torch
 
-    from kibitz.nets import ARCHITECTURES
+    from kibitz.training.architectures import ARCHITECTURES
 
     model = kibitz.load(HERE / name)
     network = ARCHITECTURES[model.architecture["name"]].network(model.architecture["arguments"])

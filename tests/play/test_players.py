@@ -8,8 +8,8 @@ from helpers import GAMES, board_after, random_record
 import kibitz
 from kibitz import KibitzError
 from kibitz.play.choice import Choice
-from kibitz.play.minimax import ranked_moves
 from kibitz.protocols.players import own_player
+from kibitz.reference.player.minimax import ranked_moves
 
 
 def moves_of(player, board, times=1):

@@ -182,3 +182,8 @@ def test_playok_names_seats_and_not_colours(read, rest, opener):
 
 def test_a_cut_playok_game_is_not_misread(refusal):
     assert "cut short" in refusal(PLAYOK.format("black 3. a12").removesuffix("2 1-0\n\n"))
+
+
+def test_many_tags_on_a_line_do_not_stall_the_choice_of_format(read):
+    games, _ = read(('[Event "x"] ' * 60 + "\n") * 20 + "\n1. e4 e5 *\n")
+    assert games[-1].moves == ["e2e4", "e7e5"]

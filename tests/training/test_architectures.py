@@ -9,11 +9,11 @@ from helpers import GAMES, board_after, random_record, write_games
 
 import kibitz
 from kibitz import KibitzError
+from kibitz.data.encodings import encoding_named
 from kibitz.games import GAMES as DESCRIPTIONS
-from kibitz.inputs import encoding_named
 from kibitz.inputs.ratings import Rating
-from kibitz.nets import ARCHITECTURES, BUILT_IN
 from kibitz.nets.contract import checked_heads
+from kibitz.training.architectures import ARCHITECTURES, BUILT_IN
 from kibitz.training.learner import Learner
 from kibitz.training.recipes import RECIPES
 

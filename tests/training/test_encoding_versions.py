@@ -4,7 +4,7 @@ import numpy as np
 from helpers import write_games
 
 import kibitz
-from kibitz.inputs import ENCODINGS
+from kibitz.data.encodings import ENCODINGS
 from kibitz.inputs.tactics import Tactics
 
 

@@ -7,8 +7,8 @@ from helpers import write_games
 
 import kibitz
 from kibitz import _core
+from kibitz.data.encodings import encoding_named
 from kibitz.games import GAMES
-from kibitz.inputs import encoding_named
 from kibitz.model.graph import Graph
 from kibitz.nets.default import DefaultNet
 from kibitz.nets.default.block import Block

@@ -1,8 +1,12 @@
 """Making moves, in each game."""
 
+import threading
+
 import pytest
 from driving import click, moves, press, resume, square, status, trouble, type_move, visit
 from playwright.sync_api import expect
+
+from kibitz.web import playing
 
 CASTLES = "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1"
 
@@ -44,18 +48,16 @@ def test_king_then_rook_castles(page, rook, notation):
     expect(moves(page).first).to_have_text(notation)
 
 
-def test_a_premove_is_played_if_it_is_legal_by_then(page):
+def test_a_premove_is_played_if_it_is_legal_by_then(page, monkeypatch):
+    may_move, thought = threading.Semaphore(0), playing._thought
+    monkeypatch.setattr(playing, "_thought", lambda *given: may_move.acquire(timeout=60) and thought(*given))  # fmt: skip
     resume(page, "chess")
-    held = []
-    page.route("**/api/played/*", lambda r: held.append(r) if '"reply"' in (r.request.post_data or "") else r.continue_())  # fmt: skip
     for played, premove, count in [(("a2", "a3"), ("h2", "h3"), 3), ((), ("a1", "a8"), 4)]:
         click(page, *played)
         expect(status(page)).to_have_text("Thinking…")
         click(page, *premove)
         expect(page.locator(".premove")).to_have_count(2)
-        while not held:
-            page.wait_for_timeout(50)
-        held.pop().continue_()
+        may_move.release()
         expect(moves(page)).to_have_count(count)
     expect(page.locator(".premove")).to_have_count(0)
     expect(status(page)).to_contain_text("Your move")

@@ -68,14 +68,14 @@ class Audience(NamedTuple):
     @classmethod
     def of(cls, model: Model, rating: int | str | None) -> "Audience":
         """With a warning if the model must take another rating."""
-        model.rating(rating)
-        usual = AMATEUR if model.knows_amateurs else None
-        return cls(model.on_one_thread, model.parsed_rating(rating) or usual)
+        model.ratings.resolve(rating)
+        usual = AMATEUR if model.ratings.has_amateurs else None
+        return cls(model.on_one_thread, model.ratings.parse(rating) or usual)
 
     def rating(self, record: Record, colour: str) -> Rating | None:
         """The one that the model is given."""
         wanted = self.level or ratings_in(record).get(colour)
-        return wanted and self.model.nearest_rating(wanted)
+        return wanted and self.model.ratings.nearest(wanted)
 
     def name(self, record: Record, colour: str) -> Phrase:
         return whose(self.model, self.level or ratings_in(record).get(colour))
@@ -112,9 +112,9 @@ def whose(model: Model, wanted: Rating | None) -> Phrase:
 
     It holds no full stop, so that its end can be found again in a comment.
     """
-    if model.knows_amateurs:
+    if model.ratings.has_amateurs:
         return phrase("amateurs") if wanted else phrase("professionals")
-    if wanted and (known := model.nearest_rating(wanted)):
+    if wanted and (known := model.ratings.nearest(wanted)):
         players = phrase("players rated {rating}", rating=_spelt(known))
         values = {"players": players, "rating": _spelt(wanted)}
         if known == wanted.converted():
@@ -142,9 +142,9 @@ def _plain(name: str) -> str:
 
 def rating_ladder(model: Model) -> list[Rating]:
     """Round numbers, on the scale that a bare number means to the model."""
-    usual = model.parsed_rating(_STEP)
+    usual = model.ratings.parse(_STEP)
     assert usual
-    known = [each for each in model.known_ratings() if each.scale == usual.scale]
+    known = [each for each in model.ratings.known() if each.scale == usual.scale]
     first = -(-known[0].number // _STEP) * _STEP if known else 0
     last = known[-1].number if known else -1
     return [Rating(number, usual.scale) for number in range(first, last + 1, _STEP)]

@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 
 import kibitz
-from kibitz.cli import terminal, views
+from kibitz.cli import score_views, terminal, views
 from kibitz.cli.training import showing_progress
 from kibitz.games import game_named
 
@@ -35,7 +35,9 @@ def demo(*, game: str = "shogi", minutes: float = 1.25) -> None:
         terminal.show(f"Stopped early. The model so far is {output}.")
         sys.exit(terminal.INTERRUPTED)
     assert model.report.validation
-    terminal.show("\n2. " + views.evaluation("Held-out games", model.report.validation.as_dict()))
+    terminal.show(
+        "\n2. " + score_views.evaluation("Held-out games", model.report.validation.as_dict())
+    )
 
     result = kibitz.match(model, "random", games=_MATCH_GAMES)
     terminal.show(f"\n3. Against a random mover it {views.tally(result)}.")

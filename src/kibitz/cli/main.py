@@ -42,6 +42,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "generate": selfplay.generate,
     "improve": selfplay.improve,
     "curves": analysis.curves,
+    "export": models.export,
     "info": records.info,
     "prepare": records.prepare,
     "convert": records.convert,

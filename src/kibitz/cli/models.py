@@ -1,10 +1,11 @@
 """Commands that use a trained model."""
 
 from pathlib import Path
+from typing import Annotated
 
 import kibitz
-from kibitz.cli import terminal, views
-from kibitz.cli.options import FilterFlags, Json, Records, Rules, Size
+from kibitz.cli import score_views, terminal, views
+from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Rules, Size
 
 
 def predict(
@@ -53,6 +54,7 @@ def evaluate(
     /,
     *records: Records,
     rating: str | None = None,
+    against: str | None = None,
     per_position: Path | None = None,
     json: Json = False,
     filters: FilterFlags = None,
@@ -64,12 +66,30 @@ def evaluate(
     Args:
         model: A .kibitz file, or a bundled model: chess, shogi or gomoku.
         rating: Take every mover for a player of this rating.
+        against: Another model, to compare it with on the same positions.
         per_position: Write a CSV file with a row for each position.
     """
-    scores = kibitz.evaluate(
-        model, records, filters=filters, rating=rating, per_position=per_position
-    ).as_dict()
+    with terminal.progress_bar() as update:
+        scores = kibitz.evaluate(
+            model, records, filters=filters, rating=rating, per_position=per_position,
+            against=against, on_progress=lambda done: update(done, "scored"),
+        ).as_dict()  # fmt: skip
     if json:
         terminal.show_json(scores)
     else:
-        terminal.show(views.evaluation("Scored", scores))
+        terminal.show(score_views.breakdown(scores, against))
+
+
+def export(model: str, /, *, output: Annotated[Path, OUTPUT]) -> None:
+    """Write a model's network as an ONNX file, for other programs.
+
+    In Python, the model's `encode` makes its inputs.
+
+    Example: kibitz export my.kibitz -o my.onnx
+
+    Args:
+        model: A .kibitz file, or a bundled model.
+        output: The ONNX file to write.
+    """
+    kibitz.export(model, output)
+    terminal.show(f"Saved {output}.")

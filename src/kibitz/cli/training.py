@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import kibitz
-from kibitz.cli import terminal, views
+from kibitz.cli import score_views, terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records, Seed
 from kibitz.files import check_output
 from kibitz.machine import rank
@@ -95,7 +95,7 @@ def train(
     else:
         for title, scores in (("Validation", report.validation), ("Test", report.test)):
             if scores:
-                terminal.show("\n" + views.evaluation(title, scores.as_dict()))
+                terminal.show("\n" + score_views.evaluation(title, scores.as_dict()))
         if report.person:
             terminal.show("\n" + views.person(report.person.as_dict()))
         effort = f"{report.samples:,} samples in {report.seconds:.0f} s"

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from kibitz.cli.score_views import evaluation
 from kibitz.cli.terminal import aligned
 from kibitz.games import opponent
 from kibitz.words import counted, flag, network_size
@@ -12,37 +13,6 @@ from kibitz.words import counted, flag, network_size
 if TYPE_CHECKING:
     from kibitz import MatchResult, Prediction, Progress
     from kibitz._core import Board
-
-#: A measure's key, its baseline's key, its name, and what that baseline is.
-_MEASURES = [
-    ("top1", "baseline", "Move predicted (top-1)", "a random legal move"),
-    ("top1_unmasked", "", "The same, illegal moves allowed", ""),
-    ("top3", "baseline_top3", "Among the top three", ""),
-    ("around1", "baseline_around1", "Within one point", ""),
-    ("log_loss", "baseline_log_loss", "Log loss", ""),
-    (
-        "result_accuracy",
-        "baseline_result_accuracy",
-        "Winner predicted",
-        "always the commoner winner",
-    ),
-    ("result_calibration", "", "Chances of winning, off by", ""),
-]
-
-
-def evaluation(title: str, scores: dict[str, Any]) -> str:
-    rows = [["", "model", "95% interval", "baseline", ""]]
-    for key, baseline, name, meaning in _MEASURES:
-        style = ".3f" if key == "log_loss" else ".1%"
-        value, low, high, base = (
-            "" if scores.get(each) is None else f"{scores[each]:{style}}"
-            for each in (key, f"{key}_low", f"{key}_high", baseline)
-        )
-        if value:
-            interval = f"{low} to {high}" if low and scores["games"] > 1 else ""
-            rows.append([f"  {name}", value, interval, base, meaning])
-    counts = f"{counted(scores['games'], 'game')}, {counted(scores['positions'], 'position')}"
-    return f"{title}: {counts}\n{aligned(rows, right=[1, 2, 3])}"
 
 
 def person(found: dict[str, Any]) -> str:

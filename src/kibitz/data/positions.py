@@ -15,12 +15,12 @@ from kibitz.data.advised import Advised
 from kibitz.data.census import Census
 from kibitz.data.columns import circumstances, mapped, rating_scales, ratings
 from kibitz.errors import KibitzError
+from kibitz.games.results import DRAW, LOSS, NO_RESULT, WIN
 from kibitz.inputs import Encoding, Inputs
 from kibitz.inputs.encoding import TEACHER
 from kibitz.records.record import COLOURS
 from kibitz.records.table import lengths, numbers, per_ply
 
-WIN, DRAW, LOSS, NO_RESULT = 0, 1, 2, -1
 #: Later positions are hardly ever their own mirror image.
 _SYMMETRIC_PLIES = 5
 #: All that `Positions` and a `Census` read.
@@ -155,6 +155,18 @@ class Positions:
     def in_order(self, encoding: Encoding, batch_size: int = 256) -> Iterator[Batch]:
         for start in range(0, len(self), batch_size):
             yield self.batch(encoding, np.arange(start, min(start + batch_size, len(self))))
+
+    def plies_at(self, indices: NDArray[Any]) -> NDArray[np.bool_]:
+        """For every ply of the table, whether it is one of these."""
+        marked = np.zeros(self._ends[-1], bool)
+        marked[self._chosen[indices]] = True
+        return marked
+
+    def boards(self, game: int) -> list[Board]:
+        """Before each of its moves, chosen or not."""
+        plies = int(self._ends[game] - self._starts[game])
+        plies = min(plies, int(self._pool.plies()[game]))
+        return list(self._pool.positions([game] * plies, list(range(plies)), [0] * plies)[0])
 
     def last_boards(self, symmetries: int) -> Iterator[Board]:
         """Each game at its last chosen ply, with the symmetries taken in turn."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -16,6 +17,7 @@ from kibitz.data.selection import Selection
 from kibitz.data.sorting import distinct_by_key
 from kibitz.errors import KibitzError
 from kibitz.files import Kind, StrPath, open_output, scratch_folder
+from kibitz.progress import counting
 from kibitz.records import sources
 from kibitz.records import table as tables
 from kibitz.records.report import Report
@@ -64,7 +66,7 @@ def _write(records: Paths, folder: Path, filters: Filters) -> Prepared:
     kinds: Counter[_Kind] = Counter()
 
     def with_moves() -> Iterator[pa.Table]:
-        for table in Selection(filters).read(records, prepared):
+        for table in counting(Selection(filters).read(records, prepared), "Reading"):
             table = tables.without(table.filter(tables.lengths(table["moves"]) > 0), "comments")
             kinds.update(columns.tally(table, "game", "size"))
             yield table
@@ -72,7 +74,9 @@ def _write(records: Paths, folder: Path, filters: Filters) -> Prepared:
         prepared.game, prepared.size = _majority(kinds)
 
     def of_majority() -> Iterator[pa.Table]:
-        for table in distinct_by_key(with_moves(), folder):
+        distinct = distinct_by_key(with_moves(), folder)
+        # The first comes only when all are read, which must not count as this stage's time.
+        for table in chain(islice(distinct, 1), counting(distinct, "Removing repeats")):
             if len(kinds) > 1:
                 table = Selection(Filters(game=prepared.game, size=prepared.size)).apply(table)
             prepared.games += table.num_rows

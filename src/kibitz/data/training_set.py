@@ -4,6 +4,7 @@ import hashlib
 import itertools
 from collections import Counter
 from collections.abc import Iterator
+from typing import Literal, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -16,15 +17,13 @@ from kibitz.data.census import Census
 from kibitz.data.dataset import Dataset
 from kibitz.data.draw import Cursor, Draw
 from kibitz.data.filters import Filters
-from kibitz.data.positions import COLUMNS, Batch, Positions
-from kibitz.data.preparing import as_dataset
+from kibitz.data.positions import COLUMNS, Positions
 from kibitz.data.selection import Selection
 from kibitz.data.shuffling import Share, Shuffler
 from kibitz.data.teaching import Teaching
-from kibitz.errors import KibitzError
+from kibitz.errors import KibitzError, check_choice
 from kibitz.games import game_named
-from kibitz.inputs import encoding_named
-from kibitz.records.sources import Paths
+from kibitz.progress import counting
 from kibitz.records.table import (
     SCHEMA,
     chosen_counts,
@@ -41,7 +40,8 @@ VALIDATION_ONE_IN = 20
 _VALIDATION_POSITIONS = 20_000
 #: They are drawn from this many, because a result is one piece of evidence however long its game.
 _VALIDATION_POOL = 200_000
-_VOCABULARY_WINDOWS = 5
+_VOCABULARY_WINDOWS, _WINDOW_GROUPS = 5, 12
+Split = Literal["training", "validation", "all"]
 
 
 class TrainingSet:
@@ -75,7 +75,7 @@ class TrainingSet:
 
     def _survey(self) -> None:
         selection, digest = Selection(self._filters), hashlib.sha256()
-        for table in self._dataset.read():
+        for table in counting(self._dataset.read(), "Surveying"):
             self.game, self.size = game_named(table["game"][0].as_py()), table["size"][0].as_py()
             table = selection.apply(table)
             training, validation, dropped = self._split(table)
@@ -161,6 +161,19 @@ class TrainingSet:
         selection = Selection(self._filters)
         return (self._split(selection.apply(table))[0] for table in self._dataset.read(groups))
 
+    def windows(self, split: Split, random: np.random.Generator) -> Iterator[pa.Table]:
+        """All the games on one side of the split, or both, in random parts that fit in memory."""
+        check_choice("split", split, get_args(Split))
+        selection, groups = Selection(self._filters), random.permutation(len(self._group_plies))
+        sides = {"training": slice(1), "validation": slice(1, 2), "all": slice(2)}[split]
+        for part in np.array_split(groups, -(-len(groups) // _WINDOW_GROUPS)):
+            tables = self._dataset.read(sorted(part.tolist()))
+            yield pa.concat_tables(
+                side.select(COLUMNS)
+                for table in tables
+                for side in self._split(selection.apply(table))[:2][sides]
+            )
+
     def _load(self, groups: list[int]) -> pa.Table:
         tables = self.games_in(groups)
         if not self.game.usual_rules:
@@ -189,25 +202,3 @@ def _with_some_rules_hidden(table: pa.Table) -> pa.Table:
     """So that the network also learns the case of a record that names none."""
     hidden = numbers(table["key"]) % np.uint64(11) == 0
     return replace(table, "rules", pc.if_else(hidden, None, table["rules"]))
-
-
-def batches(
-    records: Paths,
-    *,
-    encoding: str = "tactics",
-    batch_size: int = 256,
-    epochs: int = 1,
-    seed: int = 0,
-    filters: Filters | None = None,
-) -> Iterator[Batch]:
-    """The shuffled batches that training would see. Validation games are left out."""
-    if batch_size < 1:
-        raise KibitzError("batch_size must be at least 1.")
-    filters, kind = filters or Filters(), encoding_named(encoding)
-    with as_dataset(records, filters) as dataset:
-        data = TrainingSet(dataset, filters)
-        fitted = kind.fitted(data.game, data.size, data.whole_games())
-        for draw, cursor in data.draws(batch_size, seed):
-            if cursor.epoch >= epochs:
-                return
-            yield draw.batch(fitted)

@@ -1,30 +1,54 @@
+"""`kibitz.evaluate`: a model's scores on records, by rating and phase, and beside another's."""
+
 import logging
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
-from functools import partial
-from typing import BinaryIO
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import accumulate
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from kibitz._core import Board
 from kibitz.data.filters import Filters
+from kibitz.data.positions import COLUMNS, Positions
 from kibitz.data.selection import Selection
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath, open_output
+from kibitz.games import GAMES
+from kibitz.games.description import PHASES
+from kibitz.inputs.ratings import SCALES
 from kibitz.model.measures import Scored
-from kibitz.model.model import ModelLike, as_model
-from kibitz.model.scores import Evaluation, score
+from kibitz.model.model import Model, ModelLike, as_model
+from kibitz.model.scores import Comparison, Evaluation, Totals, of_one_size
 from kibitz.model.spreadsheets import csv_lines, table_kind
+from kibitz.progress import counting
 from kibitz.records.report import Report
 from kibitz.records.sources import Paths, expand
+from kibitz.records.table import chosen_counts
 
 log = logging.getLogger(__name__)
 
 _COLUMNS = ["game", "ply", "move", "best", "rank", "probability", "result", "win", "draw", "loss"]
 _TABLE = table_kind("a table of positions", _COLUMNS)
 _RESULTS = {0: "win", 1: "draw", 2: "loss"}
+_BAND, _SCALE_STEP = 200, 10**6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Breakdown(Evaluation):
+    """The scores on all the positions, and on parts of them."""
+
+    #: By the mover's rating in the records, such as "1400-1599", "fide 2400-2599" or "unknown".
+    by_rating: dict[str, Evaluation]
+    by_phase: dict[str, Evaluation]
+    #: The other model's scores, if there is one, and this one's less those.
+    against: Evaluation | None
+    differences: dict[str, Comparison]
 
 
 def evaluate(
@@ -34,33 +58,99 @@ def evaluate(
     filters: Filters | None = None,
     rating: int | str | None = None,
     per_position: StrPath | None = None,
-) -> Evaluation:
+    against: ModelLike | None = None,
+    on_progress: Callable[[float], None] | None = None,
+) -> Breakdown:
     """Scores a model on every chosen ply, repeated games included, at the mover's true rating.
 
-    A `rating` replaces that. `per_position` names a CSV file to receive a row for each.
+    A `rating` replaces that. `per_position` names a CSV file to receive a row for each. The model
+    `against` is scored on the same positions. `on_progress` hears the share that is done.
     """
     model = as_model(model)
+    models = [model, *([] if against is None else [as_model(against)])]
     filters, report = filters or Filters(), Report()
-    model.require_game(filters.game or model.game, "score")
-    network = model.at(model.rating(rating)) if rating else model.outputs
+    for each in models:
+        each.require_game(filters.game or model.game, "score")
+    if not set(model.heads) & set(models[-1].heads):
+        raise KibitzError("One model predicts only moves, and the other only results.")
+    scoring = _Scoring(models, rating)
     with ExitStack() as stack:
-        on_batch = None
+        file = None
         if per_position is not None:
-            reads: list[StrPath] = [model.name, *(records := expand(records))]
+            reads: list[StrPath] = [*(each.name for each in models), *(records := expand(records))]
             output = stack.enter_context(open_output(per_position, _TABLE, reads))
             file = stack.enter_context(output.file())
             file.write(csv_lines([_COLUMNS]))
-            on_batch = partial(_write_rows, file)
-        tables = Selection(replace(filters, game=model.game)).read(records, report)
-        evaluation = score(network, model.encoding, tables, on_batch)
+        read = Selection(replace(filters, game=model.game)).read(records, report)
+        tables = [table.select(COLUMNS) for table in counting(read, "Reading")]
         report.log(log)
-        if evaluation is None:
+        done, total = 0, sum(int(chosen_counts(table).sum()) for table in tables)
+        for table, games_before in of_one_size(tables):
+            for scored in scoring.through(table, games_before):
+                if file:
+                    file.write(csv_lines(_rows(table, games_before, scored)))
+                if on_progress:
+                    on_progress((done := done + len(scored.batch)) / total)
+        return scoring.breakdown()
+
+
+class _Scoring:
+    def __init__(self, models: list[Model], rating: int | str | None) -> None:
+        self._models, self._game = models, GAMES[models[0].game]
+        self._networks = [x.at(x.ratings.resolve(rating)) if rating else x.outputs for x in models]
+        self._totals = [Totals() for _ in models]
+        self._by_rating, self._by_phase = (defaultdict[int, Totals](Totals) for _ in range(2))
+
+    def through(self, table: pa.Table, games_before: int) -> Iterator[Scored]:
+        """Gives the first model's batches."""
+        positions = Positions(table)
+
+        @lru_cache(1)
+        def phases(game: int) -> list[int]:
+            """As in a review, a game never goes back to an earlier one."""
+            return list(accumulate(map(self._game.phase, positions.boards(game)), max))
+
+        for batches in zip(*(positions.in_order(x.encoding) for x in self._models), strict=True):
+            pairs = zip(batches, self._networks, strict=True)
+            scored = [Scored(batch, network(batch.inputs)) for batch, network in pairs]
+            measures = [each.everything(self._game) for each in scored]
+            batch, games = batches[0], games_before + batches[0].games
+            for totals, each in zip(self._totals, measures, strict=True):
+                totals.add(each, games)
+            places = zip(batch.games.tolist(), batch.plies.tolist(), strict=True)
+            for parts, keys in (
+                (self._by_rating, _bands(batch.inputs.ratings)),
+                (self._by_phase, np.array([phases(game)[ply] for game, ply in places])),
+            ):
+                for key in np.unique(keys).tolist():
+                    own = {name: values[keys == key] for name, values in measures[0].items()}
+                    parts[key].add(own, games[keys == key])
+            yield scored[0]
+
+    def breakdown(self) -> Breakdown:
+        own, *other = self._totals
+        if not own.games:
             raise KibitzError("None of the games has any moves.")
-    return evaluation
+        return Breakdown(
+            **vars(own.evaluation()),
+            by_rating={_band_name(k): x.evaluation() for k, x in sorted(self._by_rating.items())},
+            by_phase={PHASES[k]: x.evaluation() for k, x in sorted(self._by_phase.items())},
+            against=other[0].evaluation() if other else None,
+            differences=own.less(other[0]) if other else {},
+        )
 
 
-def _write_rows(file: BinaryIO, table: pa.Table, games_before: int, scored: Scored) -> None:
-    file.write(csv_lines(_rows(table, games_before, scored)))
+def _bands(ratings: NDArray[np.float32]) -> NDArray[np.int64]:
+    """Numbers that sort by scale and then by rating, with the unknown last."""
+    scales = np.where(ratings.any(1), ratings.argmax(1), len(SCALES))
+    return np.asarray(scales * _SCALE_STEP + ratings.max(1) // _BAND * _BAND, np.int64)
+
+
+def _band_name(band: int) -> str:
+    scale, low = divmod(band, _SCALE_STEP)
+    if scale == len(SCALES):
+        return "unknown"
+    return f"{SCALES[scale]} {low}-{low + _BAND - 1}".removeprefix("online ")
 
 
 def _rows(table: pa.Table, games_before: int, scored: Scored) -> Iterator[list[object]]:

@@ -16,6 +16,8 @@ NNUE = "nnue"
 
 
 class Evaluator:
+    input_names = ("active", "view_ends", "buckets")
+
     def __init__(
         self, game: str, rows: NDArray[np.int16], heads: NDArray[np.int16], scale: ScoreScale
     ) -> None:
@@ -44,7 +46,7 @@ class Evaluator:
 
     def log_odds(self, inputs: Inputs) -> NDArray[np.float32]:
         """[B] Of the mover's expected score."""
-        return self.network.log_odds(**inputs.arrays(["active", "view_ends", "buckets"]))
+        return self.network.log_odds(**inputs.arrays(self.input_names))
 
     def outputs(self, inputs: Inputs) -> Outputs:
         chances = self.scale.chances(self.log_odds(inputs))

@@ -3,77 +3,21 @@
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from types import UnionType
-from typing import Any
 
+import msgspec
 from safetensors import SafetensorError
 
 from kibitz.errors import KibitzError
 from kibitz.files import Kind, StrPath, open_output
-from kibitz.games import GAMES
-from kibitz.inputs import ENCODINGS
 from kibitz.model.book import Book
 from kibitz.model.bundled import bundled_names
-from kibitz.model.evaluator import NNUE
+from kibitz.model.manifest import Manifest
 
-FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 << 30
 _MANIFEST, _WEIGHTS, _GRAPH = "manifest.json", "weights.safetensors", "graph.onnx"
 _VOCABULARY, _BOOK = "vocabulary.json", "book.safetensors"
-#: What kibitz reads from within the manifest's objects, and the type of each.
-_REQUIRED: dict[str, dict[str, type | UnionType]] = {
-    "architecture": {
-        "name": str,
-        "arguments": dict,
-        "heads": list,
-        "parameters": int,
-        "precision": str,
-    },
-    "data": {
-        **dict.fromkeys(["games", "positions", "games_with_result", "games_with_ratings"], int),
-        **dict.fromkeys(["positions_with_score", "positions_with_advice"], int),
-        **dict.fromkeys(["filters", "ratings"], dict),
-    },
-    "training": {
-        **dict.fromkeys(["samples", "steps", "seed", "finished", "balance"], int),
-        **dict.fromkeys(["recipe", "split"], str),
-        "from": str | None,
-        "curves": list,
-    },
-    "metrics": dict.fromkeys(["validation", "test"], dict | None),
-    "play": {"mode": str, "taught": bool, "imitates": bool},
-}
-
-
-@dataclass(frozen=True)
-class Manifest:
-    game: str
-    #: What most of the training games had, and so what the model plays unless told otherwise.
-    rules: str | None
-    size: int | None
-    #: name, version.
-    encoding: dict[str, Any]
-    #: name, arguments, heads, parameters.
-    architecture: dict[str, Any]
-    data: dict[str, Any]
-    training: dict[str, Any]
-    #: validation and test, each as `eval --json` prints it, or null.
-    metrics: dict[str, Any]
-    #: The default mode, and whether it can play as a teacher, and as the players of records.
-    play: dict[str, Any]
-    #: For a bot of one person, a `Personal` as a dictionary.
-    person: dict[str, Any] | None
-    #: The maker's own words about the model, by heading.
-    notes: dict[str, str]
-    kibitz_version: str
-    format_version: int = FORMAT_VERSION
-
-    @property
-    def is_evaluator(self) -> bool:
-        """A user's own network may have that name, from before kibitz had one."""
-        return bool(self.architecture["name"] == NNUE and self.encoding["name"] == "sparse")
 
 
 @dataclass(frozen=True)
@@ -108,8 +52,8 @@ class ModelFile:
             with zipfile.ZipFile(path) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                     raise KibitzError(f"{path} unpacks to more than a model's limit of 2 GB.")
-                manifest = _manifest(json.loads(archive.read(_MANIFEST)), path)
-                vocabulary = tuple(json.loads(archive.read(_VOCABULARY)))
+                manifest = Manifest.checked(json.loads(archive.read(_MANIFEST)), path)
+                vocabulary = msgspec.convert(json.loads(archive.read(_VOCABULARY)), tuple[str, ...])
                 book = Book.from_bytes(archive.read(_BOOK)) if _BOOK in archive.namelist() else None
                 graph = b"" if manifest.is_evaluator else archive.read(_GRAPH)
                 return cls(manifest, archive.read(_WEIGHTS), graph, vocabulary, book)
@@ -124,6 +68,7 @@ class ModelFile:
         except (
             zipfile.BadZipFile,
             zlib.error,
+            msgspec.ValidationError,
             EOFError,
             LookupError,
             TypeError,
@@ -152,15 +97,3 @@ def _holds_model(path: Path) -> bool:
 
 
 MODEL = Kind("a model", _holds_model, suffix=".kibitz")
-
-
-def _manifest(values: dict[str, Any], path: Path) -> Manifest:
-    newer = KibitzError(f"{path} was saved by a newer kibitz. Upgrade kibitz to use it.")
-    if values["format_version"] > FORMAT_VERSION or values["game"] not in GAMES:
-        raise newer
-    if (values["encoding"]["name"], values["encoding"]["version"]) not in ENCODINGS:
-        raise newer
-    for part, kinds in _REQUIRED.items():
-        if not all(isinstance(values[part][key], kind) for key, kind in kinds.items()):
-            raise damaged(path)
-    return Manifest(**{each.name: values[each.name] for each in fields(Manifest)})

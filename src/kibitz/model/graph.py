@@ -23,10 +23,12 @@ class Graph:
         options.intra_op_num_threads = threads or usable_cores()
         # Between calls the cores are wanted for making the next batch.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._session = onnxruntime.InferenceSession(
+            graph, options, ["CPUExecutionProvider"], enable_fallback=False
+        )
+        self.input_names = [each.name for each in self._session.get_inputs()]
         self._outputs = [each.name for each in self._session.get_outputs()]
 
     def outputs(self, inputs: Inputs) -> Outputs:
-        answers = self._session.run(None, inputs.arrays(self._inputs))
+        answers = self._session.run(None, inputs.arrays(self.input_names))
         return Outputs(**dict(zip(self._outputs, answers, strict=True)))

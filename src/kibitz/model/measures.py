@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.data.positions import LOSS, WIN, Batch
+from kibitz.data.positions import Batch
 from kibitz.games import Game
+from kibitz.games.results import LOSS, WIN
 from kibitz.inputs import Inputs
 from kibitz.model.outputs import Outputs
 
 Measures = dict[str, NDArray[Any]]
 Network = Callable[[Inputs], Outputs]
-CHANCE_BANDS = 10
 
 
 @dataclass(frozen=True)
@@ -71,15 +71,14 @@ class Scored:
             found["result_for_black"] = decisive & (batch.black == won)
         return found
 
-    def surplus_wins(self) -> NDArray[np.float64]:
-        """For each band of stated chances, the decisive games won less those expected."""
-        if (value := self.outputs.value) is None:
-            return np.zeros(CHANCE_BANDS)
-        results = self.batch.results
-        chances = (1 + np.tanh((value[:, WIN] - value[:, LOSS]) / 2)) / 2
-        surplus = np.isin(results, [WIN, LOSS]) * ((results == WIN) - chances)
-        bands = np.digitize(chances, np.arange(1, CHANCE_BANDS) / CHANCE_BANDS)
-        return np.asarray(np.bincount(bands, surplus, CHANCE_BANDS), np.float64)
+    def everything(self, game: Game) -> Measures:
+        """`measures`, their baselines, and what calibration is worked out from."""
+        found = self.measures() | self.baselines(game)
+        if (value := self.outputs.value) is not None:
+            chances = (1 + np.tanh((value[:, WIN] - value[:, LOSS]) / 2)) / 2
+            found["stated_chance"] = chances
+            found["surplus_wins"] = found["decisive"] * ((self.batch.results == WIN) - chances)
+        return found
 
     def baselines(self, game: Game) -> Measures:
         """What a random legal move would score, and the measures that only some games have."""

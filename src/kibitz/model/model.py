@@ -1,7 +1,7 @@
-import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,26 +10,22 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 
 from kibitz._core import Board
+from kibitz.data.encodings import ENCODINGS
 from kibitz.errors import KibitzError
 from kibitz.files import StrPath
 from kibitz.games import GAMES, forced_outcome, opponent
-from kibitz.games.ranks import check_rank
-from kibitz.games.searching import Tuning
-from kibitz.inputs import ENCODINGS, Inputs
+from kibitz.inputs import Inputs
 from kibitz.inputs.circumstances import Circumstances
 from kibitz.inputs.encoding import TEACHER
-from kibitz.inputs.ratings import AMATEUR, SCALES, Rating
+from kibitz.inputs.ratings import Rating
 from kibitz.model.bundled import model_path
 from kibitz.model.evaluator import Evaluator
 from kibitz.model.file import ModelFile, damaged
 from kibitz.model.graph import Graph
 from kibitz.model.outputs import Outputs
+from kibitz.model.ratings import Ratings
 
-log = logging.getLogger(__name__)
-
-_BATCH, _RATING_STEP = 256, 200
-#: Of its training positions. With scores for so many, a network's lead is trusted in full.
-_WELL_SCORED = 0.25
+_BATCH = 256
 _HEAD_PREDICTS = {"policy": "moves", "value": "results"}
 
 
@@ -69,6 +65,10 @@ class Model:
         self.encoding = ENCODINGS[manifest.encoding["name"], manifest.encoding["version"]](
             GAMES[self.game], manifest.size, file.vocabulary
         )
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        return Ratings(self.file.manifest, self.name)
 
     def __repr__(self) -> str:
         return f"<kibitz {self.game} model {self.name!r}>"
@@ -117,22 +117,54 @@ class Model:
         opponent: int | str | None = None,
     ) -> list[Prediction]:
         """`predict` after each game's moves, many times faster than one by one."""
-        level = self.rating(rating)
-        ratings = self.parsed_rating(rating), self.parsed_rating(opponent)
-        circumstances = Circumstances.typed(time_control, clock, *ratings)
-        if starts is not None and len(starts) != len(games):
-            raise KibitzError(f"There are {len(games)} games but {len(starts)} starts.")
+        mover = self._mover(rating, time_control, clock, opponent)
+        all_boards = self._boards(games, starts, rules, size)
         predictions = []
-        for first in range(0, len(games), _BATCH):
-            boards = [
-                self.board(games[i], starts[i] if starts else None, rules, size)
-                for i in range(first, min(first + _BATCH, len(games)))
-            ]
+        while boards := list(islice(all_boards, _BATCH)):
             results = [_certain_result(board) for board in boards]
             running = [board for board, result in zip(boards, results, strict=True) if not result]
-            predicted = iter(self._predictions(running, level, circumstances) if running else ())
+            predicted = iter(self._predictions(running, *mover) if running else ())
             predictions += [result or next(predicted) for result in results]
         return predictions
+
+    def encode(
+        self,
+        games: Sequence[str | Iterable[str]],
+        *,
+        starts: Sequence[str | None] | None = None,
+        rating: int | str | None = None,
+        rules: str | None = None,
+        size: int | None = None,
+        time_control: str | None = None,
+        clock: float | None = None,
+        opponent: int | str | None = None,
+    ) -> tuple[dict[str, NDArray[Any]], list[list[str]]]:
+        """The inputs of its exported graph, by name, for the positions of `predict_batch`.
+
+        With them come each position's legal moves, in the order of the graph's `policy`.
+        """
+        boards = list(self._boards(games, starts, rules, size))
+        if not boards or any(map(forced_outcome, boards)):
+            raise KibitzError("Give one game or more, none of which is over.")
+        inputs = self.encoding.encode(boards, *self._mover(rating, time_control, clock, opponent))
+        codes = zip(boards, np.split(inputs.moves, inputs.offsets[1:-1]), strict=True)
+        moves = [list(map(board.text, own.tolist())) for board, own in codes]
+        return inputs.arrays(self._graph.input_names), moves
+
+    def _boards(
+        self, games: Sequence[str | Iterable[str]], starts: Sequence[str | None] | None,
+        rules: str | None, size: int | None,
+    ) -> Iterator[Board]:  # fmt: skip
+        if starts is not None and len(starts) != len(games):
+            raise KibitzError(f"There are {len(games)} games but {len(starts)} starts.")
+        return map(partial(self.board, rules=rules, size=size), games, starts or repeat(None))
+
+    def _mover(
+        self, rating: int | str | None, time_control: str | None, clock: float | None,
+        opponent: int | str | None,
+    ) -> tuple[Rating | None, Circumstances]:  # fmt: skip
+        ratings = map(self.ratings.parse, (rating, opponent))
+        return self.ratings.resolve(rating), Circumstances.typed(time_control, clock, *ratings)
 
     def _predictions(
         self, boards: list[Board], rating: Rating | None, circumstances: Circumstances
@@ -152,7 +184,7 @@ class Model:
 
     def outputs(self, inputs: Inputs) -> Outputs:
         """The network's raw answer for the `inputs` of a batch."""
-        outputs, book = self._graph.outputs(self._on_known_scales(inputs)), self.file.book
+        outputs, book = self._graph.outputs(self.ratings.on_known_scales(inputs)), self.file.book
         return book.mixed_into(outputs, inputs) if book else outputs
 
     def at(self, rating: Rating | None) -> Callable[[Inputs], Outputs]:
@@ -164,25 +196,6 @@ class Model:
 
         return outputs
 
-    def _on_known_scales(self, inputs: Inputs) -> Inputs:
-        """Records bring ratings on their own scale, which it may know only at other levels."""
-        ratings, (low, high) = inputs.ratings, self._rating_limits
-        outside = (ratings > 0) & ((ratings < low) | (ratings > high))
-        if not (self._ratings and outside.any()):
-            return inputs
-        ratings = ratings.copy()
-        for position, column in np.argwhere(outside):
-            given = Rating(int(ratings[position, column]), SCALES[column])
-            if (nearest := self.nearest_rating(given)) and nearest.scale != given.scale:
-                ratings[position] = nearest.row()
-        return replace(inputs, ratings=ratings)
-
-    @cached_property
-    def _rating_limits(self) -> NDArray[np.float32]:
-        """[2, scales]: the lowest and the highest that it learnt, or zeros."""
-        known = [self._ratings.get(scale, {}) for scale in SCALES]
-        return np.array([[k.get(end, 0) for k in known] for end in ("low", "high")], np.float32)
-
     @cached_property
     def on_one_thread(self) -> "Model":
         """For threads that each ask it on their own."""
@@ -192,66 +205,10 @@ class Model:
         """Loads the graph now, and not while a clock runs."""
         _ = self._graph
 
-    def rating(self, given: float | str | None) -> Rating | None:
-        """The one to give the network, with a warning if that is not the one asked for."""
-        if not (wanted := self.parsed_rating(given)):
-            return None
-        if not (nearest := self.nearest_rating(wanted)):
-            log.warning(f"{self.name} learnt no {wanted.scale} ratings, so it ignores this one.")
-        elif nearest != wanted:
-            learnt, instead = f"no {wanted.scale} ratings", str(nearest.number)
-            if known := self._ratings.get(wanted.scale):
-                learnt = f"{wanted.scale} ratings from {known['low']} to {known['high']}"
-            if nearest.scale != wanted.scale:
-                instead = f"{nearest}, since {wanted} is about {wanted.converted()}"
-                instead = f"its equal, {nearest}" if nearest == wanted.converted() else instead
-            log.warning(f"{self.name} learnt {learnt}, so it imitates {instead}.")
-        return nearest
-
-    def parsed_rating(self, given: float | str | None) -> Rating | None:
-        """A bare number is an online rating, unless nearly all that the model saw were FIDE's."""
-        if self.knows_amateurs and str(given).strip().lower() in ("amateur", "amateurs"):
-            return AMATEUR
-        check_rank(given, self.game)
-        online, fide = (self._ratings.get(scale, {}).get("moves", 0) for scale in SCALES)
-        return None if given is None else Rating.parse(given, SCALES[fide > 10 * online])
-
-    def nearest_rating(self, wanted: Rating) -> Rating | None:
-        """On its own scale, unless the model's range on the other comes nearer to it."""
-        if self.knows_amateurs:
-            return wanted
-        equals = [wanted, wanted.converted()] if GAMES[self.game].has_fide_ratings else [wanted]
-        gaps = {}
-        for each in equals:
-            if known := self._ratings.get(each.scale):
-                number = min(max(each.number, known["low"]), known["high"])
-                gaps[Rating(number, each.scale)] = abs(number - each.number)
-        return min(gaps, key=gaps.__getitem__, default=None)
-
-    def known_ratings(self) -> list[Rating]:
-        """At even steps, on each scale."""
-        return [
-            Rating(number, scale)
-            for scale, known in self._ratings.items()
-            for number in range(known["low"], known["high"] + 1, _RATING_STEP)
-        ]
-
-    @property
-    def knows_amateurs(self) -> bool:
-        """If so it imitates professionals, and at any rating amateurs, all as one group."""
-        return bool(self.file.manifest.play.get("amateurs"))
-
     @property
     def imitates(self) -> bool:
         """Whether it has ever learnt from records, and not from self-play alone."""
         return bool(self.file.manifest.play["imitates"])
-
-    @property
-    def tuning(self) -> Tuning:
-        """A game's own constants suit a network that has only results to judge by."""
-        data, usual = self.file.manifest.data, GAMES[self.game].tuning
-        is_scored = data["positions_with_score"] >= _WELL_SCORED * data["positions"]
-        return replace(usual, trust=1) if is_scored else usual
 
     def strongest(self, boards: Sequence[Board]) -> Inputs:
         """With its teacher to move, or else the top of the scale that it saw most of."""
@@ -259,13 +216,7 @@ class Model:
             inputs = self.encoding.encode(boards)
             inputs.players[:] = TEACHER
             return inputs
-        scale = max(self._ratings, key=lambda each: self._ratings[each]["moves"], default="")
-        best = Rating(self._ratings[scale]["high"], scale) if scale else None
-        return self.encoding.encode(boards, best)
-
-    @property
-    def _ratings(self) -> dict[str, dict[str, int]]:
-        return dict(self.file.manifest.data["ratings"])
+        return self.encoding.encode(boards, self.ratings.best())
 
     def board(
         self,

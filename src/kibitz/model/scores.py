@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any
@@ -12,14 +12,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from kibitz.data.positions import Positions
-from kibitz.games import Game
 from kibitz.inputs import Encoding
-from kibitz.model.measures import CHANCE_BANDS, Network, Scored, counted_by, means
+from kibitz.model.measures import Measures, Network, Scored, counted_by, means
 from kibitz.records.table import numbers
 
 #: The intervals resample whole games. Beyond this many, they are resampled in groups.
 _GROUPS = 4096
-_RESAMPLES = 1000
+_RESAMPLES, _CHANCE_BANDS = 1000, 10
+_COMPARED = ("top1", "top3", "log_loss", "result_accuracy", "result_log_loss")
 
 
 @dataclass(frozen=True)
@@ -59,56 +59,74 @@ class Evaluation:
         return asdict(self)
 
 
-def score(
-    network: Network,
-    encoding: Encoding,
-    tables: Iterable[pa.Table],
-    on_batch: Callable[[pa.Table, int, Scored], None] | None = None,
-) -> Evaluation | None:
-    """None if there are no positions. `on_batch` also gets the table and the games before it."""
-    totals, games = _Totals(encoding.game), 0
-    for mixed in tables:
-        sizes = numbers(mixed["size"])
-        runs = np.flatnonzero(np.diff(sizes, prepend=-1, append=-1))
-        for start, end in pairwise(runs):
-            table = mixed.slice(start, end - start)
-            for batch in Positions(table).in_order(encoding):
-                scored = Scored(batch, network(batch.inputs))
-                totals.add(scored, games)
-                if on_batch:
-                    on_batch(table, games, scored)
-            games += table.num_rows
+@dataclass(frozen=True)
+class Comparison:
+    """A model's measure less another's, on the same positions, with a paired 95% interval."""
+
+    difference: float
+    low: float
+    high: float
+
+
+def score(network: Network, encoding: Encoding, tables: Iterable[pa.Table]) -> Evaluation | None:
+    """None if there are no positions."""
+    totals = Totals()
+    for table, games_before in of_one_size(tables):
+        for batch in Positions(table).in_order(encoding):
+            scored = Scored(batch, network(batch.inputs))
+            totals.add(scored.everything(encoding.game), games_before + batch.games)
     return totals.evaluation() if totals.games else None
 
 
-class _Totals:
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.by_group: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(_GROUPS))
-        self.games, self.latest_game = 0, -1
-        self.surplus_wins = np.zeros(CHANCE_BANDS)
+def of_one_size(tables: Iterable[pa.Table]) -> Iterator[tuple[pa.Table, int]]:
+    """Runs of games on one board, each with the number of games before it."""
+    games = 0
+    for mixed in tables:
+        sizes = numbers(mixed["size"])
+        for start, end in pairwise(np.flatnonzero(np.diff(sizes, prepend=-1, append=-1))):
+            yield mixed.slice(start, end - start), games + int(start)
+        games += mixed.num_rows
 
-    def add(self, scored: Scored, games_before: int) -> None:
-        games = games_before + scored.batch.games
-        self.games += int(np.count_nonzero(np.diff(games, prepend=self.latest_game)))
-        self.latest_game = games[-1]
-        for name, values in (scored.measures() | scored.baselines(self.game)).items():
-            self.by_group[name] += np.bincount(games % _GROUPS, values, _GROUPS)
-        self.surplus_wins += scored.surplus_wins()
+
+class Totals:
+    def __init__(self) -> None:
+        self._by_group: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(_GROUPS))
+        self.games, self._latest_game = 0, -1
+        self._surplus_wins = np.zeros(_CHANCE_BANDS)
+
+    def add(self, measures: Measures, games: NDArray[np.int64]) -> None:
+        """Of `Scored.everything`. The `games` of the positions are numbered in rising order."""
+        self.games += int(np.count_nonzero(np.diff(games, prepend=self._latest_game)))
+        self._latest_game, measures = games[-1], dict(measures)
+        if "stated_chance" in measures:
+            chances, surplus = measures.pop("stated_chance"), measures.pop("surplus_wins")
+            bands = np.digitize(chances, np.arange(1, _CHANCE_BANDS) / _CHANCE_BANDS)
+            self._surplus_wins += np.bincount(bands, surplus, _CHANCE_BANDS)
+        for name, values in measures.items():
+            self._by_group[name] += np.bincount(games % _GROUPS, values, _GROUPS)
 
     def evaluation(self) -> Evaluation:
-        sums = {name: float(groups.sum()) for name, groups in self.by_group.items()}
+        sums = {name: float(groups.sum()) for name, groups in self._by_group.items()}
         found = means(sums)
         for name in {"top1", "result_accuracy"} & found.keys():
-            limits = interval(self.by_group[name], self.by_group[counted_by(name)])
+            limits = interval(self._by_group[name], self._by_group[counted_by(name)])
             found[f"{name}_low"], found[f"{name}_high"] = limits
         if "result_accuracy" in found:
-            found["result_calibration"] = float(np.abs(self.surplus_wins).sum() / sums["decisive"])
+            found["result_calibration"] = float(np.abs(self._surplus_wins).sum() / sums["decisive"])
         if (black := found.pop("result_for_black", None)) is not None:
             shares = [share for share in (black, 1 - black) if share]
             found["baseline_result_accuracy"] = max(shares)
             found["baseline_result_log_loss"] = sum(each * math.log(1 / each) for each in shares)
         return Evaluation(self.games, round(sums["positions"]), **found)
+
+    def less(self, other: "Totals") -> dict[str, Comparison]:
+        """For the measures that both have."""
+        found = {}
+        for name in (x for x in _COMPARED if x in self._by_group and x in other._by_group):
+            gaps = self._by_group[name] - other._by_group[name]
+            if (counts := self._by_group[counted_by(name)]).any():
+                found[name] = Comparison(float(gaps.sum() / counts.sum()), *interval(gaps, counts))
+        return found
 
 
 def interval(hits: NDArray[Any], counts: NDArray[Any]) -> list[float]:

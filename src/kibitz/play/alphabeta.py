@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kibitz._core import AlphaBeta, Control
-from kibitz.data.positions import DRAW
+from kibitz.games.results import DRAW
 from kibitz.model.model import Model
 from kibitz.play.player import Player
 from kibitz.play.turn import Limits, Line, Thought, Turn

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kibitz._core import Board
-from kibitz.data.positions import DRAW, LOSS, WIN
+from kibitz.games.results import DRAW, LOSS, WIN
 from kibitz.model.model import Model
 from kibitz.play.turn import Line, Thought, Turn
 

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -17,6 +17,8 @@ from kibitz.play.turn import Thought, Turn
 
 #: For a turn that sets no limit.
 _USUAL_NODES = 800
+#: Of its training positions. With scores for so many, a network's value is trusted in full.
+_WELL_SCORED = 0.25
 
 
 @dataclass
@@ -74,3 +76,10 @@ class SearchPlayer(Player):
         inputs = self.model.encoding.encode(boards, self.rating, own)
         inputs.circumstances[[each.turn != turn.board.turn for each in boards]] = own.for_opponent()
         return inputs
+
+
+def tuning_for(model: Model) -> Tuning:
+    """A game's own constants suit a network that has only results to judge by."""
+    data, usual = model.file.manifest.data, GAMES[model.game].tuning
+    is_scored = data["positions_with_score"] >= _WELL_SCORED * data["positions"]
+    return replace(usual, trust=1) if is_scored else usual

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz._core import Board
-from kibitz.data.positions import LOSS, WIN
 from kibitz.games import GAMES
+from kibitz.games.results import LOSS, WIN
 from kibitz.inputs.ratings import Rating
 from kibitz.play.glance import Glance, bundled
 from kibitz.time_control import TimeControl

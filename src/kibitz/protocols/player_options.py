@@ -12,13 +12,13 @@ from kibitz.model.model import Model
 from kibitz.play.alphabeta import AlphaBetaPlayer
 from kibitz.play.choice import Choice
 from kibitz.play.humanlike import Humanlike
-from kibitz.play.judge import Judge
 from kibitz.play.levels import level_at, rating_of_level
 from kibitz.play.player import Player
 from kibitz.play.policy import PolicyPlayer
-from kibitz.play.search import SearchPlayer
-from kibitz.play.value import ValuePlayer
+from kibitz.play.search import SearchPlayer, tuning_for
 from kibitz.protocols.dialects import MAX_DEPTH, MAX_HASH, MAX_LEVEL, MAX_NODES, MAX_THREADS
+from kibitz.reference.player.scorer import Scorer
+from kibitz.reference.player.value import ValuePlayer
 
 _MODES = ("policy", "value", "search", "alphabeta")
 _SEARCHES = ("search", "alphabeta")
@@ -101,8 +101,8 @@ def _with_conduct(player: Player, model: Model, options: Options) -> Player:
 
 def _wanted_rating(model: Model, options: Options) -> Rating | None:
     if "level" in options:
-        return model.parsed_rating(rating_of_level(options.count("level", MAX_LEVEL)))
-    return model.parsed_rating(options.get("rating"))
+        return model.ratings.parse(rating_of_level(options.count("level", MAX_LEVEL)))
+    return model.ratings.parse(options.get("rating"))
 
 
 def _chooser(name: str, model: Model, mode: str, options: Options) -> Player:
@@ -112,7 +112,7 @@ def _chooser(name: str, model: Model, mode: str, options: Options) -> Player:
         model.require_head(head, f"mode={mode}")
     if mode == "search":
         return _search_player(name, model, options)
-    rating = model.rating(options.get("rating"))
+    rating = model.ratings.resolve(options.get("rating"))
     choice = Choice(
         rank=options.count("rank", _MAX_RANK),
         top=options.count("top", _MAX_RANK),
@@ -123,8 +123,8 @@ def _chooser(name: str, model: Model, mode: str, options: Options) -> Player:
     knows_endings = options.word("endings", "rules", "network") == "rules"
     if not (knows_endings or model.encoding.reads_finished_games):
         raise KibitzError("endings=network needs a model that reads moves, such as an lstm.")
-    judge = Judge(model, rating, knows_endings)
-    return ValuePlayer(name, judge, choice, options.count("depth", _MAX_VALUE_DEPTH))
+    scorer = Scorer(model, rating, knows_endings)
+    return ValuePlayer(name, scorer, choice, options.count("depth", _MAX_VALUE_DEPTH))
 
 
 def in_character(model: Model) -> str:
@@ -169,7 +169,7 @@ def _alphabeta_player(name: str, model: Model, options: Options) -> AlphaBetaPla
 
 def _search_player(name: str, model: Model, options: Options) -> SearchPlayer:
     game, is_plain = GAMES[model.game], options.switch("plain")
-    tuning, nodes = (_PLAIN, 300) if is_plain else (model.tuning, None)
+    tuning, nodes = (_PLAIN, 300) if is_plain else (tuning_for(model), None)
     wanted, level = _wanted_rating(model, options), None
     if wanted:
         level = level_at(game, wanted.number)
@@ -185,7 +185,7 @@ def _search_player(name: str, model: Model, options: Options) -> SearchPlayer:
         name,
         model,
         tuning,
-        rating=model.nearest_rating(wanted) if wanted else None,
+        rating=model.ratings.nearest(wanted) if wanted else None,
         level=level,
         nodes=options.count("nodes", MAX_NODES) if "nodes" in options else nodes,
         batch_size=options.count("batch", _MAX_BATCH, 1 if is_plain else SearchPlayer.batch_size),

@@ -17,6 +17,7 @@ from kibitz.games import GAMES
 from kibitz.model.file import ModelFile
 from kibitz.model.model import Model
 from kibitz.play.player import Player
+from kibitz.play.search import tuning_for
 from kibitz.play.thinking import EVERY_VISIT
 from kibitz.play.turn import Line
 from kibitz.selfplay.teacher import Teacher, Verdict, advice_of
@@ -60,7 +61,7 @@ class GumbelPlayer(Player):
         self, boards: Sequence[Board], random: np.random.Generator | None
     ) -> list[Verdict]:
         """Without `random`, there is no noise."""
-        usual = self.model.tuning if self.model else GAMES[boards[0].game].tuning
+        usual = tuning_for(self.model) if self.model else GAMES[boards[0].game].tuning
         tuning = replace(usual, flatten=1, megabytes=1 + self.nodes // 200)
         searches = [Search(board, tuning) for board in boards]
         for search, board in zip(searches, boards, strict=True):

@@ -12,7 +12,6 @@ from kibitz._core import Board
 from kibitz.arena import openings
 from kibitz.model.evaluator import NNUE
 from kibitz.model.model import Model
-from kibitz.nets import architecture_named
 from kibitz.play.alphabeta import AlphaBetaPlayer
 from kibitz.selfplay.alphabeta import USUAL_NODES, AlphaBetaPlan
 from kibitz.selfplay.gumbel import GumbelPlan, GumbelPlayer
@@ -55,7 +54,7 @@ class TreeSearch:
         }
         if not last:
             return options | {"blocks": 2, "channels": 24}
-        if not architecture_named(last.architecture["name"]).is_default:
+        if last.architecture["name"] != "default":
             return options
         # A search's shares and scores are far less noisy than records, and need no caution. But
         # at a steady rate, a round would wipe out as much of the earlier ones as it adds.

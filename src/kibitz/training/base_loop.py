@@ -118,7 +118,8 @@ class BaseLoop(ABC):
         return self.learner.recipe.keeps_best
 
     def restore(self, tensors: dict[str, dict[str, Tensor]]) -> None:
-        self.learner.restore(tensors["weights"], tensors["optimiser"])
+        self.learner.network.load_state_dict(tensors["weights"])
+        self.learner.optimisers.restore(tensors["optimiser"])
         self._best_weights = tensors["best"]
 
     def run(
@@ -202,7 +203,7 @@ class BaseLoop(ABC):
         if self.checkpoint:
             tensors = {
                 "weights": weights,
-                "optimiser": self.learner.optimiser_state(),
+                "optimiser": self.learner.optimisers.state(),
                 "best": self._best_weights,
             }
             self.checkpoint.save(Snapshot(self.state, tensors))

@@ -45,6 +45,8 @@ class Snapshot:
     tensors: dict[str, dict[str, Tensor]]
 
 
+#: Goes up when what a checkpoint holds changes, so that an older one starts afresh.
+_LAYOUT = 2
 #: A damaged one must not stop the run, and is kept like any old version.
 CHECKPOINT = Kind("a checkpoint", lambda path: not is_model(path), is_read=True)
 
@@ -57,7 +59,7 @@ class Checkpoint:
     def __init__(self, output: Output, settings: dict[str, Any]) -> None:
         """A run resumes only from a checkpoint with the same `settings`."""
         self._output, self.path = output, output.path
-        self._settings = json.dumps(settings, sort_keys=True)
+        self._settings = json.dumps(settings | {"layout": _LAYOUT}, sort_keys=True)
 
     def save(self, snapshot: Snapshot) -> None:
         tensors = {

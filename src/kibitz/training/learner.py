@@ -1,6 +1,7 @@
 """A network with its losses and optimisers: what one training step does."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,18 +9,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
-from kibitz.data.positions import DRAW, LOSS, WIN, Batch
+from kibitz.data.positions import Batch
+from kibitz.errors import KibitzError
+from kibitz.games.results import DRAW, LOSS, WIN
 from kibitz.inputs import Inputs
 from kibitz.model.outputs import Outputs
 from kibitz.nets.contract import Heads, graph_outputs, input_names
 from kibitz.nets.default import DefaultNet
+from kibitz.nets.recipe import Recipe
 from kibitz.training import foresight
 from kibitz.training.devices import has_native_bf16
+from kibitz.training.optimisers import Optimisers, stored
 from kibitz.training.ranks import ALONE, Ranks
-from kibitz.training.recipes import Recipe
 
-#: In one step. A few games make an epoch so short that nothing would be kept.
-_MOST_DECAY = 0.02
+#: The fields of a `Batch` that a user's loss can ask for.
+_TARGETS = ("played", "results", "scores", "advice", "black", "plies")
 
 
 class Lesson(NamedTuple):
@@ -35,33 +39,25 @@ class Lesson(NamedTuple):
 
 class Learner:
     def __init__(
-        self, network: nn.Module, recipe: Recipe, device: torch.device, learning_rate: float = 1
-    ) -> None:
-        self.network = network.to(device)
-        self.recipe, self._learning_rate = recipe, learning_rate
+        self, network: nn.Module, recipe: Recipe, device: torch.device, learning_rate: float = 1,
+        own_loss: Callable[..., Tensor] | None = None,
+    ) -> None:  # fmt: skip
+        self.network, self.recipe, self._own_loss = network.to(device), recipe, own_loss
         # The core's layers are in fp32.
         is_in_core = isinstance(network, DefaultNet) and device.type == "cpu"
         self._device, self.is_bf16 = device, has_native_bf16(device) and not is_in_core
         self._input_names = input_names(network)
-        self._optimisers = recipe.optimisers(network)
+        self.optimisers = Optimisers(recipe.optimisers(network), learning_rate)
 
     def study(self, batch: Batch, share: float = 1, value_scale: float = 1) -> Lesson:
         """Changes nothing, so that threads can each study their `share` of a step."""
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self.is_bf16):
             heads = self._forward(batch.inputs)
         outputs = self._as_in_graph(heads, batch.inputs)
-        loss = torch.zeros((), device=self._device)
-        if heads.policy is not None:
-            loss = loss + self._policy_loss(heads.policy, outputs["policy"], batch)
-        if heads.draft is not None:
-            loss = loss + self._policy_loss(heads.draft, heads.draft, batch)
-        if heads.later_squares is not None:
-            loss = loss + foresight.squares_loss(heads.later_squares, batch)
-        if heads.later_moves is not None:
-            loss = loss + foresight.moves_loss(heads.later_moves, batch)
-        if heads.value is not None:
-            weight = self.recipe.value_weight * value_scale
-            loss = loss + weight * self._value_loss(heads.value, batch)
+        if self._own_loss:
+            loss = self._loss_by(self._own_loss, heads, batch)
+        else:
+            loss = self._usual_loss(heads, outputs, batch, value_scale)
         weights = [weight for weight in self.network.parameters() if weight.requires_grad]
         found = zip(
             weights, torch.autograd.grad(share * loss, weights, allow_unused=True), strict=True
@@ -81,17 +77,7 @@ class Learner:
             for lesson in lessons[1:]:
                 weight.grad += lesson.gradients[weight]
         ranks.average([weight.grad for weight in lessons[0].gradients if weight.grad is not None])
-        self.step(rate_scale, epochs)
-
-    def step(self, rate_scale: float, epochs: float) -> None:
-        """Follows the gradients that the weights hold, and clears them."""
-        for optimiser in self._optimisers:
-            group, rate = optimiser.param_groups[0], optimiser.defaults["lr"]
-            group["lr"] = rate * self._learning_rate * rate_scale
-            if epochs and "memory" in group:
-                group["weight_decay"] = min(epochs / group["memory"], _MOST_DECAY) / rate
-            optimiser.step()
-            optimiser.zero_grad()
+        self.optimisers.step(rate_scale, epochs)
 
     @torch.no_grad()
     def outputs(self, inputs: Inputs) -> Outputs:
@@ -107,6 +93,38 @@ class Learner:
     def _as_in_graph(self, heads: Heads, inputs: Inputs) -> dict[str, Tensor]:
         arrays = inputs.arrays(heads.arrays_needed)
         return graph_outputs(heads, {name: self._tensor(each) for name, each in arrays.items()})
+
+    def _loss_by(self, own: Callable[..., Tensor], heads: Heads, batch: Batch) -> Tensor:
+        given = {"policy": heads.policy, "value": heads.value, "network": self.network}
+        arrays = {name: getattr(batch, name) for name in _TARGETS} | vars(batch.inputs)
+        if "labels" in arrays:
+            arrays["played_labels"] = batch.played_labels
+        wanted = inspect.signature(own).parameters
+        names = [name for name, each in wanted.items() if each.default is each.empty]
+        if unknown := set(names) - {*given, *arrays}:
+            known = ", ".join([*given, *arrays])
+            raise KibitzError(f"The loss asks for {min(unknown)!r}, but there are only {known}.")
+        loss = own(**{x: given[x] if x in given else self._tensor(arrays[x]) for x in names})
+        if not (isinstance(loss, Tensor) and loss.ndim == 0 and loss.requires_grad):
+            raise KibitzError("The loss must be one number, as a tensor that has a gradient.")
+        return loss
+
+    def _usual_loss(
+        self, heads: Heads, outputs: dict[str, Tensor], batch: Batch, value_scale: float
+    ) -> Tensor:
+        loss = torch.zeros((), device=self._device)
+        if heads.policy is not None:
+            loss = loss + self._policy_loss(heads.policy, outputs["policy"], batch)
+        if heads.draft is not None:
+            loss = loss + self._policy_loss(heads.draft, heads.draft, batch)
+        if heads.later_squares is not None:
+            loss = loss + foresight.squares_loss(heads.later_squares, batch)
+        if heads.later_moves is not None:
+            loss = loss + foresight.moves_loss(heads.later_moves, batch)
+        if heads.value is not None:
+            weight = self.recipe.value_weight * value_scale
+            loss = loss + weight * self._value_loss(heads.value, batch)
+        return loss
 
     def _policy_loss(self, policy: Tensor, legal_logits: Tensor, batch: Batch) -> Tensor:
         inputs, targets = batch.inputs, batch.policy_targets
@@ -138,32 +156,8 @@ class Learner:
 
     def weights(self) -> dict[str, Tensor]:
         """A copy."""
-        return {name: _stored(tensor) for name, tensor in self.network.state_dict().items()}
-
-    def optimiser_state(self) -> dict[str, Tensor]:
-        return {
-            f"{number}/{index}/{key}": _stored(tensor)
-            for number, optimiser in enumerate(self._optimisers)
-            for index, state in optimiser.state_dict()["state"].items()
-            for key, tensor in state.items()
-        }
-
-    def restore(self, weights: dict[str, Tensor], optimiser_state: dict[str, Tensor]) -> None:
-        self.network.load_state_dict(weights)
-        saved = [optimiser.state_dict() for optimiser in self._optimisers]
-        for path, tensor in optimiser_state.items():
-            number, index, key = path.split("/")
-            weight = self._optimisers[int(number)].param_groups[0]["params"][int(index)]
-            # Fused optimisers need their state laid out in memory as the weight is.
-            laid_out = torch.empty_like(weight).copy_(tensor) if tensor.ndim else tensor
-            saved[int(number)]["state"].setdefault(int(index), {})[key] = laid_out
-        for optimiser, state in zip(self._optimisers, saved, strict=True):
-            optimiser.load_state_dict(state)
+        return {name: stored(tensor) for name, tensor in self.network.state_dict().items()}
 
 
 def _in_numpy(outputs: dict[str, Tensor]) -> Outputs:
     return Outputs(**{name: each.detach().cpu().numpy() for name, each in outputs.items()})
-
-
-def _stored(tensor: Tensor) -> Tensor:
-    return tensor.detach().to("cpu", memory_format=torch.contiguous_format, copy=True)

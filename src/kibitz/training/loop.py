@@ -5,11 +5,10 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 import safetensors.torch
+from torch import Tensor
 
 from kibitz.data.positions import Batch
 from kibitz.model.measures import Network, Scored
-from kibitz.nets import ARCHITECTURES
-from kibitz.training import compact
 from kibitz.training.base_loop import BaseLoop, Saved, Sums
 from kibitz.training.crew import Crew, crew_of
 from kibitz.training.export import onnx_graph
@@ -86,11 +85,9 @@ class Loop(BaseLoop):
         return min(max(2 * passes - 1, 0), 1) * samples / epoch
 
     def saved(self) -> Saved:
-        network = self.learner.network
-        if ARCHITECTURES[self.options.arch].is_default:
-            weights, graph, precision = compact.saved(self)
-        else:
-            weights, precision = self.learner.weights(), "fp32"
-            graph = onnx_graph(network, self.encoding, self.heads)
-        parameters = sum(weight.numel() for weight in network.parameters())
+        graph = onnx_graph(self.learner.network, self.encoding, self.heads)
+        return self._as_saved(self.learner.weights(), graph, "fp32")
+
+    def _as_saved(self, weights: dict[str, Tensor], graph: bytes, precision: str) -> Saved:
+        parameters = sum(weight.numel() for weight in self.learner.network.parameters())
         return Saved(safetensors.torch.save(weights), graph, precision, parameters)

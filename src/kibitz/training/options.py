@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 from kibitz.errors import KibitzError, check_choice, check_seed
 from kibitz.model.evaluator import NNUE
-from kibitz.nets import architecture_named
+from kibitz.training.architectures import architecture_named
 from kibitz.training.recipes import recipe_named
 from kibitz.words import flag
 

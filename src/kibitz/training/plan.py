@@ -4,22 +4,22 @@ import logging
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import torch
 from torch import nn
 
+from kibitz.data.encodings import encoding_named
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
-from kibitz.inputs import Encoding, encoding_named
+from kibitz.inputs import Encoding
 from kibitz.model.model import Model
-from kibitz.nets import ARCHITECTURES, BUILT_IN, Architecture
 from kibitz.nets.contract import checked_heads
-from kibitz.nets.default import DefaultNet
 from kibitz.training import transfer
+from kibitz.training.architectures import ARCHITECTURES, BUILT_IN, Architecture
 from kibitz.training.bot.person import Person
 from kibitz.training.budget import Budget
 from kibitz.training.checkpoint import Checkpoint, RunState
-from kibitz.training.crew import parts_for
 from kibitz.training.devices import describe_device, seeded
 from kibitz.training.export import check_exportable
 from kibitz.training.learner import Learner
@@ -27,7 +27,6 @@ from kibitz.training.loop import Loop
 from kibitz.training.options import Options
 from kibitz.training.ranks import Ranks
 from kibitz.training.recipes import RECIPES
-from kibitz.training.sizing import Size, choose_size, time_steps
 from kibitz.training.targets import PUPILS_SCORE_WEIGHT, USUAL_SCORE_WEIGHT, Targets
 from kibitz.words import network_size
 
@@ -46,6 +45,8 @@ def caution(positions: int) -> float:
 
 @dataclass
 class Plan:
+    _loop_kind: ClassVar[type[Loop]] = Loop
+
     data: TrainingSet
     options: Options
     device: torch.device
@@ -61,19 +62,17 @@ class Plan:
     @property
     def _goes_on_from_base(self) -> bool:
         """As opposed to borrowing some of its parts."""
-        if not self.base or self.base.architecture["name"] != self.options.arch:
-            return False
-        fits = self.options.sizes.items() <= self.base.architecture["arguments"].items()
-        return fits and self._architecture.is_default
+        return False
 
     def _batch_size(self, arguments: dict[str, int]) -> int:
-        """The shortest runs need more steps than the usual batch gives them."""
-        is_short = self._architecture.is_default and not arguments["blocks"]
-        return self.options.batch_size or RECIPES[self.options.recipe].batch_size // (1 + is_short)
+        return self.options.batch_size or RECIPES[self.options.recipe].batch_size
 
     def _parts(self, batch_size: int) -> int:
-        is_shared = self._architecture.is_default and self.device.type == "cpu"
-        return parts_for(batch_size) if is_shared else 1
+        return 1
+
+    def _usual_sizes(self, budget: Budget) -> dict[str, int]:
+        """With none, the constructor's defaults hold."""
+        return {}
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -91,13 +90,13 @@ class Plan:
         return replace(self.base.encoding, size=data.size)
 
     def loop(self, checkpoint: Checkpoint | None) -> Loop:
+        def begun() -> RunState:
+            sizes = self.base.architecture["arguments"] if self.base else self._usual_sizes(budget)
+            return RunState(self._arguments(sizes))
+
         budget = Budget.of(self.options, self.data.positions, self.data.symmetries)
         resumed = self.ranks.from_first(lambda: checkpoint and checkpoint.load())
-        state = (
-            resumed.state
-            if resumed
-            else RunState(self.ranks.from_first(lambda: self._arguments(budget)))
-        )
+        state = resumed.state if resumed else self.ranks.from_first(begun)
         network = self._network(state.architecture)
         heads = self._heads_to_train(network)
         if self.options.arch not in BUILT_IN:
@@ -105,7 +104,7 @@ class Plan:
         if self.base:
             transfer.copy_parts(self.base, network)
         batch_size = self._batch_size(state.architecture)
-        loop = Loop(
+        loop = self._loop_kind(
             self._learner(network), heads, self.data, self.encoding, budget, self.options, state,
             checkpoint if self.ranks.is_first else None, batch_size,
             self._parts(batch_size // self.ranks.count), starts_trained=self._goes_on_from_base,
@@ -123,39 +122,19 @@ class Plan:
         return loop
 
     def _begin_teaching(self, loop: Loop) -> None:
-        teaching, network = self.data.teaching, loop.learner.network
+        teaching = self.data.teaching
         scale = teaching.scale(self.data.game)
         is_pupil = self._goes_on_from_base and teaching.labelled_games
         usual = PUPILS_SCORE_WEIGHT if is_pupil else USUAL_SCORE_WEIGHT
         loop.aim = Targets(scale, self.options.score_weight or usual, self.base).aimed
-        is_taught = self.base and self.base.file.manifest.play["taught"]
-        if isinstance(network, DefaultNet) and not is_taught:
-            network.mover.begin_teacher()
         if teaching.scored:
             log.info(
                 f"Engines have scored {teaching.scored:,} positions, and given moves for "
                 f"{teaching.advised:,}. By the results, +{scale.clear_lead:.0f} scores about 73%."
             )
 
-    def _arguments(self, budget: Budget) -> dict[str, int]:
-        def sized(sizes: dict[str, int]) -> dict[str, int]:
-            return self._architecture.arguments(sizes | self.options.sizes | self.encoding.shapes())
-
-        def seconds_a_sample(size: Size) -> float:
-            arguments = sized(size._asdict())
-            learner = self._learner(self._network(arguments))
-            batch_size = self._batch_size(arguments)
-            draw = self.data.first_draw(batch_size)
-            return time_steps(learner, self.encoding, draw, self._parts(batch_size))
-
-        if self.base:
-            return sized(self.base.architecture["arguments"])
-        if not self._architecture.is_default:
-            return sized({})
-        distinct_samples = self.data.positions * self.data.symmetries
-        return sized(
-            choose_size(self.data.game, budget, distinct_samples, seconds_a_sample)._asdict()
-        )
+    def _arguments(self, sizes: dict[str, int]) -> dict[str, int]:
+        return self._architecture.arguments(sizes | self.options.sizes | self.encoding.shapes())
 
     def _network(self, arguments: dict[str, int]) -> nn.Module:
         with seeded(self.options.seed):
@@ -166,9 +145,8 @@ class Plan:
         return network
 
     def _learner(self, network: nn.Module) -> Learner:
-        return Learner(
-            network, RECIPES[self.options.recipe], self.device, self.options.learning_rate
-        )
+        recipe, rate = RECIPES[self.options.recipe], self.options.learning_rate
+        return Learner(network, recipe, self.device, rate, self._architecture.loss)
 
     def _most_pace(self) -> float:
         """A trained network goes on no faster than it was trained, and slower on few games."""

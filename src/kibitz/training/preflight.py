@@ -11,9 +11,9 @@ from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
 from kibitz.model.bundled import bundled_names
 from kibitz.model.model import Model
-from kibitz.nets import ARCHITECTURES
 from kibitz.records.report import Report
 from kibitz.records.table import without
+from kibitz.training.architectures import ARCHITECTURES
 from kibitz.words import counted
 
 log = logging.getLogger(__name__)

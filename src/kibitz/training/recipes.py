@@ -1,53 +1,13 @@
-"""Ways to train: kibitz's own, and those that the reference networks were published with."""
+"""kibitz's own recipes, and the registry of all."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from torch import Tensor, nn, optim
 
 from kibitz.errors import check_choice
+from kibitz.nets.recipe import Recipe
+from kibitz.reference.nets.recipes import PUBLISHED
 from kibitz.training.muon import Muon
-
-_WARM_UP_STEPS = 30
-_FLAT_UNTIL = 0.3
-_MOST_STEPS_AT_FULL_RATE = 500
-#: A game's result is one fact, however many of its positions are seen.
-_USES_OF_A_RESULT = 300
-
-
-@dataclass(frozen=True)
-class Recipe:
-    optimisers: Callable[[nn.Module], list[optim.Optimizer]]
-    batch_size: int
-    has_schedule: bool = False
-    #: Whether a policy over fixed labels is spared from learning which of them are legal.
-    masks_illegal_moves: bool = False
-    #: In the loss, against 1 for the policy.
-    value_weight: float = 1
-    #: Whether to go back to earlier weights if the last are clearly worse on validation.
-    keeps_best: bool = False
-
-    def rate_scale(self, step: int, spent: float) -> float:
-        """A schedule is a short warm-up, a flat stretch, then a straight line down to zero."""
-        warmed = max((step + 1) / _WARM_UP_STEPS, spent / _FLAT_UNTIL)
-        return min(1, warmed, (1 - spent) / (1 - _FLAT_UNTIL)) if self.has_schedule else 1
-
-    def pace(self, steps: float) -> float:
-        """A longer run takes smaller steps. Their noise adds up as the root of their number."""
-        return (
-            math.sqrt(_MOST_STEPS_AT_FULL_RATE / max(steps, _MOST_STEPS_AT_FULL_RATE))
-            if self.has_schedule
-            else 1
-        )
-
-    def value_scale(self, uses: float) -> float:
-        """Fades once each result has had its `uses`, so that the trunk cannot learn games by heart.
-
-        The value head itself keeps up with the trunk, since Adam ignores the scale of a gradient.
-        """
-        return max(min(1, _USES_OF_A_RESULT / (uses + 1)) ** 3, 1e-3) if self.has_schedule else 1
 
 
 def _muon_and_adamw(network: nn.Module) -> list[optim.Optimizer]:
@@ -85,16 +45,7 @@ RECIPES = {
     ),
     # The evaluator's.
     "adamw": Recipe(_adamw, batch_size=8192, has_schedule=True, keeps_best=True),
-    # The python-dlshogi book's.
-    "sgd": Recipe(lambda network: [optim.SGD(network.parameters(), 0.01)], batch_size=32),
-    # CNNGomoku's.
-    "momentum": Recipe(lambda network: [optim.SGD(network.parameters(), 0.001, 0.9)], batch_size=3),
-    # The Pattern Based Chess Engine's: Keras's defaults.
-    "adam": Recipe(
-        lambda network: [optim.Adam(network.parameters(), 0.001, eps=1e-7, fused=True)],
-        batch_size=64,
-        keeps_best=True,
-    ),
+    **PUBLISHED,
 }
 
 

@@ -9,7 +9,8 @@ import pyarrow as pa
 from kibitz._core import VERSION
 from kibitz.data.filters import Filters
 from kibitz.model.evaluator import NNUE
-from kibitz.model.file import Manifest, ModelFile
+from kibitz.model.file import ModelFile
+from kibitz.model.manifest import Manifest
 from kibitz.model.model import Model
 from kibitz.model.scores import Evaluation, score
 from kibitz.nets.contract import input_names

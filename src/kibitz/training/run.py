@@ -22,15 +22,16 @@ from kibitz.model.curves import curves_kind, write_curves
 from kibitz.model.evaluator import NNUE
 from kibitz.model.file import MODEL, ModelFile
 from kibitz.model.model import Model, ModelLike, as_model
-from kibitz.nets import architecture_named
 from kibitz.records import sources
 from kibitz.records.online import account_names
 from kibitz.records.paths import Paths, listed
 from kibitz.records.table import numbers
 from kibitz.training import preflight, transfer
+from kibitz.training.architectures import architecture_named
 from kibitz.training.base_loop import BaseLoop, Progress, deferred_interrupt
 from kibitz.training.bot.person import Person, check_bot_options
 from kibitz.training.checkpoint import CHECKPOINT, Checkpoint, checkpoint_path
+from kibitz.training.default_plan import DefaultPlan
 from kibitz.training.devices import choose_device, seeded, using_threads
 from kibitz.training.nnue.plan import NnuePlan
 from kibitz.training.options import Options
@@ -176,10 +177,11 @@ class _Run:
                 dataset, filters, test_keys, augment=options.augment, split=options.split,
                 balance=options.balance,
             )  # fmt: skip
+        kind = DefaultPlan if options.arch == "default" else Plan
         plan = (
             NnuePlan(data, options, base, ranks)
             if options.arch == NNUE
-            else Plan(data, options, device, base, person, ranks)
+            else kind(data, options, device, base, person, ranks)
         )
         for size in {size for each in test_games for size in each["size"].to_pylist()}:
             plan.encoding.check_size(size)

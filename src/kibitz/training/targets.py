@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.data.positions import DRAW, LOSS, WIN, Batch
+from kibitz.data.positions import Batch
 from kibitz.data.score_scale import ScoreScale
+from kibitz.games.results import DRAW, LOSS, WIN
 from kibitz.inputs.encoding import TEACHER
 from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
@@ -23,7 +24,7 @@ class Targets:
         self._scale, self._score_weight, self._people = scale, score_weight, None
         if base and base.imitates and "policy" in base.heads:
             self._people = base.on_one_thread
-            ratings = [Rating(0, ""), *base.known_ratings()]
+            ratings = [Rating(0, ""), *base.ratings.known()]
             self._ratings = np.array([each.row() for each in ratings])
 
     def aimed(self, batch: Batch, weight_of_results: float) -> Batch:

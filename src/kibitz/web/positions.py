@@ -72,8 +72,8 @@ def routes(shelf: Shelf) -> APIRouter:
     def predict(asked: Question, voice: Spoken) -> Document:
         """As `kibitz predict --json`."""
         model = _model_for(shelf, asked, board := asked.board())
-        size, rating = GAMES[asked.game].size_of(board), model.parsed_rating(asked.rating)
-        known = rating and model.nearest_rating(rating)
+        size, rating = GAMES[asked.game].size_of(board), model.ratings.parse(asked.rating)
+        known = rating and model.ratings.nearest(rating)
         setup: Document = {"start": asked.start, "rules": asked.rules, "size": size}
         predicted = model.predict(asked.moves, rating=known and str(known), **setup)
         return predicted.as_dict() | {"whose": voice.said(whose(model, rating))}

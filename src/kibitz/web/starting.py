@@ -44,7 +44,7 @@ def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIR
 
     def judging(asked: ReviewRequest | CoachingRequest | ScoutingRequest, game: str) -> Document:
         options = {"model": None} | asked.model_dump(include=_JUDGING)
-        shelf.imitator(options["model"], game).parsed_rating(asked.rating)
+        shelf.imitator(options["model"], game).ratings.parse(asked.rating)
         if asked.rules:
             check_choice("rule set", asked.rules, GAMES[game].rules)
         return options

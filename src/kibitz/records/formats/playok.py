@@ -14,7 +14,7 @@ from kibitz.records.record import COLOURS
 from kibitz.records.text import lines
 from kibitz.time_control import TimeControl
 
-_SIGNATURE = r'(?:\[\w+ "[^\n]*\s*+){0,20}?\[GameType "6[01]\b'
+_SIGNATURE = r'(?>\[\w+ "[^\n]*?(?:"\]|$)\s*){0,20}?\[GameType "6[01]\b'
 _TAG = re.compile(r'\[(\w+)\s+"(.*)"\]')
 _GAME_TYPE = re.compile(r"6[01](?:,(\d{1,2}))?")
 #: The seat that won.

@@ -115,9 +115,9 @@ class Person:
         return replace(batch, policy_targets=targets, value_targets=chances)
 
     def _best_rating(self, batches: list[Batch]) -> Rating | None:
-        ratings = self._base.known_ratings() + [AMATEUR] * self._base.knows_amateurs
+        ratings = self._base.ratings.known() + [AMATEUR] * self._base.ratings.has_amateurs
         best = min([None, *ratings], key=lambda each: mean_loss(self._base.at(each), batches))
-        if best and not self._base.knows_amateurs:
+        if best and not self._base.ratings.has_amateurs:
             log.info(f"{self._base.name} predicts {self._name} best at the rating {best}.")
         return best
 
@@ -145,7 +145,7 @@ class Person:
         found = Personal(
             self._name,
             # Amateurs are of every strength.
-            rating=None if self._base.knows_amateurs else self._rating and str(self._rating),
+            rating=None if self._base.ratings.has_amateurs else self._rating and str(self._rating),
             measured_games=sum(table.num_rows for table in self.measured),
             is_base=self._is_base,
         )

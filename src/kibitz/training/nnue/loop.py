@@ -13,8 +13,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from kibitz.data.positions import LOSS, NO_RESULT, WIN
 from kibitz.data.score_scale import ScoreScale
+from kibitz.games.results import LOSS, NO_RESULT, WIN
 from kibitz.model.evaluator import Evaluator
 from kibitz.model.measures import Network
 from kibitz.training.base_loop import BaseLoop, Saved, Sums
@@ -66,7 +66,7 @@ class NnueLoop(BaseLoop):
                 parts.clear()
                 samples = round(ranks.totals(len(log_odds))[0])
                 rate = self.learner.recipe.rate_scale(state.steps, self.spent)
-                self.learner.step(rate, samples / self.targets.positions)
+                self.learner.optimisers.step(rate, samples / self.targets.positions)
                 state.samples += samples
                 yield _measures(log_odds, results)
 

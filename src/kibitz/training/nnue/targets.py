@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from kibitz.data import columns
 from kibitz.data.advised import Advised
-from kibitz.data.positions import NO_RESULT, for_movers, results_for_white
+from kibitz.data.positions import for_movers, results_for_white
 from kibitz.games import Game
+from kibitz.games.results import NO_RESULT
 from kibitz.records.table import lengths, per_ply
 
 #: Against 1 for the game's result.

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from kibitz._core import MAX_PLIES, Board
-from kibitz.data.positions import LOSS, WIN
 from kibitz.games import forced_outcome
+from kibitz.games.results import LOSS, WIN
 from kibitz.inputs.ratings import Rating
 from kibitz.model.model import Model
 
@@ -13,7 +13,7 @@ _WIN = 3
 
 
 @dataclass(frozen=True)
-class Judge:
+class Scorer:
     """Scores positions for the side to move: the chance of a win less that of a loss.
 
     A game that is won by the rules scores more than 1, and the sooner the more.

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from kibitz._core import Board
-from kibitz.data.positions import DRAW
+from kibitz.games.results import DRAW
 from kibitz.model.model import Model
 from kibitz.play.choice import Choice
-from kibitz.play.judge import Judge
-from kibitz.play.minimax import ranked_moves, scored_moves
 from kibitz.play.player import Player
 from kibitz.play.turn import Line, Thought, Turn
+from kibitz.reference.player.minimax import ranked_moves, scored_moves
+from kibitz.reference.player.scorer import Scorer
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,13 @@ class ValuePlayer(Player):
     heeds_limits = True
 
     name: str
-    judge: Judge
+    scorer: Scorer
     choice: Choice = field(default_factory=Choice)
     depth: int = 1
 
     @property
     def network(self) -> Model:
-        return self.judge.model
+        return self.scorer.model
 
     @property
     def varies(self) -> bool:
@@ -38,7 +38,7 @@ class ValuePlayer(Player):
         return self.choice == Choice()
 
     def choose(self, boards: Sequence[Board], random: np.random.Generator) -> list[int]:
-        ranked = ranked_moves(boards, self.depth, self.choice, self.judge.scores)
+        ranked = ranked_moves(boards, self.depth, self.choice, self.scorer.scores)
         return [self.choice.pick(moves, random) for moves in ranked]
 
     def think(self, turn: Turn, random: np.random.Generator) -> Thought:
@@ -53,7 +53,7 @@ class ValuePlayer(Player):
             nonlocal nodes
             if thought and turn.is_over:
                 raise TimeoutError
-            for score in self.judge.scores(boards):
+            for score in self.scorer.scores(boards):
                 nodes += 1
                 yield score
 
@@ -73,7 +73,7 @@ class ValuePlayer(Player):
         assert chances is not None
         lines = []
         for score, move in scored:
-            value, mate = min(max(score, -1), 1), self.judge.plies_to_mate(score, board)
+            value, mate = min(max(score, -1), 1), self.scorer.plies_to_mate(score, board)
             draw = min(float(chances[0, DRAW]), 1 - abs(value))
             lines.append(Line([move], value=value, draw=draw, mate=mate))
         return lines

@@ -1,0 +1,89 @@
+"""The ratings that a model has learnt, and which of them stands in for any other."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from kibitz.games import GAMES
+from kibitz.games.ranks import check_rank
+from kibitz.inputs import Inputs
+from kibitz.inputs.ratings import AMATEUR, SCALES, Rating
+from kibitz.model.manifest import Manifest
+
+log = logging.getLogger(__name__)
+
+_STEP = 200
+
+
+class Ratings:
+    def __init__(self, manifest: Manifest, model_name: str) -> None:
+        self._game, self._name = GAMES[manifest.game], model_name
+        #: By scale: its `low`, its `high`, and of how many `moves`.
+        self._ranges: Mapping[str, Mapping[str, int]] = manifest.data["ratings"]
+        #: If so it imitates professionals, and at any rating amateurs, all as one group.
+        self.has_amateurs = bool(manifest.play.get("amateurs"))
+        known = [self._ranges.get(scale, {}) for scale in SCALES]
+        self._low, self._high = ([each.get(end, 0) for each in known] for end in ("low", "high"))
+
+    def parse(self, given: float | str | None) -> Rating | None:
+        """A bare number is an online rating, unless nearly all that the model saw were FIDE's."""
+        if self.has_amateurs and str(given).strip().lower() in ("amateur", "amateurs"):
+            return AMATEUR
+        check_rank(given, self._game.name)
+        online, fide = (self._ranges.get(scale, {}).get("moves", 0) for scale in SCALES)
+        return None if given is None else Rating.parse(given, SCALES[fide > 10 * online])
+
+    def nearest(self, wanted: Rating) -> Rating | None:
+        """On its own scale, unless the model's range on the other comes nearer to it."""
+        if self.has_amateurs:
+            return wanted
+        gaps = {}
+        for each in [wanted, wanted.converted()] if self._game.has_fide_ratings else [wanted]:
+            if known := self._ranges.get(each.scale):
+                number = min(max(each.number, known["low"]), known["high"])
+                gaps[Rating(number, each.scale)] = abs(number - each.number)
+        return min(gaps, key=gaps.__getitem__, default=None)
+
+    def resolve(self, given: float | str | None) -> Rating | None:
+        """The one to give the network, with a warning if that is not the one asked for."""
+        if not (wanted := self.parse(given)):
+            return None
+        if not (nearest := self.nearest(wanted)):
+            log.warning(f"{self._name} learnt no {wanted.scale} ratings, so it ignores this one.")
+        elif nearest != wanted:
+            learnt, instead = f"no {wanted.scale} ratings", str(nearest.number)
+            if known := self._ranges.get(wanted.scale):
+                learnt = f"{wanted.scale} ratings from {known['low']} to {known['high']}"
+            if nearest.scale != wanted.scale:
+                instead = f"{nearest}, since {wanted} is about {wanted.converted()}"
+                instead = f"its equal, {nearest}" if nearest == wanted.converted() else instead
+            log.warning(f"{self._name} learnt {learnt}, so it imitates {instead}.")
+        return nearest
+
+    def known(self) -> list[Rating]:
+        """At even steps, on each scale."""
+        return [
+            Rating(number, scale)
+            for scale, known in self._ranges.items()
+            for number in range(known["low"], known["high"] + 1, _STEP)
+        ]
+
+    def best(self) -> Rating | None:
+        """The top of the scale that it saw most of."""
+        scale = max(self._ranges, key=lambda each: self._ranges[each]["moves"], default="")
+        return Rating(self._ranges[scale]["high"], scale) if scale else None
+
+    def on_known_scales(self, inputs: Inputs) -> Inputs:
+        """Records bring ratings on their own scale, which it may know only at other levels."""
+        ratings = inputs.ratings
+        outside = (ratings > 0) & ((ratings < self._low) | (ratings > self._high))
+        if not (self._ranges and outside.any()):
+            return inputs
+        ratings = ratings.copy()
+        for position, column in np.argwhere(outside):
+            given = Rating(int(ratings[position, column]), SCALES[column])
+            if (nearest := self.nearest(given)) and nearest.scale != given.scale:
+                ratings[position] = nearest.row()
+        return replace(inputs, ratings=ratings)

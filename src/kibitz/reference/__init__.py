@@ -1,0 +1,1 @@
+"""What kibitz keeps of three published projects. Only the registries import it."""

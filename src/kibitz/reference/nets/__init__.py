@@ -1,0 +1,1 @@
+"""The published networks, and the recipes that they were trained by."""

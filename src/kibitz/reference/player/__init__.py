@@ -1,0 +1,1 @@
+"""`mode=value`: a few plies of minimax over a value head."""
