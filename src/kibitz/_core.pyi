@@ -34,12 +34,14 @@ __all__ = [
     "filter_gradient",
     "has_layers",
     "last_packed_game",
+    "last_pgn_game",
     "multiply",
     "orthogonalise",
     "parse_rank",
     "pool",
     "rating_in_name",
     "raw",
+    "shogi_foul",
     "shogi_remark",
     "shogi_verdict",
     "shortest_win",
@@ -391,6 +393,12 @@ class Sheet:
 
 def last_packed_game(format: str, data: bytes) -> int:
     """The offset of the last game in hcpe or packed-sfen data."""
+
+def last_pgn_game(text: str) -> int:
+    """The offset of a game near the end of `text`, before which all games are whole. Or 0."""
+
+def shogi_foul(board: Board, code: int) -> tuple[bool, int | None]:
+    """Whether an illegal move loses the game, and the square of the mover's king after it."""
 
 def shogi_verdict(
     word: str, board: Board, is_left_out: bool = False

@@ -103,7 +103,7 @@ def test_a_study_is_read_whole_and_written_as_it_was(one):
         "Time": "10:00:00", "EndDate": "2024.04.01", "EndTime": "11:30:00", "Opening": "横歩取り",
         "Note": "一行目\n二行目", "記録係": "赤城", "持ち時間": "各8時間",
     }  # fmt: skip
-    assert write_kif(game) == STUDY
+    assert write_kif(game).partition("\n")[2] == STUDY
     assert one(write_csa(game)) == replace(game, variations=[])
 
 

@@ -5,6 +5,8 @@ use pyo3::types::{IntoPyDict, PyDict, PyList};
 
 use super::board::Board;
 use super::value_error;
+use crate::games::game::{Move, Setup};
+use crate::games::shogi::{Shogi, foul::Foul, sketch::Sketch};
 use crate::records::packed::{self, Packing};
 use crate::records::{Notes, PerMove, Reading, Record, Variation, headers};
 use crate::records::{csa, pgn};
@@ -221,6 +223,18 @@ pub fn shogi_verdict(
     is_left_out: bool,
 ) -> (Option<&'static str>, Option<&'static str>) {
     csa::verdict(word, board.game.as_ref(), is_left_out)
+}
+
+#[pyfunction]
+pub fn shogi_foul(board: PyRef<Board>, code: Move) -> PyResult<(bool, Option<i8>)> {
+    let setup = Setup { start: Some(board.game.position()), ..Setup::default() };
+    let foul = Foul::of(&Sketch::of(&Shogi::new(&setup).map_err(value_error)?.now).state, code);
+    Ok((foul.is_some(), foul.and_then(|foul| foul.king).map(|at| at.raw())))
+}
+
+#[pyfunction]
+pub fn last_pgn_game(py: Python, text: &str) -> usize {
+    py.detach(|| text[..pgn::last_cut(text)].chars().count())
 }
 
 #[pyfunction]

@@ -121,10 +121,10 @@ def _anchors(model: Model) -> list[Rating]:
 
 
 def _uncalibrated(model: Model, sums: Floats) -> Calibration:
-    """The model's own word, with twice the variance that it expects and that chess players have."""
+    """The model's own word, with twice the variance that it expects and that people have."""
     (low, *_, high), (weak, strong) = rating_ladder(model), _anchors(model)
     of_a_move = (strong.number - weak.number) ** 2 * sums[MOVES] / max(sums[CONTRAST], 1e-6)
-    noise = 2 * _calibrations()["chess"].between_players, 2 * of_a_move
+    noise = 2 * max(each.between_players for each in _calibrations().values()), 2 * of_a_move
     middle, spread = (low.number + high.number) / 2, (high.number - low.number) / 4
     return Calibration([1, 0, 0, 0, 0], *noise, middle, spread)
 

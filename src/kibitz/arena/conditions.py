@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
-from kibitz.games import Game, game_named
+from kibitz.games import GAMES, Game, game_named
 from kibitz.play.turn import Limits
-from kibitz.protocols.dialects import MAX_NODES
+from kibitz.protocols.dialects import MAX_NODES, UCI
 from kibitz.protocols.players import PlayerLike, is_outside, model_of
 from kibitz.words import flag
 
@@ -50,9 +50,9 @@ def empty_board(
     start: str | None = None,
 ) -> Board:  # fmt: skip
     models = list(filter(None, map(model_of, players)))
-    name = name or (models[0].game if models else "chess" * any(map(is_outside, players)))
+    name = name or (models[0].game if models else UCI.game * any(map(is_outside, players)))
     if not name:
-        raise KibitzError("No player names a game. Add --game chess, shogi or gomoku.")
+        raise KibitzError(f"No player names a game. Add --game, with one of {', '.join(GAMES)}.")
     game = game_named(name)
     for model in models:
         model.require_game(name, "play")

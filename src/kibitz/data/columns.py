@@ -85,10 +85,10 @@ def ply_numbers(table: pa.Table) -> NDArray[np.int64]:
 
 def black_moves(table: pa.Table) -> NDArray[np.bool_]:
     """For every ply of every game, whether black plays it."""
-    usual = mapped(table["game"], lambda game: GAMES[game].first == "black")
-    # FEN and SFEN both give the side to move second.
-    stated = mapped(table["start"], lambda start: "".join((start or "").split()[1:2]))
-    opens = np.where(stated != "", stated == "b", usual)
+    opens = np.zeros(table.num_rows, bool)
+    for name in pc.unique(table["game"]).to_pylist():
+        is_own = numbers(pc.equal(table["game"], name))
+        opens |= is_own & (mapped(table["start"], GAMES[name].opener) == "black")
     return np.asarray(np.repeat(opens, lengths(table["moves"])) ^ (ply_numbers(table) % 2 == 1))
 
 

@@ -72,7 +72,8 @@ class Filters:
             if not (getattr(self, name) or 0) >= 0:
                 _refuse(name, getattr(self, name), "it cannot be negative")
         if self.size is not None:
-            game_named("gomoku").board(size=self.size)
+            sized = (each for each in (*games, *GAMES.values()) if each.has_sizes)
+            next(sized).board(size=self.size)
         if limits := self.rating_range():
             text = self.ratings if isinstance(self.ratings, str) else "{}-{}".format(*limits)
             object.__setattr__(self, "ratings", text)

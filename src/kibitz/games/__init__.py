@@ -12,8 +12,8 @@ from kibitz.games.shogi import SHOGI
 from kibitz.language import Notation, Phrase, phrase_in
 
 __all__ = [
-    "GAMES", "Game", "along", "forced_outcome", "game_named", "notation", "notations", "opponent",
-    "placing", "played_notations", "side_name",
+    "GAMES", "Game", "along", "forced_outcome", "game_named", "moves_so_far", "notation",
+    "notations", "opponent", "placing", "played_notations", "side_name",
 ]  # fmt: skip
 
 GAMES = {game.name: game for game in (CHESS, SHOGI, GOMOKU)}
@@ -50,10 +50,15 @@ def notations(board: Board, line: Sequence[int]) -> list[str]:
 
 def played_notations(board: Board) -> list[str]:
     """Of the moves that led to it."""
-    start = board.copy()
-    for _ in range(board.ply):
-        start.undo()
-    return notations(start, board.history)
+    return notations(_start_of(board), board.history)
+
+
+def moves_so_far(board: Board) -> list[str]:
+    return _start_of(board).play_all(board.history)
+
+
+def _start_of(board: Board) -> Board:
+    return Board(board.game, board.start, board.rules, GAMES[board.game].size_of(board))
 
 
 def placing(board: Board) -> str:

@@ -18,14 +18,19 @@ _PIECES = {
 }
 
 
+def _fields(codes: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """The origin, the destination, and the promotion: knight 1 to queen 4."""
+    return codes & 63, codes >> 6 & 63, codes >> 12
+
+
 def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
-    origins, destinations = (Squares(7 - at // 8 % 8, at % 8) for at in (codes, codes // 64))
+    origins, destinations = (Squares(7 - at // 8, at % 8) for at in _fields(codes)[:2])
     return origins, destinations
 
 
 def _kinds(codes: Numbers, directions: Numbers) -> Numbers:
     """16 directions, then the three forward ones for a promotion to knight, bishop and rook."""
-    promotions = codes // 4096 % 4
+    promotions = _fields(codes)[2] % 4
     return np.where(promotions > 0, 13 + 3 * promotions + directions, directions)
 
 
@@ -35,6 +40,19 @@ def _phase(board: Board) -> int:
     pieces = sum(letter in "nbrqNBRQ" for letter in "".join(ranks))
     at_home = min(sum(map(str.islower, ranks[0])), sum(map(str.isupper, ranks[-1])))
     return ENDGAME if pieces <= 6 else MIDDLEGAME if pieces <= 10 or at_home <= 4 else OPENING
+
+
+def _after_null_move(board: Board) -> Board:
+    pieces, turn, castling, _, clock, number = board.position().split()
+    turn, next_number = ("b", int(number)) if turn == "w" else ("w", int(number) + 1)
+    return Board("chess", f"{pieces} {turn} {castling} - {clock} {next_number}", board.rules)
+
+
+def _pictures() -> dict[str, str]:
+    # Only the page needs it, and it is slow to import.
+    import chess.svg
+
+    return {each: chess.svg.piece(chess.Piece.from_symbol(each), 45) for each in "KQRBNPkqrbnp"}
 
 
 CHESS = Game(
@@ -64,5 +82,7 @@ CHESS = Game(
     ),
     has_fide_ratings=True,
     pairs_moves=True,
+    after_null_move=_after_null_move,
+    pictures=_pictures,
     idle_plies=lambda board: int(board.position().split()[4]),
 )  # fmt: skip

@@ -13,6 +13,8 @@ from kibitz.games.pieces import Kind
 from kibitz.games.searching import Level, Tuning
 
 Codes = NDArray[np.uint16]
+#: A column and a row, from the top left.
+Place = tuple[int, int]
 
 PHASES = ("opening", "middlegame", "endgame")
 OPENING, MIDDLEGAME, ENDGAME = range(3)
@@ -22,6 +24,10 @@ _MOVE_NUMBER = re.compile(r"(?<!\S)\d+[.…]+")
 
 def split_at_spaces(text: str) -> list[str]:
     return _MOVE_NUMBER.sub(" ", text.replace(",", " ")).split()
+
+
+def _lettered(column: int, row: int, size: int) -> str:
+    return f"{chr(ord('a') + column)}{size - row}"
 
 
 def _plain(name: str) -> str:
@@ -81,6 +87,22 @@ class Game:
     split_moves: Callable[[str], list[str]] = split_at_spaces
     #: Writes a move in Latin letters, where the usual notation is in others.
     western: Callable[[Board, int], str] | None = None
+    #: Says why a move that was typed as some text, and can be read, is not legal.
+    refusal: Callable[[Board, int, str], str] | None = None
+    #: Where an annotator's variation may pass.
+    after_null_move: Callable[[Board], Board] | None = None
+
+    # For the page.
+    #: Of a `Place` on a board of some size, as in a move's text.
+    square_name: Callable[[int, int, int], str] = _lettered
+    #: How many of each piece are in hand, by letter.
+    hands: Callable[[Board], dict[str, int]] = lambda _: {}
+    #: What to mark when the game has been won by a move to some place.
+    winning_line: Callable[[Board, Place], list[Place]] = lambda _board, _last: []
+    #: In SVG, by letter, where the page does not draw the pieces itself.
+    pictures: Callable[[], dict[str, str]] = dict
+    #: Beside the usual one, by name.
+    offered_starts: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def board(
         self,
@@ -113,6 +135,10 @@ class Game:
             names = ", ".join(filter(str.isascii, self.starts))
             raise KibitzError(f"{self.name} has no start called {text!r}. It has {names}.")
         return starts.get(_plain(text), text)
+
+    def opener(self, start: str | None) -> str:
+        """The colour that moves first. A position's text has it second, as `b` or `w`."""
+        return {"b": "black", "w": "white"}.get("".join((start or "").split()[1:2]), self.first)
 
     @property
     def moves_are_points(self) -> bool:

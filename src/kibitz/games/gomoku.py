@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz._core import Board
-from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Codes, Game, split_at_spaces
-from kibitz.games.layout import Layout, Numbers, Squares
+from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Game, split_at_spaces
+from kibitz.games.layout import Codes, Layout, Numbers, Squares
+from kibitz.games.rows import foul_at, winning_row
 from kibitz.games.searching import Level, Tuning
+from kibitz.language import phrase
 
 _JOINED_POINTS = re.compile(r"(?<=\d)(?=[A-Za-z]\d)")
 
@@ -20,7 +22,7 @@ def point_code(column: int, row: int) -> int:
     return column + 32 * row
 
 
-def point_of(code: int) -> tuple[int, int]:
+def point_of(code: Codes) -> tuple[Codes, Codes]:
     return code % 32, code // 32
 
 
@@ -36,13 +38,14 @@ def set_up_stones(start: str | None) -> tuple[list[str], list[str]]:
     return black, white
 
 
-def _are_neighbours(first: Codes, second: Codes) -> NDArray[np.bool_]:
-    gaps = np.subtract(np.divmod(first, 32), np.divmod(second, 32), dtype=np.int32)
+def _are_neighbours(first: NDArray[np.uint16], second: NDArray[np.uint16]) -> NDArray[np.bool_]:
+    gaps = np.subtract(point_of(first.astype(np.int64)), point_of(second.astype(np.int64)))
     return np.asarray((abs(gaps) <= 1).all(axis=0))
 
 
 def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
-    points = Squares(size - 1 - codes // 32, codes % 32)
+    columns, rows = point_of(codes)
+    points = Squares(size - 1 - rows, columns)
     return points, points
 
 
@@ -59,6 +62,12 @@ def _is_prescribed(board: Board, move: int) -> bool:
     from_centre = max(abs(each - board.size // 2) for each in point_of(move))
     plies = 3 if board.rules in ("renju", None) else 1
     return not board.start and from_centre <= board.ply < plies
+
+
+def _refusal(board: Board, move: int, text: str) -> str:
+    column, row = point_of(move)
+    foul = foul_at(board, (column, board.size - 1 - row))
+    return phrase("{move} is forbidden to Black: it makes {foul}.", move=text, foul=foul)
 
 
 GOMOKU = Game(
@@ -85,5 +94,7 @@ GOMOKU = Game(
     is_prescribed=_is_prescribed,
     scores_swing=True,
     are_neighbours=_are_neighbours,
+    winning_line=winning_row,
+    refusal=_refusal,
     split_moves=_split_points,
 )

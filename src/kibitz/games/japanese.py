@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from itertools import product
 
 from kibitz._core import Board, MoveError
 from kibitz.games.shogi_board import (
     DROPS,
-    FoulError,
+    FILES,
+    RANKS,
     IllegalMoveError,
     Move,
     Square,
@@ -17,7 +19,7 @@ from kibitz.games.shogi_board import (
 )
 
 BLACK_MARKS, WHITE_MARKS = "▲▼☗⛊", "△▽☖⛉"
-SIDE_MARKS = BLACK_MARKS + WHITE_MARKS
+SIDE_MARKS: str = BLACK_MARKS + WHITE_MARKS
 NUMERALS = "一二三四五六七八九"
 #: Every spelling of each piece. Moves are written with the first, diagrams with the second.
 SPELLINGS = {
@@ -96,7 +98,8 @@ def resolve(board: Board, found: re.Match[str], *, names_origins: bool = False) 
     if len(origins) > 1:
         raise MoveError(f"ambiguous move {text!r}")
     if not able:
-        raise FoulError(board, text, kind, to)
+        # Whichever piece of that kind was meant, the move is illegal.
+        origins = [at for at in product(FILES, RANKS) if movers_piece(board, at) == kind]
     if not origins:
         raise IllegalMoveError(f"illegal move {text!r}")
     return checked(board, Move(origins[0], to, promotes), text)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.int64]
+#: One move's code, or many.
+Codes = TypeVar("Codes", int, Numbers)
 ROWS, COLUMNS = 0, 1
 #: As (rows, columns): up, up-left, up-right, left, right, down, down-left, down-right.
 _LINES = [(-1, 0), (-1, -1), (-1, 1), (0, -1), (0, 1), (1, 0), (1, -1), (1, 1)]

@@ -12,8 +12,8 @@ Square: TypeAlias = tuple[int, int]
 #: Columns sideways, and rows forwards.
 Step: TypeAlias = tuple[int, int]
 
-STRAIGHT = ((0, 1), (1, 0), (0, -1), (-1, 0))
-DIAGONAL = ((1, 1), (1, -1), (-1, -1), (-1, 1))
+STRAIGHT: tuple[tuple[int, int], ...] = ((0, 1), (1, 0), (0, -1), (-1, 0))
+DIAGONAL: tuple[tuple[int, int], ...] = ((1, 1), (1, -1), (-1, -1), (-1, 1))
 _KINGS_WORTH = 100
 
 
@@ -27,7 +27,7 @@ class Kind(NamedTuple):
 
 
 #: It equals the king of any game, since their names are the same in English.
-KING = Kind(phrase("king"), _KINGS_WORTH, STRAIGHT + DIAGONAL)
+KING: Kind = Kind(phrase("king"), _KINGS_WORTH, STRAIGHT + DIAGONAL)
 
 
 class Piece(NamedTuple):

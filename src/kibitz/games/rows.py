@@ -11,7 +11,9 @@ _DIRECTIONS, _A_ROW, _REACH = ((1, 0), (0, 1), (1, 1), (1, -1)), 5, 6
 
 
 def winning_row(board: Board, last: Point) -> list[Point]:
-    """The longest through the stone that was `last` played."""
+    """The longest through the stone that was `last` played, if that made five."""
+    if not (outcome := board.outcome()) or outcome.ending != "five":
+        return []
     runs = (
         [line[at] for at in _run(stones)] for line, stones in _lines(board, last, _at(board, last))
     )

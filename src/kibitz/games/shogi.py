@@ -8,7 +8,7 @@ from kibitz.games.description import ENDGAME, MIDDLEGAME, OPENING, Game, split_a
 from kibitz.games.layout import COLUMNS, ROWS, Layout, Numbers, Squares
 from kibitz.games.pieces import DIAGONAL, KING, STRAIGHT, Diagram, Kind, distance
 from kibitz.games.searching import Level, Tuning
-from kibitz.games.shogi_board import HANDICAPS
+from kibitz.games.shogi_board import FIRST_DROP, HANDICAPS, fields, hands
 from kibitz.language import phrase_in
 
 _BEFORE_SIDE_MARK = re.compile(f"(?=[{japanese.SIDE_MARKS}])")
@@ -52,26 +52,27 @@ def _split_moves(text: str) -> list[str]:
 
 
 def _squares(codes: Numbers, size: int) -> tuple[Squares, Squares]:
-    origins, destinations = (Squares(at % 9, 8 - at // 9) for at in (codes >> 7 & 127, codes & 127))
+    origins, destinations = (Squares(at % 9, 8 - at // 9) for at in fields(codes)[:2])
     return origins, destinations
 
 
 def _kinds(codes: Numbers, directions: Numbers) -> Numbers:
     """10 directions, the same with promotion, then 7 drops."""
-    dropped = (codes >> 7 & 127) - 81
+    origins, _, promotes = fields(codes)
+    dropped = origins - FIRST_DROP
     drops = 20 + _DROP_ORDER.take(dropped, mode="clip")
-    return np.where(dropped >= 0, drops, directions + 10 * (codes >> 14))
+    return np.where(dropped >= 0, drops, directions + 10 * promotes)
 
 
 def _phase(board: Board) -> int:
     """The fight begins with a promotion or a general in hand, and ends close to a king."""
-    diagram, (squares, _, hands, *_) = Diagram(board, _PIECES), board.position().split()
+    diagram, (squares, _, held, *_) = Diagram(board, _PIECES), board.position().split()
     for side in (True, False):
         if king := diagram.king(side):
             near = sum(distance(at, king) <= 2 for at in diagram.of_side(not side))
-            if near >= 2 or (near and sum(map(str.isalpha, hands)) >= 5):
+            if near >= 2 or (near and sum(map(str.isalpha, held)) >= 5):
                 return ENDGAME
-    return MIDDLEGAME if "+" in squares or set(hands.upper()) & set("LNSGR") else OPENING
+    return MIDDLEGAME if "+" in squares or set(held.upper()) & set("LNSGR") else OPENING
 
 
 SHOGI = Game(
@@ -110,6 +111,9 @@ SHOGI = Game(
         for english, (kanji, _, start) in zip(_HANDICAPS_IN_ENGLISH, HANDICAPS, strict=True)
         for name in (english, kanji)
     },
+    offered_starts={name: start for name, _, start in HANDICAPS if start},
+    square_name=lambda column, row, size: f"{size - column}{chr(ord('a') + row)}",
+    hands=hands,
     parse_move=_parse_move,
     split_moves=_split_moves,
     western=western.written,

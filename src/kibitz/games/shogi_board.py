@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple, NoReturn, TypeAlias
 
-from kibitz._core import Board, MoveError
+from kibitz._core import Board, MoveError, shogi_foul
+from kibitz.games.layout import Codes
 
 #: File and rank, each from 1.
 Square: TypeAlias = tuple[int, int]
 
 #: In SFEN's letters, in the order of the codes for drops.
-DROPS = "PLNSBRG"
+DROPS, FIRST_DROP = "PLNSBRG", 81
 HAND_ORDER = "RBGSNLP"
 CSA_NAMES = {
     "P": "FU", "L": "KY", "N": "KE", "S": "GI", "G": "KI", "B": "KA", "R": "HI", "K": "OU",
@@ -27,13 +28,15 @@ class IllegalMoveError(MoveError):
 class FoulError(IllegalMoveError):
     """A move that could be made on a real board, but loses the game."""
 
-    def __init__(self, board: Board, text: str, kind: str, destination: Square) -> None:
+    def __init__(self, text: str, destination: Square, king: Square | None) -> None:
         super().__init__(f"illegal move {text!r}")
-        self.destination = destination
-        squares = ((file, rank) for file in FILES for rank in RANKS)
-        kings = (at for at in squares if movers_piece(board, at) == "K")
-        #: Where the mover's king stands afterwards.
-        self.king = destination if kind == "K" else next(kings, None)
+        #: Of the move, and of the mover's king afterwards.
+        self.destination, self.king = destination, king
+
+
+def fields(code: Codes) -> tuple[Codes, Codes, Codes]:
+    """The origin, the destination and whether it promotes. Origins from `FIRST_DROP` are drops."""
+    return code >> 7 & 127, code & 127, code >> 14
 
 
 class Move(NamedTuple):
@@ -44,15 +47,14 @@ class Move(NamedTuple):
 
     @classmethod
     def of(cls, code: int) -> "Move":
-        origin = code >> 7 & 127
-        source = _square(origin) if origin < 81 else DROPS[origin - 81]
-        return cls(source, _square(code & 127), bool(code >> 14))
+        origin, destination, promotes = fields(code)
+        source = _square(origin) if origin < FIRST_DROP else DROPS[origin - FIRST_DROP]
+        return cls(source, _square(destination), bool(promotes))
 
     @property
     def code(self) -> int:
-        origin = (
-            81 + DROPS.index(self.origin) if isinstance(self.origin, str) else _index(self.origin)
-        )
+        source = self.origin
+        origin = FIRST_DROP + DROPS.index(source) if isinstance(source, str) else _index(source)
         return _index(self.destination) | origin << 7 | self.promotes << 14
 
 
@@ -77,8 +79,8 @@ def movers_piece(board: Board, square: Square) -> str | None:
 
 def arrivals(board: Board, kind: str, to: Square) -> list[Square]:
     """Where the pieces of this kind stand that can legally move to `to`."""
-    target = Move(to, to).code & 127
-    origins = {Move.of(code).origin for code in board.legal_moves() if code & 127 == target}
+    target = _index(to)
+    origins = {Move.of(code).origin for code in board.legal_moves() if fields(code)[1] == target}
     return [at for at in origins if not isinstance(at, str) and movers_piece(board, at) == kind]
 
 
@@ -92,13 +94,12 @@ def mover_holds(board: Board, kind: str) -> bool:
 
 
 def checked(board: Board, move: Move, text: str) -> int:
-    """The code of a legal move. An illegal one is a foul only if its piece is there to move."""
+    """The code of a legal move."""
     if board.allows(move.code):
         return move.code
-    origin = move.origin
-    kind = origin if isinstance(origin, str) else movers_piece(board, origin)
-    if kind and (not isinstance(origin, str) or mover_holds(board, kind)):
-        raise FoulError(board, text, kind, move.destination)
+    is_foul, king = shogi_foul(board, move.code)
+    if is_foul:
+        raise FoulError(text, move.destination, None if king is None else _square(king))
     raise IllegalMoveError(f"impossible move {text!r}")
 
 

@@ -3,8 +3,6 @@
 from kibitz._core import Board
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
-from kibitz.games.gomoku import point_of
-from kibitz.games.rows import foul_at
 from kibitz.language import phrase
 
 
@@ -19,10 +17,6 @@ def legal_move(board: Board, text: str) -> int:
     else:
         if move in board.legal_moves():
             return move
-        if game.moves_are_points:
-            column, row = point_of(move)
-            foul = foul_at(board, (column, board.size - 1 - row))
-            raise KibitzError(
-                phrase("{move} is forbidden to Black: it makes {foul}.", move=text, foul=foul)
-            )
+        if game.refusal:
+            raise KibitzError(game.refusal(board, move, text))
     raise KibitzError(phrase("{move} is no legal move here.", move=text))

@@ -66,6 +66,9 @@ class _Architecture(Struct):
     parameters: _Count
     precision: str
 
+    def __post_init__(self) -> None:
+        msgspec.convert([self.arguments.get(size, 0) for size in ("blocks", "channels")], list[int])
+
 
 class _Ratings(Struct):
     moves: _Count

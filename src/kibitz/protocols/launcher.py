@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kibitz.files import Kind, StrPath, open_output
 from kibitz.model.bundled import FOLDER, model_path
-from kibitz.protocols.dialects import DIALECTS
+from kibitz.protocols.gomocup import GOMOCUP_GAME
 from kibitz.protocols.players import files_of, own_player, split_options
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def write_launcher(player: StrPath, output: StrPath) -> Path:
         file.write((windows_program if is_windows else _shell_script)(source + options))
     if path.is_file():
         path.chmod(path.stat().st_mode | (path.stat().st_mode & 0o444) >> 2)
-    if model and model.game not in DIALECTS and not path.name.startswith("pbrain-"):
+    if model and model.game == GOMOCUP_GAME and not path.name.startswith("pbrain-"):
         log.warning(
             "Piskvork speaks this protocol only to programs whose names begin with pbrain-."
         )

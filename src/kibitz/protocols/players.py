@@ -14,9 +14,8 @@ from kibitz.model.bundled import model_path
 from kibitz.model.model import Model, load
 from kibitz.play.player import Player
 from kibitz.play.random_player import RandomPlayer
-from kibitz.protocols.dialects import DIALECTS, MAX_DEPTH, MAX_NODES
-from kibitz.protocols.hosts.gomocup import GomocupPlayer
-from kibitz.protocols.hosts.universal import UniversalPlayer
+from kibitz.protocols.dialects import MAX_DEPTH, MAX_NODES
+from kibitz.protocols.hosts import HOSTS
 from kibitz.protocols.player_options import Options, in_character, model_player
 
 PlayerLike: TypeAlias = StrPath | Model
@@ -68,7 +67,8 @@ def opened(
     options = Options({key.lower(): value.strip() for key, value in pairs})
     limits = {key: options.count(key, most) for key, most in _LIMITS.items() if key in options}
     settings = {key: value for key, value in options.items() if key not in limits}
-    kind = UniversalPlayer if empty.game in DIALECTS else GomocupPlayer
+    if not (kind := HOSTS.get(empty.game)):
+        raise KibitzError(f"kibitz speaks no protocol for outside {empty.game} engines.")
     with closing(kind(name, empty, command, settings, **limits)) as engine:
         engine.new_game()
         yield engine

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import pyarrow as pa
 
 from kibitz._core import MAX_TREE_DEPTH, Board
-from kibitz.games.gomoku import GOMOKU
+from kibitz.games import GAMES
 from kibitz.records.tree import Variation
 
 T = TypeVar("T")
@@ -180,6 +180,7 @@ class Assumptions:
     rules: str | None = None
     size: int | None = None
 
-    @property
-    def gomoku_rules(self) -> str | None:
-        return self.rules if self.rules in GOMOKU.rules else None
+    def rules_for(self, game: str) -> str | None:
+        """For a record that names none. A game that has usual rules keeps them."""
+        known = GAMES.get(game)
+        return self.rules if known and not known.usual_rules and self.rules in known.rules else None

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from kibitz._core import Board
+from kibitz.games import GAMES
 from kibitz.records.advice import rounded
 
 #: PGN's glyphs $1 to $6.
@@ -55,9 +56,7 @@ def _figure(value: float | None) -> float | None:
 
 
 def after_null_move(board: Board) -> Board:
-    """The same chess position with the other side to move. Its `ply` starts again from 0."""
-    if board.game != "chess" or board.is_attacked():
+    """The same position with the other side to move. Its `ply` starts again from 0."""
+    if not (passed := GAMES[board.game].after_null_move) or board.is_attacked():
         raise ValueError("illegal null move")
-    pieces, turn, castling, _, clock, number = board.position().split()
-    turn, next_number = ("b", int(number)) if turn == "w" else ("w", int(number) + 1)
-    return Board("chess", f"{pieces} {turn} {castling} - {clock} {next_number}", board.rules)
+    return passed(board)

@@ -1,7 +1,6 @@
 import os
 import sys
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -12,7 +11,6 @@ from kibitz.files import (
     Output,
     StrPath,
     check_standard_output,
-    in_temporary_folder,
     open_output,
 )
 from kibitz.records import archives, formats
@@ -22,8 +20,7 @@ from kibitz.records.items import Assumptions
 from kibitz.records.record import Record
 from kibitz.records.stream import Stream
 
-_SUFFIXES = {f".{name}": name for name in WRITERS} | {".kifu": "kif"}
-_KIF_HEADER = "#KIF version=2.0 encoding={}\n"
+_SUFFIXES = {end: name for name, x in WRITERS.items() for end in (f".{name}", *x.other_suffixes)}
 
 
 def _is_records(path: Path) -> bool:
@@ -67,13 +64,12 @@ def write(records: Iterable[Record], output: StrPath | None, *, to: str | None =
     an empty folder, or ends in a slash, gets a file for each game, as most shogi programs need.
     """
     if output is None or str(output) == "-":
-        return _write_to(sys.stdout.buffer, records, writer_for(to, None), shift_jis=False)
+        return _write_to(sys.stdout.buffer, records, writer_for(to, None), "")
     with open_records(output) as opened:
         if opened.kind.is_folder:
             return _write_each(records, opened, writer_for(to, None))
         with opened.file() as file:
-            shift_jis = opened.path.suffix.lower() == ".kif"
-            return _write_to(file, records, writer_for(to, opened), shift_jis=shift_jis)
+            return _write_to(file, records, writer_for(to, opened), opened.path.suffix)
 
 
 def _write_each(records: Iterable[Record], output: Output, writer: TextFormat) -> int:
@@ -81,17 +77,14 @@ def _write_each(records: Iterable[Record], output: Output, writer: TextFormat) -
     with output.folder() as new:
         for count, record in enumerate(records, 1):
             with (new / f"{count:06}.{writer.name}").open("wb") as file:
-                _write_to(file, [record], writer, shift_jis=True)
+                _write_to(file, [record], writer, f".{writer.name}")
     return count
 
 
-def _write_to(
-    file: BinaryIO, records: Iterable[Record], writer: TextFormat, *, shift_jis: bool
-) -> int:
+def _write_to(file: BinaryIO, records: Iterable[Record], writer: TextFormat, suffix: str) -> int:
     texts = (_text(record, writer, is_first=not at) for at, record in enumerate(records))
-    is_shift_jis = shift_jis and writer.name == "kif"
     count = 0
-    for data in _in_shift_jis(texts) if is_shift_jis else map(str.encode, texts):
+    for data in writer.encode(texts, suffix.lower()):
         file.write(data)
         count += 1
     file.flush()
@@ -101,19 +94,4 @@ def _write_to(
 def _text(record: Record, writer: TextFormat, *, is_first: bool) -> str:
     writer_for(writer.name, None, record.game)
     assert writer.write
-    header = _KIF_HEADER.format("UTF-8") if writer.name == "kif" else ""
-    return ("" if is_first else writer.separator) + header + writer.write(record)
-
-
-def _in_shift_jis(games: Iterable[str]) -> Iterator[bytes]:
-    """Programs expect it in a .kif. A file has one encoding, so if any game needs UTF-8, all do."""
-    sizes, fits = [], True
-    with tempfile.SpooledTemporaryFile(1 << 24) as held:
-        for text in games:
-            fits = fits and text.encode("cp932", "replace").decode("cp932") == text
-            with in_temporary_folder():
-                sizes.append(held.write(text.encode()))
-        held.seek(0)
-        old, new = map(_KIF_HEADER.format, ("UTF-8", "Shift_JIS"))
-        for data in map(held.read, sizes):
-            yield data.decode().replace(old, new, 1).encode("cp932") if fits else data
+    return ("" if is_first else writer.separator) + writer.write(record)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kibitz.games import GAMES, forced_outcome, opponent
-from kibitz.protocols.dialects import moves_so_far
+from kibitz.games import GAMES, forced_outcome, moves_so_far, opponent
 from kibitz.records.advice import Advice
 from kibitz.records.record import Record, start_board
 from kibitz.selfplay.alphabeta import AlphaBetaTeacher

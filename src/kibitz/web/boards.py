@@ -1,33 +1,16 @@
 """What the page needs in order to draw a board."""
 
 import base64
-from collections.abc import Callable
 from functools import cache
 from itertools import accumulate, product
 from typing import Any
 
-import chess
-import chess.svg
-
 from kibitz._core import Board
-from kibitz.games import GAMES, notation, played_notations, shogi_board
-from kibitz.games.rows import winning_row
-from kibitz.protocols.dialects import moves_so_far
-
-#: From the column, the row counted from the top, and the size, as in a move's text.
-_SQUARE_NAMES: dict[str, Callable[[int, int, int], str]] = {
-    "shogi": lambda column, row, size: f"{size - column}{chr(ord('a') + row)}"
-}
-#: The starts that a game offers beside the usual one, by name.
-STARTS = {"shogi": {name: start for name, _, start in shogi_board.HANDICAPS if start}}
-
-
-def _lettered(column: int, row: int, size: int) -> str:
-    return f"{chr(ord('a') + column)}{size - row}"
+from kibitz.games import GAMES, moves_so_far, notation, played_notations
 
 
 def _squares(board: Board) -> dict[str, tuple[int, int]]:
-    name, size = _SQUARE_NAMES.get(board.game, _lettered), board.size
+    name, size = GAMES[board.game].square_name, board.size
     places = product(range(size), repeat=2)
     return {name(column, row, size): (column, row) for column, row in places}
 
@@ -38,20 +21,18 @@ def frame(board: Board, last: str | None) -> dict[str, Any]:
     pieces = {name: piece for name, place in squares.items() if (piece := board.piece_at(*place))}
     king = "K" if board.turn == game.first else "k"
     checked = (name for name, piece in pieces.items() if piece == king and board.is_attacked())
-    outcome, names = board.outcome(), {place: name for name, place in squares.items()}
-    five = (
-        winning_row(board, squares[last]) if last and outcome and outcome.ending == "five" else []
-    )
+    names = {place: name for name, place in squares.items()}
+    won = game.winning_line(board, squares[last]) if last and last in squares else []
     return {
         "game": game.name,
         "size": board.size,
         "turn": board.turn,
         "number": game.move_number(board),
         "pieces": pieces,
-        "hands": shogi_board.hands(board) if game.layout.hand else {},
+        "hands": game.hands(board),
         "last": last,
         "check": next(checked, None),
-        "five": [names[place] for place in five],
+        "five": [names[place] for place in won],
     }
 
 
@@ -82,9 +63,9 @@ def state(board: Board) -> dict[str, Any]:
 
 
 @cache
-def chess_pieces() -> dict[str, str]:
+def pictures() -> dict[str, str]:
     """Pictures, as data addresses, by letter."""
-    drawn = {each: chess.svg.piece(chess.Piece.from_symbol(each), 45) for each in "KQRBNPkqrbnp"}
+    drawn = {letter: x for game in GAMES.values() for letter, x in game.pictures().items()}
     return {
         letter: f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
         for letter, picture in drawn.items()

@@ -19,7 +19,8 @@ def stem_of(*parts: str | None) -> str:
 
 def name_of(listed: dict[str, Any], suffix: str, what: str | None = None) -> str:
     """For an entry of the library: the user's name for it, or else its players and date."""
-    players, first = listed.get("players", {}), GAMES[listed.get("game") or "chess"].first
+    players, game = listed.get("players", {}), GAMES.get(listed.get("game", ""))
+    first = game.first if game else "black"
     names = (
         [listed.get("player")] if "player" in listed else map(players.get, (first, opponent(first)))
     )

@@ -70,7 +70,7 @@ def write_findings(findings: Document, voice: Voice, output: StrPath) -> None:
     saved = {
         "usual": usual, "western": None if western == usual else western,
         "language": voice.language, "catalogue": catalogue(voice.language),
-        "pieces": boards.chess_pieces(),
+        "pieces": boards.pictures(),
     }  # fmt: skip
     page = _PAGE.format(
         kind=_TITLES[findings["kind"]],

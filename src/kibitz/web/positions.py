@@ -47,11 +47,11 @@ def routes(shelf: Shelf) -> APIRouter:
 
     @router.get("/options")
     def options(voice: Spoken) -> Document:
-        """The games, the models, pictures of the chess pieces, and the page's words."""
+        """The games, the models, pictures of pieces, and the page's words."""
         games = {
             name: {
                 "rules": game.rules,
-                "starts": boards.STARTS.get(name, {}),
+                "starts": game.offered_starts,
                 "format": game.format,
                 "agrees_draws": habits.is_known(name, "agreement"),
             }
@@ -59,7 +59,7 @@ def routes(shelf: Shelf) -> APIRouter:
         }
         return {
             "games": games, "models": shelf.cards(), "levels": MAX_LEVEL,
-            "pieces": boards.chess_pieces(), "language": voice.language,
+            "pieces": boards.pictures(), "language": voice.language,
             "catalogue": catalogue(voice.language),
         }  # fmt: skip
 

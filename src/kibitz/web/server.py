@@ -27,6 +27,7 @@ from kibitz.language import LANGUAGES
 from kibitz.library.jobs import Jobs
 from kibitz.library.store import open_library
 from kibitz.model.model import ModelLike
+from kibitz.protocols.dialects import UCI
 from kibitz.protocols.players import PlayerLike, model_of
 from kibitz.web import analysing, browsing, playing, positions, solving, starting
 from kibitz.web.guard import Guard
@@ -132,7 +133,7 @@ def _tried(judge: PlayerLike, shelf: Shelf) -> tuple[str, PlayerLike]:
     if game in GAMES:
         judge = rest
     else:
-        game = model.game if (model := model_of(judge)) else "chess"
+        game = model.game if (model := model_of(judge)) else UCI.game
     with panel_of(judge, shelf.model(game), GAMES[game].board()):
         return game, judge
 

@@ -6,6 +6,7 @@
 mod exchange;
 mod facts;
 mod features;
+pub mod foul;
 mod lookahead;
 mod mates;
 pub mod position;

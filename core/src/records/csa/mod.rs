@@ -10,10 +10,11 @@ use header::Players;
 use memchr::memchr_iter;
 pub use remark::remark;
 use rsshogi::board::PositionState;
-use rsshogi::types::{self, Color, Piece, PieceType, Square};
+use rsshogi::types::{self, Color, PieceType, Square};
 use start::{Start, piece_type, side, square};
 
 use crate::games::game::{Game, Move, Setup};
+use crate::games::shogi::foul::Foul;
 use crate::games::shogi::sketch::Sketch;
 use crate::games::shogi::{Shogi, pack};
 use crate::records::{Fault, MAX_PLIES, Notes, Reading, Record, headers, quote, too_long};
@@ -68,10 +69,7 @@ struct Draft<'a> {
 /// It is left out if it is the last, and breaks the record if it is not.
 struct IllegalMove {
     fault: Fault,
-    /// Whether it could be made on a real board, and so loses the game.
-    is_foul: bool,
-    /// Where the fouler's king stands. Some servers play on until it is taken.
-    king: Option<Square>,
+    foul: Option<Foul>,
 }
 
 impl<'a> Draft<'a> {
@@ -166,7 +164,7 @@ impl<'a> Draft<'a> {
 
     fn play(&mut self, line: usize, text: &str) -> Result<(), String> {
         if !self.is_running() {
-            let king = self.illegal.as_mut().and_then(|illegal| illegal.king.take());
+            let king = self.illegal.as_mut().and_then(|it| it.foul.as_mut()?.king.take());
             let takes_king = !self.ended && king.is_some() && king == destination(text);
             return takes_king.then_some(()).ok_or("the moves go on after the ending".into());
         }
@@ -174,22 +172,17 @@ impl<'a> Draft<'a> {
         let (_, sketch) = self.game(side(text.as_bytes()[0]))?;
         let ply = sketch.moves.len() + 1;
         let reason = |kind| format!("{kind} move {} at ply {ply}", quote(text));
-        let (kind, king) = match parse_move(&sketch.state, text) {
+        let (kind, foul) = match parse_move(&sketch.state, text) {
             _ if ply > MAX_PLIES => return Err(too_long()),
             Ok(mv) if sketch.is_legal(mv) => {
                 sketch.play(mv);
                 return Ok(());
             }
-            Ok(_) if text.ends_with("OU") => ("illegal", destination(text)),
-            Ok(_) => {
-                let king = Piece::from_parts(sketch.state.side_to_move, PieceType::KING);
-                ("illegal", Square::iter().find(|&at| sketch.state.board.get(at) == king))
-            }
-            Err("impossible") if ply > 1 => ("impossible", None),
-            Err(kind) => return Err(reason(kind)),
+            Ok(mv) if let Some(foul) = Foul::of(&sketch.state, mv) => ("illegal", Some(foul)),
+            Ok(_) | Err("impossible") if ply > 1 => ("impossible", None),
+            unread => return Err(reason(unread.err().unwrap_or("impossible"))),
         };
-        let fault = Fault { line, reason: reason(kind) };
-        self.illegal = Some(IllegalMove { fault, is_foul: kind == "illegal", king });
+        self.illegal = Some(IllegalMove { fault: Fault { line, reason: reason(kind) }, foul });
         Ok(())
     }
 
@@ -250,8 +243,8 @@ impl<'a> Draft<'a> {
             (None, None) => Err(Fault { line, reason: "the record stops before its moves".into() }),
             (None, Some(mut game)) => {
                 let game = Self::caught_up(&mut game);
-                if let Some(IllegalMove { fault, is_foul, .. }) = self.illegal {
-                    if is_foul {
+                if let Some(IllegalMove { fault, foul }) = self.illegal {
+                    if foul.is_some() {
                         self.notes.winner = Some((!game.turn()).name().into());
                         self.notes.ending = Some("foul".into());
                     }
@@ -270,7 +263,7 @@ fn destination(text: &str) -> Option<Square> {
     square(file, rank)
 }
 
-/// A move that the player could have made on a real board, legal or not.
+/// A move whose piece is as the text names it, legal or not.
 fn parse_move(state: &PositionState, text: &str) -> Result<Move, &'static str> {
     let [sign, a, b, c, d, e, f] = *text.as_bytes() else { return Err("unreadable") };
     let (to, becomes) = square(c, d).zip(piece_type([e, f])).ok_or("unreadable")?;

@@ -10,11 +10,16 @@ mod tags;
 mod variation;
 
 use languages::LANGUAGES;
+use memchr::{memchr2, memrchr, memrchr2};
 use movetext::{Attempt, Draft, Options, move_number};
 use scanner::{Scanner, Token};
 
 use crate::games::game::MoveError;
 use crate::records::{Reading, quote};
+
+const FIRST_TAIL: usize = 8000;
+/// A brace that has stood open for longer was never closed, which the reader will report.
+const LONGEST_COMMENT: usize = 250_000;
 
 /// Only a game that is wanted `whole` has its comments, marks, variations and other tags.
 pub fn read(text: &str, whole: bool) -> Vec<Reading> {
@@ -34,6 +39,45 @@ pub fn read(text: &str, whole: bool) -> Vec<Reading> {
         reading
     };
     attempts(text, Options { whole, language: None }).into_iter().map(settle).collect()
+}
+
+/// Where the last game in the start of a file begins, or 0. The text before it can be read alone.
+pub fn last_cut(text: &str) -> usize {
+    let mut end = text.rfind('\n').unwrap_or(0);
+    while let Some(cut) = last_start(&text[..end]) {
+        // A comment can quote whole games, and may close only after the end of `text`.
+        let (before, after) = text.as_bytes().split_at(cut);
+        let Some(opened) = memrchr2(b'{', b'}', before).filter(|&at| before[at] == b'{') else {
+            return cut;
+        };
+        let closes = memchr2(b'{', b'}', after).is_some_and(|at| after[at] == b'}');
+        if cut - opened > LONGEST_COMMENT && !closes {
+            return cut;
+        }
+        end = opened;
+    }
+    0
+}
+
+/// It reads only the tail, where a whole game shows that the reader has found its step.
+fn last_start(text: &str) -> Option<usize> {
+    let mut tail = FIRST_TAIL;
+    loop {
+        let before = &text.as_bytes()[..text.len().saturating_sub(tail)];
+        let from = memrchr(b'\n', before).map_or(0, |at| at + 1);
+        let games = attempts(&text[from..], Options { whole: false, language: None });
+        let after_whole = games.windows(2).skip(1).rfind(|pair| pair[0].reading.is_ok());
+        match (after_whole, games.as_slice()) {
+            (Some(pair), _) => return Some(from + pair[1].span.start),
+            _ if from > 0 => tail *= 8,
+            (None, [_, .., last]) => return Some(last.span.start),
+            (None, [only]) => {
+                let start = only.span.start;
+                return (start > 0 && text[start..].starts_with('[')).then_some(start);
+            }
+            (None, []) => return None,
+        }
+    }
 }
 
 fn attempts(text: &str, options: Options) -> Vec<Attempt> {

@@ -8,19 +8,11 @@ from itertools import chain, zip_longest
 from kibitz._core import VERSION, Board
 from kibitz.errors import KibitzError
 from kibitz.play.turn import Limits, Thought, Turn
-from kibitz.protocols.dialects import (
-    GOMOCUP_NO_LIMIT,
-    GOMOCUP_RULES,
-    MAX_DEPTH,
-    MAX_HASH,
-    MAX_LEVEL,
-    MAX_THREADS,
-    from_gomocup,
-    to_gomocup,
-)
+from kibitz.protocols.dialects import MAX_DEPTH, MAX_HASH, MAX_LEVEL, MAX_THREADS
 from kibitz.protocols.engine.session import AUTHOR, Session
 from kibitz.protocols.engine.settings import read_number
 from kibitz.protocols.engine.swap2 import level_opening
+from kibitz.protocols.gomocup import GOMOCUP_NO_LIMIT, GOMOCUP_RULES, from_gomocup, to_gomocup
 
 #: Words with which a manager may open.
 OPENING_WORDS = {"ABOUT", "START", "RECTSTART", "INFO", "YXSHOWINFO"}

@@ -8,16 +8,11 @@ from itertools import zip_longest
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
+from kibitz.games import moves_so_far
 from kibitz.games.gomoku import set_up_stones
 from kibitz.play.player import ForfeitError
 from kibitz.play.turn import Limits, Line, Turn
-from kibitz.protocols.dialects import (
-    GOMOCUP_NO_LIMIT,
-    GOMOCUP_RULES,
-    from_gomocup,
-    moves_so_far,
-    to_gomocup,
-)
+from kibitz.protocols.gomocup import GOMOCUP_NO_LIMIT, GOMOCUP_RULES, from_gomocup, to_gomocup
 from kibitz.protocols.hosts import outside
 from kibitz.protocols.hosts.analysis import gomocup_lines
 from kibitz.protocols.hosts.outside import OutsidePlayer, milliseconds

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from kibitz._core import Board
 from kibitz.errors import KibitzError
-from kibitz.games import opponent
+from kibitz.games import moves_so_far, opponent
 from kibitz.play.player import ForfeitError
 from kibitz.play.turn import Limits, Line, Turn
-from kibitz.protocols.dialects import DIALECTS, UCI, Dialect, moves_so_far
+from kibitz.protocols.dialects import DIALECTS, UCI, Dialect
 from kibitz.protocols.hosts import outside
 from kibitz.protocols.hosts.analysis import universal_lines
 from kibitz.protocols.hosts.outside import OutsidePlayer, milliseconds

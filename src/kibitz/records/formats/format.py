@@ -22,6 +22,10 @@ class Text(NamedTuple):
     whole: bool = True
 
 
+def _as_utf8(games: Iterable[str], _suffix: str) -> Iterator[bytes]:
+    return map(str.encode, games)
+
+
 @dataclass(frozen=True)
 class TextFormat:
     name: str
@@ -36,6 +40,10 @@ class TextFormat:
     #: A pattern for how a file that declares its encoding begins. Its group is the encoding's
     #: name, and without one the format is always UTF-8.
     declaration: bytes | None = None
+    #: Besides its name.
+    other_suffixes: tuple[str, ...] = ()
+    #: Turns each written game into bytes, for a file with some suffix.
+    encode: Callable[[Iterable[str], str], Iterator[bytes]] = _as_utf8
 
 
 def chunks(format_name: str, text: Text, last_cut: Callable[[str], int]) -> Iterator[Item]:

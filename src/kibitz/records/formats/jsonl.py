@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from kibitz._core import MAX_TREE_DEPTH, Board
+from kibitz.games import GAMES
 from kibitz.records.advice import Advice, packed
 from kibitz.records.formats.format import Text, TextFormat, play_moves
 from kibitz.records.formats.json_values import games, get, optional, required
@@ -28,9 +29,9 @@ def _game(values: dict[str, Any], assumptions: Assumptions, *, whole: bool) -> D
     game = get(values, "game", str) or assumptions.game
     if game is None:
         raise ValueError("it does not name its 'game'")
-    rules, size = get(values, "rules", str), get(values, "size", int)
-    if game == "gomoku":
-        rules, size = rules or assumptions.gomoku_rules, size or assumptions.size
+    rules, size = get(values, "rules", str) or assumptions.rules_for(game), get(values, "size", int)
+    if game in GAMES and GAMES[game].has_sizes:
+        size = size or assumptions.size
     start = Board(game, get(values, "start", str), rules, size)
     draft = Draft(start.copy(), has_exact_names=True)
     play_moves(draft.board, _moves(values))

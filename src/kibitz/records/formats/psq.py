@@ -54,7 +54,7 @@ def _game(entries: list[tuple[int, str]], text: Text, *, named_by_file: bool) ->
 
     league = next(filter(None, map(_LEAGUE.fullmatch, footer)), None)
     try:
-        rules = (league and stones.rules_named(league[1])) or text.assumptions.gomoku_rules
+        rules = (league and stones.rules_named(league[1])) or text.assumptions.rules_for("gomoku")
         draft = Draft(Board("gomoku", None, rules, size))
         for (line, _), move in zip(entries[1:], moves, strict=False):  # noqa: B007
             # An engine that forfeits can leave any numbers, and z0 is off every board.

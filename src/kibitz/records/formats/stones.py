@@ -39,7 +39,7 @@ def is_on_board(move: str, size: int) -> bool:
 def replay(
     moves: Sequence[str], rules: str | None, size: int | None, assumed: Assumptions
 ) -> Draft:
-    draft = Draft(Board("gomoku", None, rules or assumed.gomoku_rules, size or assumed.size))
+    draft = Draft(Board("gomoku", None, rules or assumed.rules_for("gomoku"), size or assumed.size))
     board = draft.board
     try:
         for move in moves:

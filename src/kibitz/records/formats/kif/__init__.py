@@ -1,8 +1,8 @@
 """KIF and KI2, which differ only in how they write moves."""
 
 from kibitz.records.formats.format import TextFormat
+from kibitz.records.formats.kif.encoding import encoded, with_header
 from kibitz.records.formats.kif.reader import read
-from kibitz.records.formats.kif.writer import write
 
 _SIGNATURE = (
     r"#KIF|(?:開始日時|対局日|棋戦|手合割|[先後上下]手(?:の持駒)?)\s*[：:]|手数\s*[-―－]+指"
@@ -15,7 +15,9 @@ FORMAT = TextFormat(
     "shogi",
     _SIGNATURE,
     read,
-    write,
+    with_header,
     separator="\n",
     declaration=rb"\s*#KIF.*encoding=([\w-]+)",
+    other_suffixes=(".kifu",),
+    encode=encoded,
 )

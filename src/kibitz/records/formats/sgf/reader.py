@@ -35,7 +35,7 @@ def _game(line: Line, text: Text) -> Draft:
     def replay() -> Draft:
         size, rules = header.size_in(info), stones.rules_named(info.get("RU", ""))
         start = header.start_in(set_up, size)
-        draft = Draft(Board("gomoku", start, rules or text.assumptions.gomoku_rules, size))
+        draft = Draft(Board("gomoku", start, rules or text.assumptions.rules_for("gomoku"), size))
         _play(draft, line, text.whole)
         return draft
 
