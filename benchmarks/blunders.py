@@ -14,7 +14,7 @@ from reviews import REAL, share
 
 import kibitz
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic, Look, at_the_end
+from kibitz.analysis.judge import Judge, Look, at_the_end
 from kibitz.analysis.panel import panel_of
 from kibitz.games import forced_outcome
 from kibitz.records.record import boards_of
@@ -33,11 +33,11 @@ def blunders(records: Path, game: str) -> Iterator[list[Board]]:
         )
 
 
-def loss(critic: Critic, boards: list[Board]) -> float:
+def loss(judge: Judge, boards: list[Board]) -> float:
     before, after = (
         at_the_end(over.winner, each)
         if (over := forced_outcome(each))
-        else critic.opinion(each, Look.BRIEF)
+        else judge.opinion(each, Look.BRIEF)
         for each in boards
     )
     return before.score - (1 - after.score)

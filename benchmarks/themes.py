@@ -14,7 +14,7 @@ from puzzles import PUZZLES
 from reviews import share
 
 import kibitz
-from kibitz.analysis.critic import Critic, Look
+from kibitz.analysis.judge import Judge, Look
 from kibitz.analysis.panel import panel_of
 from kibitz.analysis.tactics import Theme, proven, tactic_of
 from kibitz.games import GAMES
@@ -27,10 +27,10 @@ NAMES = {
 }  # fmt: skip
 
 
-def theme_of(critic: Critic, puzzle: dict[str, str]) -> str | None:
+def theme_of(judge: Judge, puzzle: dict[str, str]) -> str | None:
     """The first move is the opponent's."""
     board = GAMES["chess"].board(puzzle["Moves"].split()[:1], puzzle["FEN"])
-    best = critic.continued(board, critic.opinion(board, Look.DEEP))
+    best = judge.continued(board, judge.opinion(board, Look.DEEP))
     tactic = tactic_of(board, proven(board, best))
     return NAMES[tactic.theme] if tactic and tactic.theme else None
 

@@ -34,7 +34,7 @@ def operations_a_sample(model: kibitz.Model, records: Path) -> float:
     network = ARCHITECTURES["default"].network(model.architecture["arguments"])
     batch = next(kibitz.batches(records))
     with FlopCounterMode(display=False) as counter:
-        Learner(network, RECIPES["muon"], torch.device("cpu")).study(batch)
+        Learner(network, RECIPES["muon"], torch.device("cpu")).backward(batch)
     return counter.get_total_flops() / len(batch)
 
 

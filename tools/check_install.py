@@ -32,6 +32,7 @@ def requirement(source: str, folder: Path) -> str:
 
 def use(program: Path, folder: Path) -> None:
     clean = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    clean["PYTHONUTF8"] = "1"
     options = {"cwd": folder, "env": clean, "encoding": "utf-8"}
 
     def expect(word: str, *arguments: str, said: str = "") -> None:
@@ -41,6 +42,8 @@ def use(program: Path, folder: Path) -> None:
     expect("random mover", "demo", "--game", "gomoku", "--minutes", "0.02")
     (folder / "my games.pgn").write_text(GAMES, "utf-8")
     expect("Saved", "train", "my games.pgn", "-o", "my.kibitz", "--samples", "100")
+    (folder / "mate.pgn").write_text("1. f3 e5 2. g4 Qh4# 0-1", "utf-8")
+    expect("大悪手", "review", "mate.pgn", "--language", "ja", "-o", "review.html")
     expect("bestmove", "engine", "my.kibitz", said="uci\nisready\nposition startpos\ngo nodes 9\n")
 
     command = [program, "serve", "my.kibitz", "--port", "0", "--no-browser"]
@@ -49,6 +52,7 @@ def use(program: Path, folder: Path) -> None:
             address = next(filter(None, (re.search(r"http://\S+", each) for each in server.stderr)))
             ask = build_opener(ProxyHandler({})).open
             assert b"export class Board" in ask(f"{address[0]}board.js").read()
+            assert b"homeView" in ask(f"{address[0]}app/main.js").read()
             body = json.dumps({"game": "shogi", "level": 1}).encode()
             request = Request(f"{address[0]}api/move", body, {"Content-Type": "application/json"})
             assert json.load(ask(request))["move"]
@@ -67,7 +71,7 @@ def check(source: str) -> None:
         install = ["uv", "pip", "install", "-q", "--python", environment, wanted]
         subprocess.run(install, cwd=folder, check=True)
         use(environment / ("Scripts" if os.name == "nt" else "bin") / "kibitz", folder)
-    print(f"From {source}: demo, train, engine and serve work.")
+    print(f"From {source}: demo, train, review, engine and serve work.")
 
 
 if __name__ == "__main__":

@@ -88,7 +88,10 @@ def of_ending(ending: str, games: list[Watched]) -> list[tuple[np.ndarray, np.nd
         return []
     found = []
     for game in games:
-        targets, possible = np.zeros(len(game.seen.leads)), habits.where_possible(ending, game.seen)
+        targets, possible = (
+            np.zeros(len(game.seen.log_odds)),
+            habits.where_possible(ending, game.seen),
+        )
         targets[-1] = (game.ending == ending and game.ends_on_own_turn) * len(ended) / len(seen)
         found.append((game.seen.standings[possible], targets[possible]))
     return found

@@ -101,8 +101,8 @@ def test_an_unsound_position_is_no_puzzle(fen):
 
 def test_the_chance_of_a_mistake_is_that_of_the_moves_that_lose():
     def risk(shares):
-        def work(critic, board):
-            return risk_in(critic, board, {board.parse(m): p for m, p in shares.items()})
+        def work(judge, board):
+            return risk_in(judge, board, {board.parse(m): p for m, p in shares.items()})
 
         return asked(work, board_after("chess", "e4 e5 Bc4 Nc6 Qh5").position())[0].chance
 

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 import kibitz
 from kibitz import KibitzError, Record
-from kibitz.analysis.critic import Opinion
+from kibitz.analysis.judge import Opinion
 from kibitz.analysis.notes import annotated, unreviewed
 from kibitz.analysis.tactics import Theme, tactic_of
 from kibitz.analysis.terms import term

@@ -10,7 +10,7 @@ from helpers import board_after, random_record
 
 import kibitz
 from kibitz import Record
-from kibitz.analysis.critic import Opinion
+from kibitz.analysis.judge import Opinion
 from kibitz.analysis.tactics import tactic_of
 from kibitz.games import GAMES
 from kibitz.games.description import PHASES

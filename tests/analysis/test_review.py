@@ -5,8 +5,9 @@ from helpers import GAMES, board_after, random_record, write_games
 
 import kibitz
 from kibitz import KibitzError, Record
-from kibitz.analysis.critic import Look, Opinion
+from kibitz.analysis.judge import Look, Opinion
 from kibitz.analysis.notes import unreviewed
+from kibitz.analysis.open_rules import likeliest_rules, readings_of
 from kibitz.analysis.verdicts import verdicts
 from kibitz.records.record import boards_of, record_of
 
@@ -65,9 +66,9 @@ SCHOLARS_MATE = "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#"
 STOCKFISH = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
 
 
-@pytest.mark.parametrize("judge", ["chess,nodes=100", "cmd:stockfish,nodes=2000"])
+@pytest.mark.parametrize("judge", ["chess,nodes=100", f"cmd:{STOCKFISH},nodes=2000"])
 def test_a_search_finds_the_blunder_and_how_findable_the_defence_was(judge):
-    if "stockfish" in judge and not STOCKFISH:
+    if judge.startswith("cmd:") and not STOCKFISH:
         pytest.skip("Stockfish is not installed")
     record, heard = Record(game="chess", moves=SCHOLARS_MATE.split()), []
     review = kibitz.review(record, judge=judge, rating=1500, on_move=heard.append)
@@ -77,7 +78,7 @@ def test_a_search_finds_the_blunder_and_how_findable_the_defence_was(judge):
     assert lesson.best_notation in ("g6", "Qe7", "Qf6") and lesson.line[0] == lesson.best
     likely = dict(kibitz.load("chess").predict(record.moves[:5], rating=1500).moves)
     assert lesson.best_probability == pytest.approx(likely[lesson.best], abs=1e-4)
-    assert all(each.credit <= 0 for each in review.moves)
+    assert [each.notation for each in review.moves if each.credit < -0.25] == ["Nf6"]
 
 
 def test_the_records_ratings_are_the_usual_level():
@@ -183,7 +184,7 @@ def test_unnamed_gomoku_rules_are_mentioned(caplog):
     kibitz.review(Record(game="gomoku", moves=["h8"], rules="renju"))
     assert not caplog.text
     kibitz.review(Record(game="gomoku", moves=["h8"]))
-    assert "--rules standard or renju" in caplog.text
+    assert "--rules with one of freestyle, standard, renju" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -193,3 +194,31 @@ def test_a_sound_opening_gets_no_label(moves):
     record = record_of(board_after("chess", moves))
     review = kibitz.review(record, judge="chess-nnue,nodes=50000")
     assert [each.label for each in review.moves] == [None] * 5
+
+
+def test_with_no_rules_a_move_is_marked_only_if_all_that_fit_agree():
+    def label(moves, rules=None):
+        return (
+            kibitz.review(Record(game="gomoku", moves=moves.split(), rules=rules)).moves[-1].label
+        )
+
+    # Black's d8 makes six, which wins only in freestyle. Otherwise White's open four has won.
+    passed_by = "a8 o15 b8 h3 c8 i3 e8 j3 f8 k3 o1"
+    assert [label(passed_by, rules) for rules in ("freestyle", "renju", None)] == [
+        "blunder",
+        None,
+        None,
+    ]
+    # Black passes by a true five, which wins under any.
+    assert label("a8 o15 b8 h3 c8 i3 e8 j3 m1 k3 o1") == "blunder"
+
+
+def test_the_moves_of_a_game_rule_out_some_rules():
+    def fitting(moves):
+        return [each.rules for each in readings_of(Record(game="gomoku", moves=moves.split()))]
+
+    two_threes = "h8 a1 i8 c1 j9 e1 j10 o15 j8 o1"
+    assert fitting(two_threes) == [None, "standard"]
+    assert fitting("a8 a15 b8 c15 c8 e15 e8 g15 f8 i15 d8 k15") == ["standard"]
+    games = [Record(game="gomoku", moves=each.split()) for each in ("h8 h9", two_threes)]
+    assert (likeliest_rules(games[:1]), likeliest_rules(games)) == ("renju", "standard")

@@ -33,14 +33,14 @@ def feed_nothing(search, leaves, boards):
         ("chess", "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", "", "a1a6", 3),
         ("chess", "r6k/6pp/8/6N1/2Q5/8/8/6K1 w - - 0 1", "", "g5f7", 7),
         ("shogi", "3sks3/9/4+P4/9/9/8B/9/9/K8 b S2rb4gs4n4l17p 1", "", "1f5b+", 3),
-        ("gomoku", None, "h8 a1 i8 c1 j9 e1 j10 o15", "j8", 5),
+        ("gomoku", None, "h8 g8 i8 a1 j8 c1 k9 e1 k10 o15", "k8", 5),
     ],
 )
 def test_it_proves_a_win(tiny_model, game, start, moves, expected, mate):
     board = board_after(game, moves, start=start)
     line = best(f"{tiny_model(game)},nodes=3000", board).lines[0]
     assert line.mate >= mate and line.mate == len(line.moves)
-    assert board.text(line.moves[0]) == expected or game == "gomoku"
+    assert board.text(line.moves[0]) == expected
     mover = board.turn
     board.play_all(line.moves)
     assert board.outcome().winner == mover

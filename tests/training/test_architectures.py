@@ -67,10 +67,10 @@ def test_every_architecture_learns_every_game_by_its_recipe_and_by_muon(arch, ga
         network, encoding = built(arch, game, blocks=1, channels=8, words=50)
         assert checked_heads(network, encoding) == HEADS[arch]
         learner = Learner(network, RECIPES[recipe], torch.device("cpu"))
-        before = learner.study(batch).loss
+        before = learner.backward(batch).loss
         for _ in range(5):
-            learner.learn([learner.study(batch)], 1)
-        assert learner.study(batch).loss < before
+            learner.update([learner.backward(batch)], 1)
+        assert learner.backward(batch).loss < before
 
 
 @pytest.mark.parametrize(

@@ -120,8 +120,8 @@ def test_the_graph_is_the_network_that_was_trained(game, channels, tmp_path):
     learner = Learner(network, RECIPES["muon"], torch.device("cpu"))
     batches = kibitz.batches(write_games(tmp_path / "a.jsonl", game, 10), batch_size=64)
     for batch in batches:
-        lesson = learner.study(batch)
-        learner.learn([lesson], 0.2)
+        lesson = learner.backward(batch)
+        learner.update([lesson], 0.2)
     assert len(lesson.gradients) == len(list(network.parameters()))
     found = Graph(onnx_graph(network, encoding, ["policy", "value"])).outputs(batch.inputs)
     wanted = learner.outputs(batch.inputs)

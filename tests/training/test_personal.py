@@ -66,7 +66,7 @@ def test_a_bot_on_a_clock_plays_no_better_than_its_person(tiny_model, tmp_path):
     assert own_player(path, True, {"level": "5"}).inner.level.rating == pytest.approx(2200)
     assert own_player(f"{path},mode=search").level is None
     with panel_of(bot, bot, bot.board()) as panel:
-        assert panel.searches and [*panel.map(lambda critic, _: critic.player.level, [0])] == [None]
+        assert panel.searches and [*panel.map(lambda judge, _: judge.player.level, [0])] == [None]
 
 
 def test_a_bot_with_no_rating_draws_moves_as_its_person_would(tiny_model):

@@ -96,7 +96,7 @@ def test_the_scale_of_scores_is_fitted(truth):
     results = (random.random((len(scores), 1)) > truth.chances(scores).cumsum(1)).sum(1)
     assert ScoreScale.fitted(scores, results, 270) == pytest.approx(truth, rel=0.1)
     assert ScoreScale.fitted(scores[:0], results[:0], 270) == pytest.approx((270, 0, 0))
-    won, _, _ = truth._replace(margin=0).chances(np.array([truth.clear_lead]))[0]
+    won, _, _ = truth._replace(margin=0).chances(np.array([truth.one_log_odds]))[0]
     assert won == pytest.approx(0.73, abs=0.005)
 
 

@@ -1,6 +1,7 @@
 import json
 import signal
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from helpers import board_after, random_record, write_games
 
 import kibitz
 from kibitz import Filters, KibitzError
+from kibitz.arena import openings
 from kibitz.games import GAMES
 from kibitz.nets.default import DefaultNet
 from kibitz.nets.rows import sum_rows
@@ -69,6 +71,19 @@ def test_threads_that_share_a_batch_learn_what_one_would(games):
     alone, shared = weights(1), weights(2)
     assert alone["policy.facts"].any()
     assert all(torch.allclose(alone[name], shared[name], rtol=2e-3, atol=1e-7) for name in alone)
+
+
+@pytest.mark.parametrize("game", ["chess", "shogi", "gomoku"])
+def test_the_int8_policy_of_a_deep_network_is_that_of_fp32(game):
+    model = kibitz.load(game)
+    assert model.architecture["precision"] == "int8" and model.architecture["arguments"]["blocks"]
+    network = DefaultNet(**model.architecture["arguments"])
+    network.load_state_dict(safetensors.torch.load(model.file.weights))
+    boards = list(islice(openings.sampled([model], model.board(), 14, np.random.default_rng(0)), 60))  # fmt: skip
+    inputs = model.encoding.encode(boards)
+    exact = inputs.log_softmax(Learner(network, RECIPES["muon"], torch.device("cpu")).outputs(inputs).policy)  # fmt: skip
+    divergence = np.exp(exact) @ (exact - inputs.log_softmax(model.outputs(inputs).policy))
+    assert 0 < divergence / len(boards) < 0.01
 
 
 @pytest.mark.parametrize(("tolerance", "precision"), [(1, "int8"), (-1, "fp32")])

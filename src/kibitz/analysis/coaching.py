@@ -9,10 +9,11 @@ from typing import Any
 from kibitz.analysis import tallies
 from kibitz.analysis.dossier import Dossier, Played, dossier_of
 from kibitz.analysis.misses import Miss, misses_in
+from kibitz.analysis.open_rules import warn_of_unnamed_rules
 from kibitz.analysis.panel import panel_of
 from kibitz.analysis.people import Audience
 from kibitz.analysis.priorities import Example, Priority, example_of, priorities_of
-from kibitz.analysis.review import Review, judged, warn_of_unnamed_rules
+from kibitz.analysis.review import Review, judged
 from kibitz.analysis.strength import Estimate, estimated_rating
 from kibitz.analysis.studied import Studied, own_moves
 from kibitz.analysis.tallies import Results, Tally, tally

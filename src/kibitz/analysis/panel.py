@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic
+from kibitz.analysis.judge import Judge
 from kibitz.errors import KibitzError
 from kibitz.machine import usable_cores
 from kibitz.model.model import Model
@@ -24,69 +24,69 @@ R = TypeVar("R")
 
 #: For each `Look`: an evaluator's nodes, and any other judge's multiple of its time.
 _NODES, _TIMES = (20_000, 150_000, 600_000), (1, 2, 4)
-_MEGABYTES, _MOST_CRITICS, _MOST_SECONDS = 4, 16, 3600
+_MEGABYTES, _MOST_JUDGES, _MOST_SECONDS = 4, 16, 3600
 _NAMES_A_LIMIT = re.compile(r",\s*(nodes|depth)\s*=", re.IGNORECASE)
 
 
 class Panel:
-    def __init__(self, critics: list[Critic], pool: ThreadPoolExecutor) -> None:
-        self.size, self.searches = len(critics), critics[0].player.takes_time
-        self._idle, self._pool = SimpleQueue[Critic](), pool
-        for critic in critics:
-            self._idle.put(critic)
+    def __init__(self, judges: list[Judge], pool: ThreadPoolExecutor) -> None:
+        self.size, self.searches = len(judges), judges[0].player.takes_time
+        self._idle, self._pool = SimpleQueue[Judge](), pool
+        for judge in judges:
+            self._idle.put(judge)
 
-    def map(self, work: Callable[[Critic, T], R], items: Iterable[T]) -> Iterator[R]:
+    def map(self, work: Callable[[Judge, T], R], items: Iterable[T]) -> Iterator[R]:
         """In order. Any thread may call it."""
 
-        def with_a_critic(item: T) -> R:
-            critic = self._idle.get()
+        def with_a_judge(item: T) -> R:
+            judge = self._idle.get()
             try:
-                return work(critic, item)
+                return work(judge, item)
             finally:
-                self._idle.put(critic)
+                self._idle.put(judge)
 
-        return self._pool.map(with_a_critic, items)
+        return self._pool.map(with_a_judge, items)
 
 
 @contextmanager
 def panel_of(
-    judge: PlayerLike | None,
+    given: PlayerLike | None,
     model: Model,
     empty: Board,
     movetime: float | None = None,
     usual_seconds: float = 0.25,
 ) -> Iterator[Panel]:
-    """The `judge` is by default the `model` if that is an evaluator, or else the bundled one."""
+    """With none `given`, the judge is the `model` if that is an evaluator, or the bundled one."""
     if movetime is not None and not 0.001 <= movetime <= _MOST_SECONDS:
         raise KibitzError(f"--movetime must be from 0.001 to {_MOST_SECONDS:,}.")
-    if judge is None:
-        judge = model if model.is_evaluator else bundled(f"{empty.game}-nnue")
-    if network := model_of(judge):
+    if given is None:
+        given = model if model.is_evaluator else bundled(f"{empty.game}-nnue")
+    if network := model_of(given):
         network.require_game(empty.game, "review")
         network.require_head("value", "A review")
     stop = threading.Event()
     with ExitStack() as stack:
 
         def player() -> Player:
-            if isinstance(judge, Model) and judge.is_evaluator:
-                return AlphaBetaPlayer(judge.name, judge, megabytes=_MEGABYTES)
-            return stack.enter_context(opened(judge, empty, is_limited=True, is_judge=True))
+            if isinstance(given, Model) and given.is_evaluator:
+                return AlphaBetaPlayer(given.name, given, megabytes=_MEGABYTES)
+            return stack.enter_context(opened(given, empty, is_limited=True, is_judge=True))
 
-        players, is_own = [player()], not is_outside(judge)
+        players, is_own = [player()], not is_outside(given)
         # An outside engine's threads and memory are its owner's to set.
-        count = min(usable_cores() // players[0].threads, _MOST_CRITICS) if is_own else 1
+        count = min(usable_cores() // players[0].threads, _MOST_JUDGES) if is_own else 1
         players += [player() for _ in range(count - 1)]
-        limits = _limits(judge, players[0], movetime, usual_seconds)
+        limits = _limits(given, players[0], movetime, usual_seconds)
         pool = ThreadPoolExecutor(len(players))
         stack.callback(pool.shutdown, cancel_futures=True)
         stack.callback(stop.set)
-        yield Panel([Critic(each, limits, is_own, stop) for each in players], pool)
+        yield Panel([Judge(each, limits, is_own, stop) for each in players], pool)
 
 
 def _limits(
-    judge: PlayerLike, player: Player, movetime: float | None, usual_seconds: float
+    given: PlayerLike, player: Player, movetime: float | None, usual_seconds: float
 ) -> list[Limits]:
-    if not movetime and isinstance(judge, str) and _NAMES_A_LIMIT.search(judge):
+    if not movetime and isinstance(given, str) and _NAMES_A_LIMIT.search(given):
         return [Limits()] * len(_NODES)
     if not movetime and isinstance(player, AlphaBetaPlayer):
         return [Limits(nodes=nodes) for nodes in _NODES]

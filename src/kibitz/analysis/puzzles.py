@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic, Look, Opinion
+from kibitz.analysis.judge import Judge, Look, Opinion
 from kibitz.analysis.tactics import Tactic, proven, tactic_of
 from kibitz.games import along
 
@@ -21,27 +21,27 @@ class Solution(NamedTuple):
     tactic: Tactic | None
 
 
-def solution_of(critic: Critic, board: Board) -> Solution | None:
+def solution_of(judge: Judge, board: Board) -> Solution | None:
     """None if the position makes no sound puzzle."""
-    if len(board.legal_moves()) < 2 or not (first := _only_move(critic, board)):
+    if len(board.legal_moves()) < 2 or not (first := _only_move(judge, board)):
         return None
-    best = proven(board, critic.continued(board, first))
+    best = proven(board, judge.continued(board, first))
     tactic, line = tactic_of(board, best), best.line[:1]
     turns = _MOST_TURNS_TO_WIN if best.wins else _MOST_TURNS
     point = min(tactic.point if tactic else 1, 2 * turns - 1)
     while len(line) < min(point, len(best.line) - 1):
         answer, expected = best.line[len(line) : len(line) + 2]
         then = along(board, [*line, answer])[-1]
-        found = _only_move(critic, then)
+        found = _only_move(judge, then)
         if not found or found.line[0] != expected:
             break
         line += [answer, expected]
     return Solution(line, "win" if best.score >= _WON else "save", tactic)
 
 
-def _only_move(critic: Critic, board: Board) -> Opinion | None:
+def _only_move(judge: Judge, board: Board) -> Opinion | None:
     for look in (Look.DEEP, Look.DEEPEST):
-        best, *others = critic.opinions(board, look, lines=2)
+        best, *others = judge.opinions(board, look, lines=2)
         if best.score < _SAVED or (others and best.score - others[0].score < _CLEARLY):
             return None
     return best

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic
+from kibitz.analysis.judge import Judge
 from kibitz.analysis.tactics import Tactic, Theme, proven, tactic_of, unanswered
 from kibitz.analysis.terms import term
 from kibitz.analysis.verdicts import Verdict
@@ -24,8 +24,8 @@ class Reason(NamedTuple):
     refutation: list[int]
 
 
-def reason_for(critic: Critic, board: Board, verdict: Verdict) -> Reason:
-    verdict = Verdict(*(critic.continued(board, each) for each in verdict))
+def reason_for(judge: Judge, board: Board, verdict: Verdict) -> Reason:
+    verdict = Verdict(*(judge.continued(board, each) for each in verdict))
     move = verdict.actual.line[0]
     after = board.after(move)
     best, answer = proven(board, verdict.best), proven(after, verdict.actual.after())

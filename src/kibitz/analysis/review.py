@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic, Look, at_the_end
+from kibitz.analysis.judge import Judge, Look, at_the_end
+from kibitz.analysis.open_rules import readings_of, warn_of_unnamed_rules
 from kibitz.analysis.panel import Panel, panel_of
 from kibitz.analysis.people import Audience
 from kibitz.analysis.reasons import Reason, reason_for
@@ -25,7 +26,7 @@ from kibitz.words import counted
 log = logging.getLogger(__name__)
 
 _LINE_PLIES = 6
-#: An expected score this far from a half is a clear lead.
+#: An expected score this far from a half is a clear advantage.
 _CLEAR_LEAD, _TURNING_POINTS = 0.2, 3
 #: A move is praised if so few would play it, it keeps such a score, and every other loses so much.
 _FEW, _PLAYABLE, _ONLY_BY = 0.25, 0.35, 0.15
@@ -96,7 +97,7 @@ class Review:
 
     @property
     def turning_points(self) -> list[ReviewedMove]:
-        """The costliest moves that gave away a clear lead, or an even game, in order of play."""
+        """The costliest moves that gave away an advantage, or an even game, in order of play."""
 
         def standing(score: float) -> int:
             return (score > 0.5 + _CLEAR_LEAD) - (score < 0.5 - _CLEAR_LEAD)
@@ -148,16 +149,29 @@ def review(
     return reviewed
 
 
-def warn_of_unnamed_rules(records: list[Record]) -> None:
-    game = GAMES[records[0].game]
-    if not game.usual_rules and (count := sum(not each.rules for each in records)):
-        log.warning(
-            f"No rules are named in {counted(count, 'game')}, so {game.rules[0]} is assumed. Under "
-            f"others the verdicts are wrong: give --rules {' or '.join(game.rules[1:])}."
-        )
-
-
 def judged(
+    record: Record, audience: Audience, panel: Panel, on_progress: Callable[[float], None]
+) -> Review:
+    """Where the record leaves its rules open, each move gets its mildest verdict."""
+    readings, moves = readings_of(record), list[ReviewedMove]()
+    for done, reading in enumerate(readings):
+
+        def advance(share: float, done: int = done) -> None:
+            on_progress((done + share) / len(readings))
+
+        found = _judged(reading, audience, panel, advance).moves
+        moves = [min(pair, key=_severity) for pair in zip(moves or found, found, strict=True)]
+        if not any(each.label for each in moves):
+            advance(len(readings) - done)
+            break
+    return Review(record, moves)
+
+
+def _severity(move: ReviewedMove) -> int:
+    return [None, "inaccuracy", "mistake", "blunder"].index(move.label)
+
+
+def _judged(
     record: Record, audience: Audience, panel: Panel, on_progress: Callable[[float], None]
 ) -> Review:
     *boards, end = boards_of(record)
@@ -168,17 +182,17 @@ def judged(
     likely = audience.likely(record, boards)
     whose = {colour: audience.name(record, colour) for colour in COLOURS}
 
-    def reviewed(critic: Critic, ply: int) -> ReviewedMove:
+    def reviewed(judge: Judge, ply: int) -> ReviewedMove:
         board, verdict = boards[ply], found[ply]
         move = reviewed_move(
             board, verdict, likely[ply], whose[board.turn] if likely[ply] else None
         )
         if verdict.label:
-            return explained(move, board, reason_for(critic, board, verdict))
+            return explained(move, board, reason_for(judge, board, verdict))
         is_rare = (
             move.best == move.move and move.probability is not None and move.probability < _FEW
         )
-        return _praised(move, board, verdict, critic) if is_rare and panel.searches else move
+        return _praised(move, board, verdict, judge) if is_rare and panel.searches else move
 
     return Review(record, list(panel.map(reviewed, range(len(boards)))))
 
@@ -223,17 +237,17 @@ def explained(move: ReviewedMove, board: Board, reason: Reason) -> ReviewedMove:
     )
 
 
-def _praised(move: ReviewedMove, board: Board, verdict: Verdict, critic: Critic) -> ReviewedMove:
+def _praised(move: ReviewedMove, board: Board, verdict: Verdict, judge: Judge) -> ReviewedMove:
     """If it is the only good one."""
     played, score = verdict.actual.line[0], verdict.actual.score
     others = [each for each in board.legal_moves() if each != played]
     if score < _PLAYABLE or not others or GAMES[board.game].is_prescribed(board, played):
         return move
     for look in (Look.BRIEF, Look.DEEP):
-        second = critic.opinion(board, look, others)
+        second = judge.opinion(board, look, others)
         if second.line[:1] in ([], [played]) or score - second.score < _ONLY_BY:
             return move
-    if 1 - critic.opinion(board.after(played), Look.DEEP).score - second.score < _ONLY_BY:
+    if 1 - judge.opinion(board.after(played), Look.DEEP).score - second.score < _ONLY_BY:
         return move
     reason = phrase(
         "The next best, {move}, keeps only {score}.",

@@ -5,7 +5,7 @@ import random
 from typing import NamedTuple
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic, Look, Opinion
+from kibitz.analysis.judge import Judge, Look, Opinion
 from kibitz.analysis.verdicts import LABELS, Verdict
 
 #: The likely moves are all searched: so many at most, each at least so likely.
@@ -32,14 +32,14 @@ class Risk(NamedTuple):
 
 
 def risk_in(
-    critic: Critic, board: Board, likely: dict[int, float], best: Opinion | None = None
+    judge: Judge, board: Board, likely: dict[int, float], best: Opinion | None = None
 ) -> Risk:
     """The `best` move is searched for, unless it is known."""
-    best = best or critic.opinion(board, Look.BRIEF)
+    best = best or judge.opinion(board, Look.BRIEF)
     if best.score < LABELS["mistake"] or len(likely) < 2 or not best.line:
         return Risk(0, [])
     weights = _sample(board, likely, best.line[0])
-    lines = critic.opinions(board, Look.BRIEF, sorted(weights), len(weights))
+    lines = judge.opinions(board, Look.BRIEF, sorted(weights), len(weights))
     # A deeper search may have seen more in the best move, or less.
     seen = next((each for each in lines if each.line[0] == best.line[0]), best)
     best = seen._replace(score=(best.score + seen.score) / 2)

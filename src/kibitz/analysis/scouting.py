@@ -7,10 +7,10 @@ from typing import Any
 
 from kibitz._core import Board
 from kibitz.analysis.dossier import Played, dossier_of
+from kibitz.analysis.open_rules import fits, is_open, likeliest_rules
 from kibitz.analysis.panel import Panel, panel_of
 from kibitz.analysis.people import Audience, all_probabilities
 from kibitz.analysis.repertoire import Branch, Repertoire
-from kibitz.analysis.review import warn_of_unnamed_rules
 from kibitz.analysis.traps import Error, Scout, Trap
 from kibitz.data.filters import Filters
 from kibitz.games import GAMES, opponent
@@ -77,10 +77,13 @@ def scout(
     dossier = dossier_of(records, player, model, filters, games, latest=True)
     dossier.model.require_head("policy", "Scouting")
     setups = Counter(_setup(each.record) for each in dossier.games)
-    usual, count = setups.most_common(1)[0]
+    usual, _ = setups.most_common(1)[0]
     kept = [each for each in dossier.games if _setup(each.record) == usual]
-    others = {"from another start, or under other rules": len(dossier.games) - count}
-    warn_of_unnamed_rules([each.record for each in kept])
+    if is_open(kept[0].record):
+        rules = likeliest_rules([each.record for each in kept])
+        fitting = [each for each in kept if fits(each.record, rules)]
+        kept = [x._replace(record=replace(x.record, rules=rules)) for x in fitting] or kept
+    others = {"from another start, or under other rules": len(dossier.games) - len(kept)}
     first = kept[0].record
     start = Record(game=first.game, start=first.start, rules=first.rules, size=first.size, moves=[])
     audience, sides = Audience.of(dossier.model, rating), list[Side]()

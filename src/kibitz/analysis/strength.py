@@ -72,7 +72,7 @@ def evidence(model: Model, record: Record, colour: str) -> Floats:
     for row, ply in zip(scores, own, strict=True):
         best = glance.best(boards[ply])
         played = best if best.move == moves[ply] else glance.best(boards[ply], [moves[ply]])
-        row[:] = best.lead, played.lead
+        row[:] = best.log_odds, played.log_odds
     before, after = (1 / (1 + np.exp(-scores))).T
     losses = (before - after).clip(0)
     seconds = inputs.circumstances[0, 0] or USUAL_CONTROL.seconds

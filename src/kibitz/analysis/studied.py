@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from kibitz._core import Board
 from kibitz.analysis import tallies
-from kibitz.analysis.critic import Critic, Opinion
 from kibitz.analysis.dossier import Played
+from kibitz.analysis.judge import Judge, Opinion
 from kibitz.analysis.misses import Miss
 from kibitz.analysis.panel import Panel
 from kibitz.analysis.people import Audience, circumstances_in
@@ -62,9 +62,9 @@ def own_moves(played: Played, review: Review, audience: Audience, panel: Panel) 
     met = circumstances_in(record)
     opening = tallies.opening_of(record.game, played.colour, review.moves)
 
-    def own(critic: Critic, turn: tuple[ReviewedMove, dict[int, float]]) -> Own:
+    def own(judge: Judge, turn: tuple[ReviewedMove, dict[int, float]]) -> Own:
         ply = turn[0].ply - 1
-        risks = _risks(critic, boards[ply], *turn) if turn[1] else (None, {})
+        risks = _risks(judge, boards[ply], *turn) if turn[1] else (None, {})
         return Own(
             played, turn[0], placing(boards[ply]), phases[ply], met[ply].clock, opening, *risks
         )
@@ -73,11 +73,11 @@ def own_moves(played: Played, review: Review, audience: Audience, panel: Panel) 
 
 
 def _risks(
-    critic: Critic, board: Board, move: ReviewedMove, likely: dict[int, float]
+    judge: Judge, board: Board, move: ReviewedMove, likely: dict[int, float]
 ) -> tuple[float, dict[Motif, float]]:
     known = Opinion(move.score, [board.parse(move.best)])
-    risk, motifs = risk_in(critic, board, likely, known), defaultdict[Motif, float](float)
+    risk, motifs = risk_in(judge, board, likely, known), defaultdict[Motif, float](float)
     for chance, verdict in risk.slips:
-        if chance >= _LEAST_CHANCE and (reason := reason_for(critic, board, verdict)).theme:
+        if chance >= _LEAST_CHANCE and (reason := reason_for(judge, board, verdict)).theme:
             motifs[reason.theme.value, reason.is_missed] += chance
     return risk.chance, dict(motifs)

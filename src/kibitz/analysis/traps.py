@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic, Look, Opinion, at_the_end
+from kibitz.analysis.judge import Judge, Look, Opinion, at_the_end
 from kibitz.analysis.panel import Panel
 from kibitz.analysis.reasons import reason_for
 from kibitz.analysis.repertoire import Node, Repertoire, name_of
@@ -86,11 +86,11 @@ class Scout:
         found = [each for each in self._panel.map(self._error_at, met) if each]
         return sorted(found, key=lambda each: each.errors * each.move.credit)[:_MOST_ERRORS]
 
-    def _error_at(self, critic: Critic, node: Node) -> Error | None:
+    def _error_at(self, judge: Judge, node: Node) -> Error | None:
         board, wrong = node.board, list(node.moves)
         for look, least in ((Look.BRIEF, _SOUND / 2), (Look.DEEP, _SOUND)):
             wrong = [
-                each for each in wrong if self._verdict(critic, board, each, look).loss >= least
+                each for each in wrong if self._verdict(judge, board, each, look).loss >= least
             ]
             games = [played for each in wrong for played in node.moves[each].values()]
             if len(games) < 2:
@@ -100,7 +100,7 @@ class Scout:
             self._repertoire.colour, record_of(board).moves, played_notations(board),
             name_of(node.games.values()), len(node.games), len(games),
             max(filter(None, (each.record.date for each in games)), default=None),
-            self._explained(critic, board, usual, self._theirs([board])[0]),
+            self._explained(judge, board, usual, self._theirs([board])[0]),
         )  # fmt: skip
 
     def traps(self) -> list[Trap]:
@@ -111,15 +111,15 @@ class Scout:
         ways = list({placing(way.board): way for way in reversed(list(tries))}.values())[::-1]
         chances = self._theirs([each.board for each in ways])
 
-        def weigh(critic: Critic, at: int) -> Risk:
-            return risk_in(critic, ways[at].board, chances[at])
+        def weigh(judge: Judge, at: int) -> Risk:
+            return risk_in(judge, ways[at].board, chances[at])
 
         def promise(at: int) -> float:
             gain = sum(chance * verdict.loss for chance, verdict in risks[at].slips)
             return gain * float(ways[at].reach ** 0.5)
 
-        def check(critic: Critic, at: int) -> Trap | None:
-            return self._trap(critic, ways[at], chances[at], risks[at])
+        def check(judge: Judge, at: int) -> Trap | None:
+            return self._trap(judge, ways[at], chances[at], risks[at])
 
         risks = list(self._panel.map(weigh, range(len(ways))))
         likely = [at for at, each in enumerate(risks) if each.chance >= _LEAST_CHANCE]
@@ -149,36 +149,36 @@ class Scout:
                 yield from (way for way in ways if not forced_outcome(way.board))
                 ways = [way for each in self._panel.map(self._followed, ways) for way in each]
 
-    def _followed(self, critic: Critic, way: _Way) -> list[_Way]:
+    def _followed(self, judge: Judge, way: _Way) -> list[_Way]:
         moves = self._played(way.board)
-        sound = (m for m in moves if self._verdict(critic, way.board, m, Look.BRIEF).loss < _SOUND)
+        sound = (m for m in moves if self._verdict(judge, way.board, m, Look.BRIEF).loss < _SOUND)
         return [_Way(way.board.after(move), way.reach) for move in sound]
 
-    def _tries(self, critic: Critic, way: _Way) -> list[_Way]:
+    def _tries(self, judge: Judge, way: _Way) -> list[_Way]:
         """The sound moves that they have met, and the best, which they may not have."""
-        best = critic.opinions(way.board, Look.BRIEF, lines=_MOVES_TRIED)
+        best = judge.opinions(way.board, Look.BRIEF, lines=_MOVES_TRIED)
         new = (each.line[0] for each in best if best[0].score - each.score < _SOUND)
-        ways = [*self._followed(critic, way), *(_Way(way.board.after(m), way.reach) for m in new)]
+        ways = [*self._followed(judge, way), *(_Way(way.board.after(m), way.reach) for m in new)]
         return [each for each in ways if not forced_outcome(each.board)]
 
-    def _trap(self, critic: Critic, way: _Way, likely: dict[int, float], risk: Risk) -> Trap | None:
+    def _trap(self, judge: Judge, way: _Way, likely: dict[int, float], risk: Risk) -> Trap | None:
         """If a deep search bears it out."""
         board, colour = way.board, self._repertoire.colour
         slips = (each.verdict.actual.line[0] for each in risk.slips)
         slips = (each for each in slips if likely[each] >= _LEAST_LIKELY)
         wrong = [
-            m for m in slips if self._verdict(critic, board, m, Look.DEEP).loss >= LABELS["mistake"]
+            m for m in slips if self._verdict(judge, board, m, Look.DEEP).loss >= LABELS["mistake"]
         ]
         if (chance := sum(likely[each] for each in wrong)) < _LEAST_CHANCE:
             return None
         line = zip(along(self._repertoire.root.board, board.history), board.history, strict=False)
         losses = [
-            self._verdict(critic, *each, Look.DEEP).loss for each in line if each[0].turn != colour
+            self._verdict(judge, *each, Look.DEEP).loss for each in line if each[0].turn != colour
         ]
         if max(losses) >= _SOUND or sum(losses) >= 2 * _SOUND:
             return None
         wrong.sort(key=lambda each: -likely[each])
-        errors = [self._explained(critic, board, each, likely) for each in wrong]
+        errors = [self._explained(judge, board, each, likely) for each in wrong]
         passed = (self._node(each) for each in along(self._repertoire.root.board, board.history))
         last, node = [each for each in passed if each][-1], self._node(board)
         name = name_of(last.games.values()) if last.board.ply > 1 else None
@@ -211,28 +211,28 @@ class Scout:
             )
         return found
 
-    def _verdict(self, critic: Critic, board: Board, move: int, look: Look) -> Verdict:
-        best, after = self._opinion(critic, board, look), board.after(move)
+    def _verdict(self, judge: Judge, board: Board, move: int, look: Look) -> Verdict:
+        best, after = self._opinion(judge, board, look), board.after(move)
         if best.line[:1] == [move] or GAMES[board.game].is_prescribed(board, move):
             return Verdict(best, best)
-        return Verdict(best, self._opinion(critic, after, look).before(move))
+        return Verdict(best, self._opinion(judge, after, look).before(move))
 
-    def _opinion(self, critic: Critic, board: Board, look: Look) -> Opinion:
+    def _opinion(self, judge: Judge, board: Board, look: Look) -> Opinion:
         key = tuple(board.history), look
         if key not in self._opinions:
             over = forced_outcome(board)
             self._opinions[key] = (
-                at_the_end(over.winner, board) if over else critic.opinion(board, look)
+                at_the_end(over.winner, board) if over else judge.opinion(board, look)
             )
         return self._opinions[key]
 
     def _explained(
-        self, critic: Critic, board: Board, move: int, likely: dict[int, float]
+        self, judge: Judge, board: Board, move: int, likely: dict[int, float]
     ) -> ReviewedMove:
-        verdict = self._verdict(critic, board, move, Look.DEEP)
+        verdict = self._verdict(judge, board, move, Look.DEEP)
         whose = phrase("them, by their games and their level")
         found = reviewed_move(board, verdict, likely, whose)
-        return explained(found, board, reason_for(critic, board, verdict))
+        return explained(found, board, reason_for(judge, board, verdict))
 
 
 def _record(board: Board, summary: str, errors: list[ReviewedMove]) -> Record:

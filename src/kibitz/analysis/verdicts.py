@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic, Look, Opinion, at_the_end
+from kibitz.analysis.judge import Judge, Look, Opinion, at_the_end
 from kibitz.analysis.panel import Panel
 from kibitz.games import GAMES, forced_outcome
 
@@ -43,12 +43,12 @@ def verdicts(
     # The rounds after the first are ever shorter, and nobody knows how many there will be.
     done, share = 0.0, 0.3
 
-    def look_at(critic: Critic, ply: int) -> Opinion:
+    def look_at(judge: Judge, ply: int) -> Opinion:
         if outcome := forced_outcome(boards[ply]):
             return at_the_end(outcome.winner, boards[ply])
         # A search for one line stops at the last move that is not yet refuted, which may lose too.
         is_mated = wanted[ply] > Look.BRIEF and ply < last and found[ply].actual.loses
-        return critic.opinions(boards[ply], wanted[ply], lines=2 if is_mated else 1)[0]
+        return judge.opinions(boards[ply], wanted[ply], lines=2 if is_mated else 1)[0]
 
     found: list[Verdict] = []
     while wanted:

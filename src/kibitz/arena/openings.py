@@ -11,9 +11,11 @@ from kibitz.data.filters import Filters
 from kibitz.data.games import read
 from kibitz.errors import KibitzError
 from kibitz.games import GAMES
+from kibitz.model.bundled import bundled_names
 from kibitz.model.model import Model, load
 from kibitz.play.player import Player
 from kibitz.play.policy import PolicyPlayer
+from kibitz.play.random_player import RandomPlayer
 from kibitz.records.sources import Paths
 from kibitz.words import counted
 
@@ -56,11 +58,12 @@ def for_players(
 def sampled(
     models: Sequence[Model | None], empty: Board, plies: int | None, random: np.random.Generator
 ) -> Iterator[Board]:
-    """From the first of `models` that predicts moves, or else the bundled one."""
+    """From the first of `models` that predicts moves, or else the bundled one, or at random."""
     if plies == 0:
         yield from repeat(empty)
     model = next((each for each in models if each and "policy" in each.heads), None)
-    opener = PolicyPlayer("", model or load(empty.game), temperature=_TEMPERATURE)
+    model = model or (load(empty.game) if empty.game in bundled_names() else None)
+    opener = PolicyPlayer("", model, temperature=_TEMPERATURE) if model else RandomPlayer()
     seen: set[str] = set()
     while True:
         boards = [empty.copy() for _ in range(_SAMPLED_AT_ONCE)]

@@ -11,9 +11,9 @@ from kibitz.time_control import SPEEDS
 from kibitz.words import flag
 
 ENDINGS = (
-    "resignation", "checkmate", "five", "time", "foul", "abandoned", "adjudication", "declaration",
-    "perpetual-check", "agreement", "repetition", "stalemate", "insufficient-material",
-    "fifty-moves", "impasse", "full-board", "move-limit", "interrupted", "unknown",
+    "resignation", "time", "foul", "abandoned", "adjudication", "agreement", "move-limit",
+    *dict.fromkeys(ending for game in GAMES.values() for ending in game.endings),
+    "interrupted", "unknown",
 )  # fmt: skip
 
 

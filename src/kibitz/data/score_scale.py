@@ -21,21 +21,21 @@ class ScoreScale(NamedTuple):
     centipawns: float
     #: The log-odds by which a win, or a loss, has to clear a draw.
     margin: float = 0
-    #: How much less each further pawn adds. People throw away leads that would be safe with an
+    #: How much less each further pawn adds. People throw away advantages that would be safe with an
     #: engine, and a straight line through those would make light of small ones.
     bend: float = 0
 
     @property
-    def clear_lead(self) -> float:
+    def one_log_odds(self) -> float:
         """The centipawns that make one unit of log-odds."""
         return self.centipawns * (math.sinh(self.bend) / self.bend if self.bend else 1)
 
     def chances(self, scores: NDArray[np.floating]) -> NDArray[np.float64]:
         """[N, 3] Of a win, a draw and a loss."""
-        lead = scores.astype(float) / self.centipawns
-        lead = np.arcsinh(self.bend * lead) / self.bend if self.bend else lead
-        lead = lead.clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
-        win, loss = (1 / (1 + np.exp(self.margin - sign * lead)) for sign in (1, -1))
+        log_odds = scores.astype(float) / self.centipawns
+        log_odds = np.arcsinh(self.bend * log_odds) / self.bend if self.bend else log_odds
+        log_odds = log_odds.clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
+        win, loss = (1 / (1 + np.exp(self.margin - sign * log_odds)) for sign in (1, -1))
         return np.stack([win, (1 - win - loss).clip(0), loss], 1)
 
     @classmethod

@@ -75,6 +75,7 @@ CHESS = Game(
         Level(1800, nodes=7, temperature=0.75, care=4, effort=2),
         Level(2200, nodes=40, temperature=0.6, care=22, effort=22),
     ),
+    endings=("checkmate", "repetition", "stalemate", "insufficient-material", "fifty-moves"),
     pieces=_PIECES,
     themes=(
         "hanging piece", "fork", "pin", "skewer", "discovered attack", "trapped piece", "back rank",

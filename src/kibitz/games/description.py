@@ -61,6 +61,8 @@ class Game:
     tuning: Tuning
     #: From the weakest.
     levels: tuple[Level, ...]
+    #: Those that its rules bring about.
+    endings: tuple[str, ...] = ()
     has_sizes: bool = False
     #: By their capital letters in a position. Stones are none.
     pieces: Mapping[str, Kind] = field(default_factory=dict, hash=False)
@@ -145,8 +147,9 @@ class Game:
         return self.are_neighbours is not None
 
     def move_number(self, board: Board) -> int:
-        """Of the next move. A FEN or an SFEN ends in it."""
-        return board.ply + 1 if self.moves_are_points else int(board.position().split()[-1])
+        """Of the next move. A position's text can end in it."""
+        last = board.position().split()[-1]
+        return int(last) if last.isdecimal() else board.ply + 1
 
     def centipawns(self, value: float) -> int:
         """For a value from -1 for a loss to 1 for a win."""

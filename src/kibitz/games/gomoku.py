@@ -90,6 +90,7 @@ GOMOKU = Game(
         Level(1800, nodes=22, temperature=0.6, care=15, effort=10),
         Level(2200, nodes=300, temperature=0.4, care=200, effort=100),
     ),
+    endings=("five", "full-board"),
     has_sizes=True,
     is_prescribed=_is_prescribed,
     scores_swing=True,

@@ -103,6 +103,7 @@ SHOGI = Game(
         Level(1800, nodes=26, temperature=0.6, care=15, effort=10),
         Level(2200, nodes=70, temperature=0.6, care=35, effort=40),
     ),
+    endings=("checkmate", "repetition", "declaration", "perpetual-check", "impasse"),
     pieces=_PIECES,
     themes=("threat of mate", "fork", "lost piece", "promotion"),
     is_increment_early=True,

@@ -9,9 +9,9 @@ from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
+from kibitz.analysis.open_rules import is_open
 from kibitz.data.columns import plain_name
 from kibitz.errors import UnknownError
-from kibitz.games import GAMES
 from kibitz.library.store import PAGE, Entry, Library
 from kibitz.records.items import Assumptions
 from kibitz.records.reading import read_tables
@@ -34,10 +34,6 @@ def summary_of(record: Record) -> dict[str, Any]:
     opening = record.tags.get("Opening") or record.tags.get("戦型")
     summary = {name: getattr(record, name) for name in shown}
     return summary | {"opening": opening, "plies": len(record.moves)}
-
-
-def needs_rules(record: Record) -> bool:
-    return not (record.rules or GAMES[record.game].usual_rules)
 
 
 def entry_of(kind: str, record: Record) -> Entry:
@@ -72,7 +68,7 @@ def take_in(
         counts["repeats"] += len(batch) - len(new)
         for record in new:
             kinds[record.game] += 1
-            counts["unruled"] += needs_rules(record)
+            counts["unruled"] += is_open(record)
             players[record.game].update(set(record.players.values()))
         on_read(contents())
     on_read(contents())

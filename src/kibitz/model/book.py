@@ -22,7 +22,11 @@ class Book:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Book":
-        return cls(**safetensors.numpy.load(data))
+        book = cls(**safetensors.numpy.load(data))
+        is_whole = book.keys.dtype == np.uint64 and book.weights.shape == (len(book.keys),)
+        if not (is_whole and np.all(np.isfinite(book.weights) & (book.weights >= 0))):
+            raise ValueError("no book")
+        return book
 
     def to_bytes(self) -> bytes:
         return safetensors.numpy.save(vars(self))

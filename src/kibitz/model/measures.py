@@ -64,10 +64,12 @@ class Scored:
             found["top1_unmasked"] = top_label == batch.played_labels
         if value is not None:
             decisive, won = np.isin(batch.results, [WIN, LOSS]), batch.results == WIN
-            lead = value[:, WIN] - value[:, LOSS]
+            log_odds = value[:, WIN] - value[:, LOSS]
             found["decisive"] = decisive
-            found["result_accuracy"] = decisive & ((lead > 0) == won)
-            found["result_log_loss"] = decisive * np.logaddexp(0, np.where(won, -lead, lead))
+            found["result_accuracy"] = decisive & ((log_odds > 0) == won)
+            found["result_log_loss"] = decisive * np.logaddexp(
+                0, np.where(won, -log_odds, log_odds)
+            )
             found["result_for_black"] = decisive & (batch.black == won)
         return found
 

@@ -4,6 +4,7 @@
 so a network is trained with the rounding that it plays with.
 """
 
+from itertools import chain
 from typing import Any
 
 import torch
@@ -30,7 +31,7 @@ class Nnue(nn.Module):
         self.game = game
         layout: dict[str, Any] = sparse_layout(game)
         factors, inputs = layout["factors"], len(layout["factors"])
-        groups, most = 1 + max(map(max, filter(None, factors))), max(map(len, factors))
+        groups, most = 1 + max(chain([0], *factors)), max(1, *map(len, factors))
         padded = [each + [groups] * (most - len(each)) for each in factors]
         self.register_buffer("factors", torch.tensor(padded, dtype=torch.int32))
         self.register_buffer("start", torch.zeros(inputs, channels))

@@ -28,7 +28,7 @@ def considered(
         return []
     moves = _playing_on(glance, board)
     share = min(game.idle_plies(board) / _PATIENCE, 1) * np.interp(rating, _RATINGS, _SHARES)
-    if random.random() < share and glance.best(board, moves).lead > _WON:
+    if random.random() < share and glance.best(board, moves).log_odds > _WON:
         return [glance.best(board, moves, _NODES).move]
     return moves
 
@@ -37,7 +37,7 @@ def _playing_on(glance: Glance, board: Board) -> list[int]:
     legal, seen = board.legal_moves(), _recent(board)
     fresh = [move for move in legal if placing(board.after(move)) not in seen]
     repeats = 0 < len(fresh) < len(legal)
-    return fresh if repeats and glance.best(board, fresh).lead > _PLAYABLE else []
+    return fresh if repeats and glance.best(board, fresh).log_odds > _PLAYABLE else []
 
 
 def _recent(board: Board) -> set[str]:

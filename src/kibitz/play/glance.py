@@ -5,22 +5,25 @@ from functools import cache
 from typing import NamedTuple
 
 from kibitz._core import AlphaBeta, Board, Control
-from kibitz.model.bundled import FOLDER
+from kibitz.errors import KibitzError
+from kibitz.model.bundled import FOLDER, bundled_names
 from kibitz.model.model import Model, load
 
 #: In log-odds. A mate counts as so much.
-MOST_LEAD = 10
+MOST_LOG_ODDS = 10
 
 
 class Seen(NamedTuple):
     move: int
-    #: The log-odds of the mover's expected score.
-    lead: float
+    #: Of the mover's expected score.
+    log_odds: float
 
 
 @cache
 def bundled(name: str) -> Model:
     """Loaded once, for any number of players. No file of that name stands in for it."""
+    if name not in bundled_names():
+        raise KibitzError(f"Levels, bots and the usual judge need a bundled {name}. There is none.")
     model = load(FOLDER / f"{name}.kibitz").on_one_thread
     model.warm_up()
     return model
@@ -39,4 +42,4 @@ class Glance:
         control.limit(None, nodes, forever, forever)
         self._engine.search(board, list(only), 1, control)
         ((moves, (log_odds, _)),), *_ = control.report()
-        return Seen(moves[0], min(max(log_odds, -MOST_LEAD), MOST_LEAD))
+        return Seen(moves[0], min(max(log_odds, -MOST_LOG_ODDS), MOST_LOG_ODDS))

@@ -16,8 +16,8 @@ from kibitz.time_control import TimeControl
 
 FILE = FOLDER / "habits.safetensors"
 #: A bot gives up only a game that is lost, and that people see to be lost.
-_LOST_LEAD, _LOST_HOPE = -1.5, -0.5
-_LEVEL_LEAD = 0.5
+_LOST_LOG_ODDS, _LOST_HOPE = -1.5, -0.5
+_LEVEL_LOG_ODDS = 0.5
 #: A column counts as at most so many deviations from its mean, so that nothing is extrapolated far.
 _REACH = 4
 
@@ -54,14 +54,14 @@ def is_known(game: str, ending: str) -> bool:
 def where_possible(ending: str, seen: Situations) -> NDArray[np.bool_]:
     """Which turns may end so."""
     if ending == "resignation":
-        return (seen.leads < _LOST_LEAD) & (seen.hopes < _LOST_HOPE)
-    return abs(seen.leads) < _LEVEL_LEAD
+        return (seen.log_odds < _LOST_LOG_ODDS) & (seen.hopes < _LOST_HOPE)
+    return abs(seen.log_odds) < _LEVEL_LOG_ODDS
 
 
 def chances(game: str, ending: str, seen: Situations) -> Floats:
     """That a game ends by "resignation", or by "agreement", at each turn."""
     if not (habit := _habits().get(f"{game}/{ending}")):
-        return np.zeros(len(seen.leads))
+        return np.zeros(len(seen.log_odds))
     return np.asarray(where_possible(ending, seen) * (1 + np.tanh(habit(seen.standings) / 2)) / 2)
 
 

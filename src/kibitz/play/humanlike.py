@@ -15,7 +15,7 @@ from kibitz.play.turn import Thought, Turn
 
 #: Whose habits a player has if it imitates no rating, and at full strength.
 _USUAL_RATING, _BEST_RATING = 1500, 2500
-#: An offer is taken where people agree a draw at so many of their turns, or with so poor a lead.
+#: An offer is taken where people agree a draw at so many of their turns, or below these log-odds.
 _DRAWISH, _WORSE = 0.002, -0.5
 
 
@@ -81,7 +81,7 @@ class Humanlike(Player):
             return False
         seen = self._seen(turn, turn.board.legal_moves()[0])
         is_drawish = habits.chances(self.game, "agreement", seen)[-1] > _DRAWISH
-        return bool(is_drawish or seen.leads[-1] < _WORSE)
+        return bool(is_drawish or seen.log_odds[-1] < _WORSE)
 
     def _chosen(self, turn: Turn, random: np.random.Generator) -> Thought:
         if not self.imitates or turn.only or turn.lines > 1:
@@ -102,6 +102,6 @@ class Humanlike(Player):
             return 0
         clock = max(turn.limits.clock or 0, 0)
         other = clock if turn.other_clock is None else max(turn.other_clock, 0)
-        clocks, others = (np.full(len(seen.leads), each) for each in (clock, other))
+        clocks, others = (np.full(len(seen.log_odds), each) for each in (clock, other))
         wanted = float(habits.seconds(seen, turn.control, clocks, others)[-1])
         return min(wanted, replace(turn.limits, movetime=None).most_seconds)

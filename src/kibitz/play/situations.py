@@ -25,7 +25,7 @@ class Situations(NamedTuple):
     """A row for each position."""
 
     #: For the mover: the evaluator's log-odds, and from -1 to 1 how people fare from there.
-    leads: Floats
+    log_odds: Floats
     hopes: Floats
     #: All that does not depend on the move, or on the clocks.
     standings: Floats
@@ -46,13 +46,14 @@ def situations(
     assert chances is not None and outputs.policy is not None
     logs = inputs.log_softmax(outputs.policy).clip(-12)
     played = logs[inputs.moves == np.array(moves)[inputs.owners]]
-    leads = np.array([glance.best(each).lead for each in boards])
+    log_odds = np.array([glance.best(each).log_odds for each in boards])
     hopes, plies = chances[:, WIN] - chances[:, LOSS], _plies_before(boards[0]) + np.arange(count)
     last, earlier = ((np.arange(count) - back).clip(0) for back in (1, MEMORY))
     is_first, progress = np.arange(count) == 0, plies / game.middlegame_plies
+    values = np.tanh(log_odds)
     standings = [
-        leads, np.tanh(leads), abs(np.tanh(leads)), hopes, chances[:, WIN] + chances[:, LOSS],
-        np.tanh(leads) + np.tanh(leads[last]) * np.where(is_first, -1, 1), leads[earlier],
+        log_odds, values, abs(values), hopes, chances[:, WIN] + chances[:, LOSS],
+        values + values[last] * np.where(is_first, -1, 1), log_odds[earlier],
         progress.clip(max=3), np.log(progress + 0.05), np.log(np.diff(inputs.offsets)),
         [each.is_attacked() for each in boards], played[last] * ~is_first,
         -np.add.reduceat(logs * np.exp(logs), firsts), np.exp(np.maximum.reduceat(logs, firsts)),
@@ -62,7 +63,7 @@ def situations(
     captures = map(Board.piece_at, boards, columns.tolist(), rows.tolist())
     is_reply = (rows == rows[last]) & (columns == columns[last]) & ~is_first
     of_moves = [played, np.exp(played), list(map(bool, captures)), is_reply]
-    return Situations(leads, hopes, np.column_stack(standings), np.column_stack(of_moves))
+    return Situations(log_odds, hopes, np.column_stack(standings), np.column_stack(of_moves))
 
 
 def _plies_before(board: Board) -> int:

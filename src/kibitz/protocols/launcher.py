@@ -9,9 +9,11 @@ import zipfile
 from importlib import resources
 from pathlib import Path
 
+from kibitz.errors import KibitzError
 from kibitz.files import Kind, StrPath, open_output
 from kibitz.model.bundled import FOLDER, model_path
 from kibitz.protocols.gomocup import GOMOCUP_GAME
+from kibitz.protocols.hosts import HOSTS
 from kibitz.protocols.players import files_of, own_player, split_options
 
 log = logging.getLogger(__name__)
@@ -33,6 +35,8 @@ def write_launcher(player: StrPath, output: StrPath) -> Path:
     path, is_windows = Path(output), sys.platform == "win32"
     if is_windows and path.suffix.lower() != ".exe":
         path = path.with_name(f"{path.name}.exe")
+    if model and model.game not in HOSTS:
+        raise KibitzError(f"kibitz speaks no protocol in which to play {model.game}.")
     kind = Kind("a launcher", _is_launcher)
     with open_output(path, kind, files_of(player)) as opened, opened.file() as file:
         file.write((windows_program if is_windows else _shell_script)(source + options))

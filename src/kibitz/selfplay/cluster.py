@@ -10,13 +10,13 @@ from typing import Any
 
 from kibitz.errors import KibitzError
 from kibitz.machine import usable_cores
+from kibitz.selfplay.pool import Ended, Threads, WorkerPool
 from kibitz.selfplay.teacher import TeacherPlan
 from kibitz.selfplay.worker import Job, Worker
-from kibitz.selfplay.workshop import Ended, Threads, Workshop
 
 
 @contextmanager
-def workshop_at(address: str | None, workers: int | None) -> Iterator[Workshop]:
+def pool_at(address: str | None, workers: int | None) -> Iterator[WorkerPool]:
     """With no address, on this machine. By default there is a worker for each core."""
     if address is None:
         yield Threads(workers or usable_cores())
@@ -47,7 +47,7 @@ def _import_ray() -> Any:
         raise KibitzError("--ray needs Ray. Install kibitz with its extra: kibitz[ray].") from None
 
 
-class _Cluster(Workshop):
+class _Cluster(WorkerPool):
     def __init__(self, ray: Any, workers: int | None) -> None:
         self._ray, self._actor = ray, ray.remote(num_cpus=1)(Worker)
         self.size = workers or max(int(ray.cluster_resources().get("CPU", 0)), 1)

@@ -20,8 +20,8 @@ from kibitz.play.turn import Limits
 from kibitz.selfplay.generating import own_games
 from kibitz.selfplay.journal import Journal
 from kibitz.selfplay.methods import Method
+from kibitz.selfplay.pool import WorkerPool
 from kibitz.selfplay.rounds import Round, Rounds
-from kibitz.selfplay.workshop import Workshop
 from kibitz.training.run import train
 from kibitz.words import counted
 
@@ -38,7 +38,7 @@ _MATCH_SHARE, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES = 0.15, 20, 400
 @dataclass
 class Cycle:
     rounds: Rounds
-    workshop: Workshop
+    workers: WorkerPool
     method: Method
     seconds: float
     seed: int
@@ -74,12 +74,12 @@ class Cycle:
         self._began = time.monotonic() - rounds.seconds - journal.seconds
         jobs = own_games("kibitz", self.method.starts(best, random))
         plan = self.method.plan(best)
-        journal.fill(self.workshop, plan, jobs, self._playing, seed, self._tick)
+        journal.fill(self.workers, plan, jobs, self._playing, seed, self._tick)
         new, games = self._trained(number, journal, seed), len(journal.numbers)
 
         score, count, accepted, fresh = None, 0, True, None
         if best:
-            here = games * min(usable_cores() / self.workshop.size, 1)
+            here = games * min(usable_cores() / self.workers.size, 1)
             count = 2 * int(
                 np.clip(_MATCH_SHARE * here, _FEWEST_MATCH_GAMES, _MOST_MATCH_GAMES) / 2
             )

@@ -34,7 +34,7 @@ from kibitz.records.advice import SELF_PLAY
 from kibitz.records.record import COLOURS, Record, record_of, records_of
 from kibitz.records.sources import Paths, expand
 from kibitz.selfplay.alphabeta import USUAL_NODES, AlphaBetaPlan
-from kibitz.selfplay.cluster import workshop_at
+from kibitz.selfplay.cluster import pool_at
 from kibitz.selfplay.journal import JOURNAL, Journal
 from kibitz.selfplay.teacher import PlayerPlan
 from kibitz.selfplay.worker import Job
@@ -138,7 +138,7 @@ def generate(
 
         try:
             journal.fill(
-                stack.enter_context(workshop_at(ray, parallel)), _in_the_core(model, plan) or plan,
+                stack.enter_context(pool_at(ray, parallel)), _in_the_core(model, plan) or plan,
                 islice(jobs, most), seconds, seed,
                 lambda: on_progress(so_far()) if on_progress else None,
             )  # fmt: skip

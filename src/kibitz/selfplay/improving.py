@@ -16,7 +16,7 @@ from kibitz.model.curves import curves_kind
 from kibitz.model.evaluator import NNUE
 from kibitz.model.file import MODEL
 from kibitz.model.model import Model, ModelLike, as_model
-from kibitz.selfplay.cluster import workshop_at
+from kibitz.selfplay.cluster import pool_at
 from kibitz.selfplay.cycle import Cycle
 from kibitz.selfplay.methods import AlphaBetaSearch, Method, TreeSearch
 from kibitz.selfplay.rounds import COLUMNS, Round, Rounds, write_elo
@@ -82,12 +82,12 @@ def improve(
         drawn = None
         if curves:
             drawn = stack.enter_context(open_output(curves, curves_kind(curves, COLUMNS), reads))
-        workshop = stack.enter_context(workshop_at(ray, parallel))
+        workers = stack.enter_context(pool_at(ray, parallel))
         board = f"{empty.game} {empty.rules} {empty.size}" + f" {NNUE}" * (kind is AlphaBetaSearch)
         rounds = Rounds(path, start.name if start else None, {"board": board, "seed": seed})
         if start and not rounds.network(rounds.best):
             start.save(rounds.path(0, "kibitz"))
-        cycle = Cycle(rounds, workshop, kind(empty, nodes), 60 * minutes, seed, device, on_progress)
+        cycle = Cycle(rounds, workers, kind(empty, nodes), 60 * minutes, seed, device, on_progress)
         is_interrupted = False
         try:
             while cycle.has_time:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from kibitz.errors import KibitzError
 from kibitz.files import Kind, append
+from kibitz.selfplay.pool import WorkerPool
 from kibitz.selfplay.teacher import TeacherPlan
 from kibitz.selfplay.worker import Job
-from kibitz.selfplay.workshop import Workshop
 
 #: It is only added to, and `Journal` itself refuses what another run has written.
 JOURNAL = Kind("a run's finished games", Path.is_file, is_read=True)
@@ -47,7 +47,7 @@ class Journal:
 
     def fill(
         self,
-        workshop: Workshop,
+        workers: WorkerPool,
         plan: TeacherPlan,
         jobs: Iterator[Job],
         seconds: float,
@@ -64,7 +64,7 @@ class Journal:
                 if job.number not in earlier:
                     yield job
 
-        with closing(workshop.done(plan, due(), seed)) as games:
+        with closing(workers.done(plan, due(), seed)) as games:
             for number, record in games:
                 self.seconds = round(time.monotonic() - began, 2)
                 entry = {"run": self._mark, "number": number, "seconds": self.seconds}

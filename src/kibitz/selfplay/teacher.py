@@ -140,8 +140,8 @@ def _weights(board: Board, lines: list[Line]) -> dict[int, float]:
         sound = (line for line in lines if line.visits and (line.mate or 0) >= 0)
         return {line.moves[0]: line.visits for line in sound}
     game = GAMES[board.game]
-    leads = [game.centipawns(line.value) / game.score_scale / SOFTNESS for line in lines]
+    logits = [game.centipawns(line.value) / game.score_scale / SOFTNESS for line in lines]
     return {
-        line.moves[0]: math.exp(min(lead - leads[0], 0))
-        for line, lead in zip(lines, leads, strict=True)
+        line.moves[0]: math.exp(min(logit - logits[0], 0))
+        for line, logit in zip(lines, logits, strict=True)
     }

@@ -9,11 +9,11 @@ from kibitz.nets.default import DefaultNet
 from kibitz.training import compact
 from kibitz.training.base_loop import Saved
 from kibitz.training.budget import Budget
-from kibitz.training.crew import parts_for
 from kibitz.training.loop import Loop
 from kibitz.training.plan import Plan
 from kibitz.training.recipes import RECIPES
 from kibitz.training.sizing import Size, choose_size, time_steps
+from kibitz.training.workers import parts_for
 
 
 class _Loop(Loop):

@@ -26,8 +26,8 @@ from kibitz.training.ranks import ALONE, Ranks
 _TARGETS = ("played", "results", "scores", "advice", "black", "plies")
 
 
-class Lesson(NamedTuple):
-    """What a batch, or a part of one, has to teach."""
+class Backward(NamedTuple):
+    """A pass of a batch, or a part of one, through the network and back."""
 
     batch: Batch
     loss: float
@@ -49,8 +49,8 @@ class Learner:
         self._input_names = input_names(network)
         self.optimisers = Optimisers(recipe.optimisers(network), learning_rate)
 
-    def study(self, batch: Batch, share: float = 1, value_scale: float = 1) -> Lesson:
-        """Changes nothing, so that threads can each study their `share` of a step."""
+    def backward(self, batch: Batch, share: float = 1, value_scale: float = 1) -> Backward:
+        """Changes nothing, so that threads can each take their `share` of a step."""
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self.is_bf16):
             heads = self._forward(batch.inputs)
         outputs = self._as_in_graph(heads, batch.inputs)
@@ -65,18 +65,18 @@ class Learner:
         gradients: dict[Tensor, Tensor] = {
             weight: each for weight, each in found if each is not None
         }
-        return Lesson(batch, loss.item(), _in_numpy(outputs), gradients)
+        return Backward(batch, loss.item(), _in_numpy(outputs), gradients)
 
-    def learn(
-        self, lessons: Sequence[Lesson], rate_scale: float, epochs: float = 0, ranks: Ranks = ALONE
+    def update(
+        self, passes: Sequence[Backward], rate_scale: float, epochs: float = 0, ranks: Ranks = ALONE
     ) -> None:
         """Weights decay as they would in so many `epochs`."""
-        for weight, gradient in lessons[0].gradients.items():
+        for weight, gradient in passes[0].gradients.items():
             # Fused optimisers need a gradient laid out in memory as its weight is.
             weight.grad = torch.empty_like(weight).copy_(gradient)
-            for lesson in lessons[1:]:
-                weight.grad += lesson.gradients[weight]
-        ranks.average([weight.grad for weight in lessons[0].gradients if weight.grad is not None])
+            for done in passes[1:]:
+                weight.grad += done.gradients[weight]
+        ranks.average([weight.grad for weight in passes[0].gradients if weight.grad is not None])
         self.optimisers.step(rate_scale, epochs)
 
     @torch.no_grad()

@@ -10,9 +10,9 @@ from torch import Tensor
 from kibitz.data.positions import Batch
 from kibitz.model.measures import Network, Scored
 from kibitz.training.base_loop import BaseLoop, Saved, Sums
-from kibitz.training.crew import Crew, crew_of
 from kibitz.training.export import onnx_graph
-from kibitz.training.learner import Lesson
+from kibitz.training.learner import Backward
+from kibitz.training.workers import Workers, workers_for
 
 #: In nats. Less than this is within a check's noise.
 _CLEARLY_WORSE = 0.02
@@ -47,33 +47,33 @@ class Loop(BaseLoop):
         left = left - state.samples if left and ranks.count == 1 else None
         own_size = math.ceil(self.batch_size / ranks.count)
         draws = self.data.draws(own_size, self.options.seed, state.cursor, left, ranks.share)
-        with crew_of(self.parts) as crew:
-            for parts, cursor, batch_seconds in crew.batches(draws, self.encoding):
-                sums = self._step(crew, parts)
+        with workers_for(self.parts) as workers:
+            for parts, cursor, batch_seconds in workers.batches(draws, self.encoding):
+                sums = self._step(workers, parts)
                 state.cursor = cursor
                 state.batch_seconds += batch_seconds
                 yield sums
 
-    def _step(self, crew: Crew, parts: list[Batch]) -> Sums:
+    def _step(self, workers: Workers, parts: list[Batch]) -> Sums:
         state, recipe, size = self.state, self.learner.recipe, sum(map(len, parts))
         uses = state.samples / max(self.data.games_with_result, 1)
         value_scale = recipe.value_scale(uses) if "policy" in self.heads else 1
 
-        def study(part: Batch) -> Lesson:
+        def backward(part: Batch) -> Backward:
             if self.aim:
-                return self.learner.study(self.aim(part, value_scale), len(part) / size)
-            return self.learner.study(part, len(part) / size, value_scale)
+                return self.learner.backward(self.aim(part, value_scale), len(part) / size)
+            return self.learner.backward(part, len(part) / size, value_scale)
 
-        lessons = crew.study(study, parts)
-        self._require_finite(all(math.isfinite(lesson.loss) for lesson in lessons))
+        passes = workers.backward(backward, parts)
+        self._require_finite(all(math.isfinite(done.loss) for done in passes))
         pace = min(recipe.pace(state.steps / max(self.spent, 1e-9)), self.most_pace)
         # Decay is in proportion to the rate, but must not slow with the pace.
         samples = round(self.ranks.totals(size)[0])
         decay = self._epochs_of_decay(samples) / pace
         rate = pace * recipe.rate_scale(state.steps, self.spent)
-        self.learner.learn(lessons, rate, decay, self.ranks)
+        self.learner.update(passes, rate, decay, self.ranks)
         state.samples += samples
-        measures = [Scored(lesson.batch, lesson.outputs).measures() for lesson in lessons]
+        measures = [Scored(done.batch, done.outputs).measures() for done in passes]
         return {name: sum(float(each[name].sum()) for each in measures) for name in measures[0]}
 
     def _epochs_of_decay(self, samples: int) -> float:

@@ -130,7 +130,7 @@ class Plan:
         if teaching.scored:
             log.info(
                 f"Engines have scored {teaching.scored:,} positions, and given moves for "
-                f"{teaching.advised:,}. By the results, +{scale.clear_lead:.0f} scores about 73%."
+                f"{teaching.advised:,}. By the results, +{scale.one_log_odds:.0f} scores about 73%."
             )
 
     def _arguments(self, sizes: dict[str, int]) -> dict[str, int]:

@@ -11,8 +11,8 @@ from kibitz.data.draw import Cursor, Draw
 from kibitz.games import Game
 from kibitz.inputs import Encoding
 from kibitz.training.budget import Budget
-from kibitz.training.crew import crew_of
 from kibitz.training.learner import Learner
+from kibitz.training.workers import workers_for
 
 
 class Size(NamedTuple):
@@ -64,10 +64,10 @@ def choose_size(
 def time_steps(learner: Learner, encoding: Encoding, draw: Draw, parts: int) -> float:
     """Seconds a sample, in the quickest of a few steps. The first is always slow."""
     durations = []
-    with crew_of(parts) as crew:
+    with workers_for(parts) as workers:
         began = time.perf_counter()
-        for batches, _, _ in crew.batches(repeat((draw, Cursor()), 6), encoding):
-            learner.learn(crew.study(learner.study, batches), 0)
+        for batches, _, _ in workers.batches(repeat((draw, Cursor()), 6), encoding):
+            learner.update(workers.backward(learner.backward, batches), 0)
             durations.append(time.perf_counter() - began)
     # The last step has no batch to make beside it.
     return float(min(np.diff(durations[:-1]))) / len(draw.indices)

@@ -7,6 +7,7 @@ from itertools import takewhile
 from fastapi import APIRouter
 
 from kibitz._core import Board
+from kibitz.analysis.open_rules import is_open
 from kibitz.games import GAMES, along, game_named, notations
 from kibitz.games.typed import legal_move
 from kibitz.library import games
@@ -90,7 +91,7 @@ def _document(entry: Entry) -> Document:
     start = start_board(record := analysed(entry))
     return entry.listed | {
         "setup": _setup(record),
-        "needs_rules": games.needs_rules(record),
+        "needs_rules": is_open(record),
         "opening": boards.frame(start, None),
         "intro": record.intro,
         "line": _line(start, record),

@@ -19,9 +19,9 @@ from kibitz.records.record import Record, record_from
 from kibitz.records.writing import write
 from kibitz.web.documents import Document, drawn, records_in
 from kibitz.web.downloads import download, name_of
+from kibitz.web.model_store import ModelStore
 from kibitz.web.pages import write_findings
 from kibitz.web.requests import Id, Name, Renaming
-from kibitz.web.shelf import Shelf
 from kibitz.web.uploads import Uploads
 from kibitz.web.voices import Spoken
 
@@ -38,7 +38,7 @@ _FINDINGS = {
 }  # fmt: skip
 
 
-def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIRouter:
+def routes(library: Library, store: ModelStore, uploads: Uploads, jobs: Jobs) -> APIRouter:
     router = APIRouter()
 
     def page(entries: list[Entry], voice: Voice) -> Document:
@@ -58,7 +58,7 @@ def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIR
         if entry.kind in _FINDINGS:
             result = result and drawn(result, voice)
         elif entry.kind == "training":
-            result = (result or {"points": [], "messages": []}) | _bot(shelf, entry)
+            result = (result or {"points": [], "messages": []}) | _bot(store, entry)
             result["messages"] = list(map(uploads.unplaced, result["messages"]))
         else:
             result = voice.said(result)
@@ -83,7 +83,7 @@ def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIR
     @router.get("/jobs/{job}/file")
     def job_file(job: str, format: Format, voice: Spoken) -> Response:
         """A review, a player's report or puzzles, or a trained model."""
-        return _file(library, shelf, jobs.job(_number(job)), format, voice)
+        return _file(library, store, jobs.job(_number(job)), format, voice)
 
     @router.get("/imports/{number}/games")
     def imported(number: Id, voice: Spoken, after: Id | None = None) -> Document:
@@ -97,13 +97,13 @@ def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIR
     ) -> Document:  # fmt: skip
         """The newest entries of these kinds, from `before` that id."""
         if "bot" in kind:
-            shelf.refresh()
+            store.refresh()
         return page(library.entries(sorted(set(kind)), search, before), voice)
 
     @router.get("/library/{number}/file")
     def file(number: Id, voice: Spoken, format: Format | None = None) -> Response:
         """By default in the format that is usual for it."""
-        return _file(library, shelf, library.entry(number), format, voice)
+        return _file(library, store, library.entry(number), format, voice)
 
     @router.put("/library/{number}")
     def rename(number: Id, asked: Renaming) -> Document:
@@ -124,7 +124,7 @@ def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIR
                     path.unlink(missing_ok=True)
             games.delete_members(library, number)
             library.delete(number)
-        shelf.refresh()
+        store.refresh()
         return {}
 
     return router
@@ -136,19 +136,19 @@ def _number(job: str) -> int:
     return int(job)
 
 
-def _bot(shelf: Shelf, training: Entry) -> Document:
+def _bot(store: ModelStore, training: Entry) -> Document:
     """Its process saves the bot even if the server is killed, so the folder has the last word."""
     file = training.summary["file"]
-    name = training.summary["state"] != "running" and shelf.name_of(file)
-    return {"model": name, "saved": str(shelf.folder / file)} if name else {}
+    name = training.summary["state"] != "running" and store.name_of(file)
+    return {"model": name, "saved": str(store.folder / file)} if name else {}
 
 
 def _file(
-    library: Library, shelf: Shelf, entry: Entry, format: str | None, voice: Voice
+    library: Library, store: ModelStore, entry: Entry, format: str | None, voice: Voice
 ) -> Response:
     listed, result = entry.listed, entry.body.get("result")
-    if "file" in listed and format in (None, "kibitz") and (bot := shelf.name_of(listed["file"])):
-        return download(listed["file"], shelf.model(bot).save)
+    if "file" in listed and format in (None, "kibitz") and (bot := store.name_of(listed["file"])):
+        return download(listed["file"], store.model(bot).save)
     if entry.kind in _FINDINGS and result and format != "kibitz":
         format = format or "html"
         is_empty = entry.kind == "review" and listed["state"] != "done"

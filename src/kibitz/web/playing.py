@@ -11,16 +11,16 @@ from kibitz.library.played import Played, changing
 from kibitz.library.store import Entry, Library
 from kibitz.web import boards
 from kibitz.web.documents import Document
+from kibitz.web.model_store import ModelStore
 from kibitz.web.positions import as_record, opponent_for
 from kibitz.web.requests import Action, GameRecord, Id, MoveRequest, NewGame, Setup
-from kibitz.web.shelf import Shelf
 from kibitz.web.voices import Spoken
 
 _BOT = ("model", "strength", "rating")
 _BOARD = ("game", "start", "rules", "size")
 
 
-def routes(library: Library, shelf: Shelf) -> APIRouter:
+def routes(library: Library, store: ModelStore) -> APIRouter:
     # They serve only the page, and may change with it.
     router = APIRouter(include_in_schema=False)
 
@@ -30,7 +30,7 @@ def routes(library: Library, shelf: Shelf) -> APIRouter:
     @router.post("/played")
     def begin(asked: NewGame) -> Document:
         """Begins a game, or takes in the one that a browser has kept."""
-        entry = _begun(shelf, asked).write(Entry("played", {}))
+        entry = _begun(store, asked).write(Entry("played", {}))
         # Two tabs may both bring it.
         kept = hashlib.sha256(asked.model_dump_json().encode()).hexdigest()
         library.add(entry, None if asked.given is None else kept)
@@ -46,7 +46,7 @@ def routes(library: Library, shelf: Shelf) -> APIRouter:
         """Does nothing if the game has changed since the `revision`, so it is safe to repeat."""
         thought = None
         if asked.action == "think" and (seen := current(number)).revision == asked.revision:
-            thought = None if seen.is_over or seen.is_users_turn else _thought(shelf, seen)
+            thought = None if seen.is_over or seen.is_users_turn else _thought(store, seen)
         with changing(library, number) as played:
             if is_current := played.revision == asked.revision:
                 played.thought = played.thought or thought
@@ -56,13 +56,13 @@ def routes(library: Library, shelf: Shelf) -> APIRouter:
     return router
 
 
-def _begun(shelf: Shelf, asked: NewGame) -> Played:
+def _begun(store: ModelStore, asked: NewGame) -> Played:
     setup, other = asked.setup, opponent(asked.setup.side)
     bot = setup.model_dump(include=set(_BOT))
     strength, (minutes, _, increment) = _strength(bot), setup.clock.partition("+")
     values: Document = setup.model_dump(include=set(_BOARD)) | {
         "moves": asked.moves,
-        "players": {setup.side: "You", other: _bot_name(shelf, setup)},
+        "players": {setup.side: "You", other: _bot_name(store, setup)},
         "time_control": f"{60 * int(minutes)}+{increment}" if minutes else None,
     }
     values |= {f"{key}s": {other: strength[key]} for key in ("level", "rating") if key in strength}
@@ -74,7 +74,7 @@ def _begun(shelf: Shelf, asked: NewGame) -> Played:
     played.notice_the_end()
     if not played.is_over:
         # A bot that cannot play this is better refused now than at its turn.
-        opponent_for(shelf, _question(shelf, played))
+        opponent_for(store, _question(store, played))
     return played
 
 
@@ -84,25 +84,25 @@ def _strength(bot: Document) -> Document:
     return named[bot["strength"]] if bot["strength"] in named else {"level": int(bot["strength"])}
 
 
-def _bot_name(shelf: Shelf, setup: Setup) -> str:
-    card = next((each for each in shelf.cards() if each["name"] == setup.model), {})
+def _bot_name(store: ModelStore, setup: Setup) -> str:
+    card = next((each for each in store.cards() if each["name"] == setup.model), {})
     name = card.get("title") or card.get("person") or setup.model
     name = "kibitz" if setup.model == setup.game else name[:150]
     named = {"best": name, "imitate": name, "rating": f"{name} {setup.rating}"}
     return named.get(setup.strength, f"{name} level {setup.strength}")
 
 
-def _question(shelf: Shelf, played: Played) -> MoveRequest:
+def _question(store: ModelStore, played: Played) -> MoveRequest:
     """The bundled model stands in for a bot that has been deleted."""
     return MoveRequest(
         **{name: getattr(played.record, name) for name in (*_BOARD, "time_control")},
         **_strength(played.bot),
-        model=played.bot["model"] if shelf.has(played.bot["model"]) else None,
+        model=played.bot["model"] if store.has(played.bot["model"]) else None,
     ).model_copy(update={"moves": played.record.moves, "clocks": (played.clocks or [{}])[-1]})
 
 
-def _thought(shelf: Shelf, played: Played) -> Document:
-    began, (player, turn) = monotonic(), opponent_for(shelf, _question(shelf, played))
+def _thought(store: ModelStore, played: Played) -> Document:
+    began, (player, turn) = monotonic(), opponent_for(store, _question(store, played))
     accepts = played.offer == played.side and player.accepts_draw(turn)
     found = player.think(turn, np.random.default_rng())
     pace = 0 if accepts else float(found.seconds)

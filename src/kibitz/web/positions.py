@@ -26,6 +26,7 @@ from kibitz.records.writing import write
 from kibitz.web import boards
 from kibitz.web.documents import Document
 from kibitz.web.downloads import download, name_of
+from kibitz.web.model_store import ModelStore
 from kibitz.web.requests import (
     AnalysisRequest,
     GameRecord,
@@ -34,7 +35,6 @@ from kibitz.web.requests import (
     Question,
     time_control,
 )
-from kibitz.web.shelf import Shelf
 from kibitz.web.voices import Spoken
 
 _HASH, _LINE_PLIES, _MOVES_BY_RATING = 16, 8, 4
@@ -42,7 +42,7 @@ _HASH, _LINE_PLIES, _MOVES_BY_RATING = 16, 8, 4
 _LAG = 0.3
 
 
-def routes(shelf: Shelf) -> APIRouter:
+def routes(store: ModelStore) -> APIRouter:
     router = APIRouter()
 
     @router.get("/options")
@@ -58,7 +58,7 @@ def routes(shelf: Shelf) -> APIRouter:
             for name, game in GAMES.items()
         }
         return {
-            "games": games, "models": shelf.cards(), "levels": MAX_LEVEL,
+            "games": games, "models": store.cards(), "levels": MAX_LEVEL,
             "pieces": boards.pictures(), "language": voice.language,
             "catalogue": catalogue(voice.language),
         }  # fmt: skip
@@ -71,7 +71,7 @@ def routes(shelf: Shelf) -> APIRouter:
     @router.post("/predict")
     def predict(asked: Question, voice: Spoken) -> Document:
         """As `kibitz predict --json`."""
-        model = _model_for(shelf, asked, board := asked.board())
+        model = _model_for(store, asked, board := asked.board())
         size, rating = GAMES[asked.game].size_of(board), model.ratings.parse(asked.rating)
         known = rating and model.ratings.nearest(rating)
         setup: Document = {"start": asked.start, "rules": asked.rules, "size": size}
@@ -81,7 +81,7 @@ def routes(shelf: Shelf) -> APIRouter:
     @router.post("/ratings")
     def ratings(asked: Question) -> Document:
         """How the likeliest moves change with the mover's rating."""
-        model = _model_for(shelf, asked, board := asked.board())
+        model = _model_for(store, asked, board := asked.board())
         ladder = [] if forced_outcome(board) else rating_ladder(model)
         rungs = [probabilities(model, board, rating) for rating in ladder]
         moves = sorted(rungs[0] if rungs else [], key=lambda move: -max(r[move] for r in rungs))
@@ -96,7 +96,7 @@ def routes(shelf: Shelf) -> APIRouter:
     @router.post("/move")
     def move(asked: MoveRequest) -> Document:
         """A move at a level or a rating, or in imitation, or else the evaluator's best."""
-        player, turn = opponent_for(shelf, asked)
+        player, turn = opponent_for(store, asked)
         thought = player.think(turn, np.random.default_rng())
         conduct = {name: getattr(thought, name) for name in ("resigns", "offers_draw", "seconds")}
         return {"move": turn.board.text(thought.move), **conduct}
@@ -104,13 +104,13 @@ def routes(shelf: Shelf) -> APIRouter:
     @router.post("/draw")
     def draw(asked: MoveRequest) -> Document:
         """Whether the side to move takes a draw."""
-        player, turn = opponent_for(shelf, asked)
+        player, turn = opponent_for(store, asked)
         return {"accepts": player.accepts_draw(turn)}
 
     @router.post("/analyse")
     def analyse(asked: AnalysisRequest, voice: Spoken) -> Document:
         """The evaluator's best lines, with the mover's expected score."""
-        model, board = shelf.evaluator(shelf.for_game(asked.model, asked.game)), _running(asked)
+        model, board = store.evaluator(store.for_game(asked.model, asked.game)), _running(asked)
         player = model_with_options(model, f",hash={_HASH}", is_limited=True)
         turn = Turn(board, Limits(movetime=asked.seconds, overhead=0), lines=asked.lines)
         thought = player.think(turn, np.random.default_rng())
@@ -128,15 +128,15 @@ def routes(shelf: Shelf) -> APIRouter:
     return router
 
 
-def opponent_for(shelf: Shelf, asked: MoveRequest) -> tuple[Player, Turn]:
-    model = _model_for(shelf, asked, board := _running(asked))
+def opponent_for(store: ModelStore, asked: MoveRequest) -> tuple[Player, Turn]:
+    model = _model_for(store, asked, board := _running(asked))
     given = {"level": asked.level, "rating": asked.rating}
     text = "".join(f",{key}={value}" for key, value in given.items() if value)
     if text or asked.imitate:
-        model = shelf.imitator(asked.model, asked.game)
+        model = store.imitator(asked.model, asked.game)
         text += f",resign={asked.resign}"
     elif len(model.heads) == 2:
-        model = shelf.evaluator(model)
+        model = store.evaluator(model)
     if asked.imitate:
         text += IMITATING
     elif len(model.heads) == 2 or model.is_evaluator:
@@ -152,8 +152,8 @@ def opponent_for(shelf: Shelf, asked: MoveRequest) -> tuple[Player, Turn]:
     return model_with_options(model, text, is_limited=True), turn
 
 
-def _model_for(shelf: Shelf, asked: Question, board: Board) -> Model:
-    model = shelf.for_game(asked.model, asked.game)
+def _model_for(store: ModelStore, asked: Question, board: Board) -> Model:
+    model = store.for_game(asked.model, asked.game)
     model.encoding.check_size(GAMES[asked.game].size_of(board))
     return model
 

@@ -31,8 +31,8 @@ from kibitz.protocols.dialects import UCI
 from kibitz.protocols.players import PlayerLike, model_of
 from kibitz.web import analysing, browsing, playing, positions, solving, starting
 from kibitz.web.guard import Guard
+from kibitz.web.model_store import ModelStore
 from kibitz.web.pages import STATIC
-from kibitz.web.shelf import Shelf
 from kibitz.web.uploads import Uploads
 from kibitz.web.voices import voice_of
 from kibitz.web.work import Work
@@ -100,9 +100,9 @@ def application(
     language: str | None = None,
 ) -> Iterator[FastAPI]:
     with open_library(folder.absolute()) as library, scratch_folder() as scratch:
-        shelf, uploads = Shelf(models, library), Uploads(scratch)
-        by_game = dict(_tried(judge, shelf) for judge in judges)
-        jobs = Jobs(library, Work(library, shelf, uploads, by_game).kinds)
+        store, uploads = ModelStore(models, library), Uploads(scratch)
+        by_game = dict(_tried(judge, store) for judge in judges)
+        jobs = Jobs(library, Work(library, store, uploads, by_game).kinds)
         # FastAPI's own pages of documentation load scripts from the internet.
         app = FastAPI(
             title="kibitz", version=VERSION, docs_url=None, redoc_url=None,
@@ -111,12 +111,12 @@ def application(
         app.state.language = language
         app.add_middleware(Guard, host=host, token=token)
         for router in (
-            positions.routes(shelf),
-            playing.routes(library, shelf),
+            positions.routes(store),
+            playing.routes(library, store),
             analysing.routes(library),
-            solving.routes(library, shelf),
-            starting.routes(library, shelf, uploads, jobs),
-            browsing.routes(library, shelf, uploads, jobs),
+            solving.routes(library, store),
+            starting.routes(library, store, uploads, jobs),
+            browsing.routes(library, store, uploads, jobs),
         ):
             app.include_router(router, prefix="/api")
         _add_files(app)
@@ -127,14 +127,14 @@ def application(
             jobs.close()
 
 
-def _tried(judge: PlayerLike, shelf: Shelf) -> tuple[str, PlayerLike]:
+def _tried(judge: PlayerLike, store: ModelStore) -> tuple[str, PlayerLike]:
     """With its game. A judge that cannot start is better known now than in the first review."""
     game, _, rest = str(judge).partition("=")
     if game in GAMES:
         judge = rest
     else:
         game = model.game if (model := model_of(judge)) else UCI.game
-    with panel_of(judge, shelf.model(game), GAMES[game].board()):
+    with panel_of(judge, store.model(game), GAMES[game].board()):
         return game, judge
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter
 
 from kibitz._core import Board
-from kibitz.analysis.critic import Critic, Look, at_the_end
+from kibitz.analysis.judge import Judge, Look, at_the_end
 from kibitz.analysis.panel import panel_of
 from kibitz.analysis.reasons import reason_for
 from kibitz.analysis.verdicts import Verdict
@@ -17,14 +17,14 @@ from kibitz.library.store import Library
 from kibitz.records.record import Record, boards_of, record_from
 from kibitz.web import boards
 from kibitz.web.documents import Document, picture
+from kibitz.web.model_store import ModelStore
 from kibitz.web.requests import Attempt, Id, Name
-from kibitz.web.shelf import Shelf
 from kibitz.web.voices import Spoken
 
 _ASKED = ("goal", "difficulty", "chance", "opponent", "date")
 
 
-def routes(library: Library, shelf: Shelf) -> APIRouter:
+def routes(library: Library, store: ModelStore) -> APIRouter:
     # They serve only the page, and may change with it.
     router = APIRouter(include_in_schema=False)
 
@@ -50,7 +50,7 @@ def routes(library: Library, shelf: Shelf) -> APIRouter:
         board = boards_of(replace(record, moves=record.moves + asked.moves))[-1]
         answer: Document = {"verdict": "shown", "moves": asked.moves}
         if asked.move is not None:
-            answer = _answer(shelf, board, legal_move(board, asked.move), line[done:])
+            answer = _answer(store, board, legal_move(board, asked.move), line[done:])
             answer["moves"] = asked.moves + answer["moves"]
         if answer["verdict"] != "right":
             is_solved = answer["verdict"] == "solved"
@@ -70,7 +70,7 @@ def _before(miss: Document) -> Record:
     return replace(record, moves=record.moves[: -len(miss["move"]["line"])])
 
 
-def _answer(shelf: Shelf, board: Board, move: int, solution: list[str]) -> Document:
+def _answer(store: ModelStore, board: Board, move: int, solution: list[str]) -> Document:
     text, after = board.text(move), board.after(move)
     answer: Document = {"moves": [text], "frame": boards.frame(after, text)}
     outcome = after.outcome()
@@ -80,17 +80,17 @@ def _answer(shelf: Shelf, board: Board, move: int, solution: list[str]) -> Docum
     if text == solution[0]:
         state = boards.state(after.after(after.parse(solution[1])))
         return answer | {"verdict": "right", "moves": solution[:2], "state": state}
-    with panel_of(None, shelf.model(board.game), board) as panel:
+    with panel_of(None, store.model(board.game), board) as panel:
         [refuted] = panel.map(_refuted, [after])
     return answer | {"verdict": "wrong"} | refuted
 
 
-def _refuted(critic: Critic, after: Board) -> Document:
+def _refuted(judge: Judge, after: Board) -> Document:
     """Why the last move fails, with no word of the better one."""
     board, over = after.copy(), forced_outcome(after)
     board.undo()
-    answer = at_the_end(over.winner, after) if over else critic.opinion(after, Look.DEEP)
+    answer = at_the_end(over.winner, after) if over else judge.opinion(after, Look.DEEP)
     actual = answer.before(after.history[-1])
-    reason = reason_for(critic, board, Verdict(actual._replace(line=[]), actual))
+    reason = reason_for(judge, board, Verdict(actual._replace(line=[]), actual))
     reply = after.text(answer.line[0]) if answer.line else None
     return {"reason": reason.sentence, "refutation": reply}

@@ -21,6 +21,7 @@ from kibitz.records.record import Record
 from kibitz.web.choices import chosen
 from kibitz.web.documents import Document
 from kibitz.web.downloads import stem_of
+from kibitz.web.model_store import ModelStore
 from kibitz.web.positions import as_record
 from kibitz.web.requests import (
     CoachingRequest,
@@ -30,13 +31,12 @@ from kibitz.web.requests import (
     TrainingRequest,
     check_length,
 )
-from kibitz.web.shelf import Shelf
 from kibitz.web.uploads import Uploads
 
 _JUDGING = {"model", "rating", "seconds", "games"}
 
 
-def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIRouter:
+def routes(library: Library, store: ModelStore, uploads: Uploads, jobs: Jobs) -> APIRouter:
     router = APIRouter()
 
     def start(kind: str, summary: Document, request: Document) -> Document:
@@ -44,7 +44,7 @@ def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIR
 
     def judging(asked: ReviewRequest | CoachingRequest | ScoutingRequest, game: str) -> Document:
         options = {"model": None} | asked.model_dump(include=_JUDGING)
-        shelf.imitator(options["model"], game).ratings.parse(asked.rating)
+        store.imitator(options["model"], game).ratings.parse(asked.rating)
         if asked.rules:
             check_choice("rule set", asked.rules, GAMES[game].rules)
         return options
@@ -121,7 +121,7 @@ def routes(library: Library, shelf: Shelf, uploads: Uploads, jobs: Jobs) -> APIR
                 )
             )  # fmt: skip
         if base := asked.base or (game if player else None):
-            shelf.imitator(base, game).encoding.check_size(request["filters"]["size"])
+            store.imitator(base, game).encoding.check_size(request["filters"]["size"])
         # No name is used twice, so that a run never comes to show another's bot.
         taken = {each.summary["file"] for each in library.entries(["training"], most=2**31)}
         files = (f"{stem_of(player) or f'my-{game}'}-{number}.kibitz" for number in count(1))

@@ -24,14 +24,14 @@ from kibitz.records.record import record_from
 from kibitz.web import trainer
 from kibitz.web.choices import opened
 from kibitz.web.documents import Document, findings_of
-from kibitz.web.shelf import Shelf
+from kibitz.web.model_store import ModelStore
 from kibitz.web.uploads import Uploads
 
 
 @dataclass
 class Work:
     library: Library
-    shelf: Shelf
+    store: ModelStore
     uploads: Uploads
     #: By game. They come from the command line alone.
     judges: dict[str, PlayerLike]
@@ -83,14 +83,14 @@ class Work:
         job.result = findings_of(made)
 
     def _training(self, job: Job) -> None:
-        base = job.request["base"] and self.shelf.model(job.request["base"])
+        base = job.request["base"] and self.store.model(job.request["base"])
         with opened(self.library, self.uploads, job.request) as records:
             trainer.run(job, records, base, self.library.folder / job.summary["file"])
 
     def _judging(self, job: Job) -> Document:
         game, request = job.summary["game"], job.request
         return {
-            "model": self.shelf.imitator(request["model"], game), "rating": request["rating"],
+            "model": self.store.imitator(request["model"], game), "rating": request["rating"],
             "judge": self.judges.get(game), "movetime": request["seconds"],
         }  # fmt: skip
 

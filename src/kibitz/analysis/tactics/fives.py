@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kibitz._core import Board, shortest_win
-from kibitz.analysis.critic import Opinion
+from kibitz.analysis.judge import Opinion
 from kibitz.analysis.tactics.tactic import Tactic, Theme
 from kibitz.games import along, notation
 from kibitz.games.gomoku import point_of

@@ -31,7 +31,7 @@ def fit_vector(
     pull = 1 / (spread**2 * len(positions))
     optimiser = torch.optim.Adam([vectors], spread / 4)
     for step, batch in zip(range(_STEPS), cycle(batches), strict=False):
-        gradient = learner.study(batch, value_scale=0).gradients[vectors]
+        gradient = learner.backward(batch, value_scale=0).gradients[vectors]
         gradient[0] += pull * (vectors.detach()[0] - start)
         vectors.grad = gradient
         optimiser.param_groups[0]["lr"] = spread / 4 * (1 - step / _STEPS)

@@ -19,7 +19,7 @@ from kibitz.training.ranks import Ranks
 Part = tuple[Runs, Choices]
 
 
-class _Lesson(NamedTuple):
+class _Backward(NamedTuple):
     log_odds: NDArray[np.float32]
     at_rows: Tensor
     at_heads: Tensor
@@ -41,17 +41,17 @@ class NnueLearner(Learner):
         core = Network(network.game, flat_rows, flat_heads)
         counts = np.sum([[each.size for each in part] for part in parts], 0).clip(1).tolist()
 
-        def study(part: Sequence[Runs | Choices]) -> _Lesson:
+        def backward(part: Sequence[Runs | Choices]) -> _Backward:
             gradients = torch.zeros(rows.shape), torch.zeros(network.heads.shape)
             answers = [runs.samples.forward(core, runs.numbers) for runs in part]
             for runs, log_odds, count in zip(part, answers, counts, strict=True):
                 found = torch.from_numpy(log_odds).requires_grad_()
                 (slopes,) = torch.autograd.grad(runs.loss(found) / count, found)
                 runs.samples.backward(core, runs.numbers, *map(_flat, (slopes, *gradients)))
-            return _Lesson(answers[0], *gradients)
+            return _Backward(answers[0], *gradients)
 
-        others = [pool.submit(study, part) for part in parts[1:]]
-        first, *rest = study(parts[0]), *(each.result() for each in others)
+        others = [pool.submit(backward, part) for part in parts[1:]]
+        first, *rest = backward(parts[0]), *(each.result() for each in others)
         for lesson in rest:
             first.at_rows.add_(lesson.at_rows)
             first.at_heads.add_(lesson.at_heads)

@@ -111,10 +111,10 @@ class NnueLoop(BaseLoop):
 
 
 def _measures(log_odds: NDArray[np.float32], results: NDArray[np.int8]) -> Sums:
-    leads = np.concatenate([log_odds[results == WIN], -log_odds[results == LOSS]])
+    for_winners = np.concatenate([log_odds[results == WIN], -log_odds[results == LOSS]])
     return {
         "positions": len(log_odds),
-        "decisive": len(leads),
-        "result_accuracy": float(np.count_nonzero(leads > 0)),
-        "result_log_loss": float(np.log1p(np.exp(-leads.clip(-50))).sum()),
+        "decisive": len(for_winners),
+        "result_accuracy": float(np.count_nonzero(for_winners > 0)),
+        "result_log_loss": float(np.log1p(np.exp(-for_winners.clip(-50))).sum()),
     }

@@ -16,7 +16,7 @@ from kibitz.data.draw import Cursor, Draw
 from kibitz.data.positions import Batch
 from kibitz.inputs import Encoding
 from kibitz.training.devices import keep_freed_memory, using_threads
-from kibitz.training.learner import Lesson
+from kibitz.training.learner import Backward
 
 #: With more or smaller parts, the threads would queue for the interpreter.
 _MOST_PARTS, _SMALLEST_PART = 4, 64
@@ -26,7 +26,7 @@ def parts_for(batch_size: int) -> int:
     return max(min(torch.get_num_threads(), _MOST_PARTS, batch_size // _SMALLEST_PART), 1)
 
 
-class Crew:
+class Workers:
     def __init__(self, pool: ThreadPoolExecutor, parts: int) -> None:
         self._pool, self._parts = pool, parts
 
@@ -53,13 +53,13 @@ class Crew:
             coming = begin()
             yield [batch for batch, _ in made], cursor, sum(seconds for _, seconds in made)
 
-    def study(self, learn: Callable[[Batch], Lesson], parts: list[Batch]) -> list[Lesson]:
+    def backward(self, learn: Callable[[Batch], Backward], parts: list[Batch]) -> list[Backward]:
         others = [self._pool.submit(learn, part) for part in parts[1:]]
         return [learn(parts[0]), *(each.result() for each in others)]
 
 
 @contextmanager
-def crew_of(parts: int) -> Iterator[Crew]:
+def workers_for(parts: int) -> Iterator[Workers]:
     keep_freed_memory()
     with using_threads(torch.get_num_threads() // parts), ThreadPoolExecutor(parts) as pool:
-        yield Crew(pool, parts)
+        yield Workers(pool, parts)

@@ -53,7 +53,7 @@ class Opinion(NamedTuple):
 
 
 @dataclass
-class Critic:
+class Judge:
     player: Player
     #: For each `Look`.
     limits: Sequence[Limits]

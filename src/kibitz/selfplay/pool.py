@@ -29,7 +29,7 @@ class _Seat:
     jobs: dict[int, Job] = field(default_factory=dict)
 
 
-class Workshop(ABC):
+class WorkerPool(ABC):
     size: int
     #: What the loss of a worker raises.
     losses: tuple[type[BaseException], ...] = ()
@@ -91,7 +91,7 @@ def _emptied(jobs: deque[Job]) -> Iterator[Job]:
         yield jobs.popleft()
 
 
-class Threads(Workshop):
+class Threads(WorkerPool):
     """The engines, the core and ONNX Runtime all work without the interpreter lock."""
 
     def __init__(self, size: int) -> None:

@@ -17,7 +17,7 @@ from kibitz.model.model import Model, ModelLike, as_model, load
 log = logging.getLogger(__name__)
 
 
-class Shelf:
+class ModelStore:
     def __init__(self, own: Sequence[ModelLike], library: Library) -> None:
         """The library's folder has the bots. They stay files, which every command takes."""
         self.folder, self._library, self._lock = library.folder, library, threading.RLock()
