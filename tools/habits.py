@@ -1,6 +1,6 @@
 """Fits the bundled habits: when people resign, when they agree a draw, and how long they think.
 
-uv run tools/habits.py CORPUS
+uv run tools/habits.py CORPUS [GAME...]
 
 They read the bundled networks' view of a position, so run it again after those change.
 """
@@ -117,7 +117,7 @@ def paced(games: list[Watched]) -> Habit:
 
 
 def all_habits(games: dict[str, list[Watched]]) -> dict[str, Habit]:
-    found = {"pace": paced(games["chess"])}
+    found = {"pace": paced(games["chess"])} if "chess" in games else {}
     for name, own in games.items():
         for ending in ("resignation", "agreement"):
             if turns := of_ending(ending, own):
@@ -131,14 +131,14 @@ def save(found: dict[str, Habit]) -> None:
         for name, habit in found.items()
         for key, array in habit._asdict().items()
     }
-    safetensors.numpy.save_file(arrays, habits.FILE)
+    safetensors.numpy.save_file(safetensors.numpy.load_file(habits.FILE) | arrays, habits.FILE)
 
 
-def training_games(corpus: Path) -> dict[str, list[Watched]]:
+def training_games(corpus: Path, names: list[str]) -> dict[str, list[Watched]]:
     """A dataset is in the order of its keys, which is as good as random."""
     games = defaultdict(list)
-    for name, sources in GAMES.items():
-        for pattern, count in sources.items():
+    for name in names:
+        for pattern, count in GAMES[name].items():
             files = sorted((corpus / name / "train").glob(pattern))
             # One of these players has thousands of games, nearly all of them bullet.
             filters = kibitz.Filters(no_bullet="player" in pattern)
@@ -151,5 +151,7 @@ def training_games(corpus: Path) -> dict[str, list[Watched]]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
+    parser.add_argument("games", nargs="*", default=list(GAMES))
+    options = parser.parse_args()
     torch.set_num_threads(1)
-    save(all_habits(training_games(parser.parse_args().corpus)))
+    save(all_habits(training_games(options.corpus, options.games)))
