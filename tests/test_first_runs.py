@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 import torch
 from helpers import write_games
-from kibitz.web.jobs import Job
 from packaging.specifiers import SpecifierSet
 
 from kibitz.errors import KibitzError
@@ -29,7 +28,7 @@ def test_only_pythons_that_onnx_runtime_has_wheels_for_are_allowed():
 
 
 @pytest.mark.parametrize(
-    "start", [lambda: Process(["engine"]), lambda: trainer._listen({}, {}, Job("training"))]
+    "start", [lambda: Process(["engine"]), lambda: trainer._listen({}, {}, None)]
 )
 @pytest.mark.parametrize(
     ("platform", "option", "value"),
@@ -62,7 +61,7 @@ sys.addaudithook(watch)
 trainer._main()
 """
     records = write_games(tmp_path / "games.jsonl", "gomoku", 20)
-    task = {"records": str(records), "output": str(tmp_path / "m.kibitz"), "game": "gomoku", "player": None, "minutes": 0.01}  # fmt: skip
+    task = {"records": str(records), "output": str(tmp_path / "m.kibitz"), "filters": {}, "minutes": 0.01}  # fmt: skip
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", program], **pipes) as child:
         print(json.dumps(task), file=child.stdin, flush=True)

@@ -45,9 +45,8 @@ def test_a_club_game_is_reviewed_and_scored_at_its_own_level(tmp_path):
     assert club[0].whose == "players rated 1410 online (about 1400 FIDE)"
     kibitz.write([CLUB], tmp_path / "club.pgn")
     kibitz.write([ONLINE], tmp_path / "online.pgn")
-    assert kibitz.evaluate("chess", tmp_path / "club.pgn") == kibitz.evaluate(
-        "chess", tmp_path / "online.pgn"
-    )
+    club, online = (kibitz.evaluate("chess", tmp_path / x) for x in ("club.pgn", "online.pgn"))
+    assert (club.log_loss, list(club.by_rating)) == (online.log_loss, ["fide 1400-1599"])
 
 
 @pytest.mark.parametrize(

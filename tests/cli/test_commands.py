@@ -63,7 +63,8 @@ def test_the_whole_job(run, tmp_path):
     )
     assert trained.keys() >= {"games", "samples", "seconds", "parameters", "validation", "test"}
     assert (trained["samples"], trained["test"]["games"]) == (200, 5)
-    assert run("eval", "m.kibitz", "a.csa", "b.csa", "--json") == pytest.approx(trained["test"])
+    scores = run("eval", "m.kibitz", "a.csa", "b.csa", "--json")
+    assert {key: scores[key] for key in trained["test"]} == pytest.approx(trained["test"])
     assert trained["test"].keys() >= EVAL_KEYS
     assert "39 positions" in run(
         "eval", "m.kibitz", "a.csa", "--side", "second", "--min-ply", 4, "--no-bullet"

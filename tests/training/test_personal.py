@@ -52,7 +52,7 @@ def test_the_gain_is_measured_on_games_of_its_own(tiny_model, tmp_path):
 
 def as_bot(path, rating):
     file = kibitz.load(path).file
-    manifest = replace(file.manifest, person={"name": "Me", "rating": rating})
+    manifest = replace(file.manifest, person=kibitz.Personal("Me", rating, 0).as_dict())
     return kibitz.Model(replace(file, manifest=manifest), "me.kibitz")
 
 
