@@ -12,6 +12,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
+import pytest
 import uvicorn
 from playwright.sync_api import expect
 
@@ -140,6 +141,8 @@ def trouble(page):
 
 
 def downloaded(page, name):
+    if page.context.browser.browser_type.name != "chromium":
+        pytest.skip("Firefox saves the file, but its driver does not say where")
     with page.expect_download() as saved:
         press(page, name)
     return saved.value

@@ -198,9 +198,8 @@ def test_a_sound_opening_gets_no_label(moves):
 
 def test_with_no_rules_a_move_is_marked_only_if_all_that_fit_agree():
     def label(moves, rules=None):
-        return (
-            kibitz.review(Record(game="gomoku", moves=moves.split(), rules=rules)).moves[-1].label
-        )
+        record = Record(game="gomoku", moves=moves.split(), rules=rules)
+        return kibitz.review(record, judge="gomoku-nnue,nodes=2000").moves[-1].label
 
     # Black's d8 makes six, which wins only in freestyle. Otherwise White's open four has won.
     passed_by = "a8 o15 b8 h3 c8 i3 e8 j3 f8 k3 o1"

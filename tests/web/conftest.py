@@ -1,9 +1,24 @@
 import os
+import re
 import shutil
 
 import pytest
 from driving import Process, serving
 from playwright.sync_api import sync_playwright
+
+#: Firefox's driver shows no request's body, and reports errors that the page has handled too.
+WATCH = """
+for (const kind of ["error", "unhandledrejection"]) addEventListener(kind, (event) => {
+  const error = event.reason ?? event.error;
+  setTimeout(() => event.defaultPrevented || console.error(`Unhandled: ${error} ${error?.stack}`));
+});
+const send = fetch;
+window.fetch = (address, options = {}) => {
+  const action = /"action":"(\\w+)"/.exec(options.body)?.[1] ?? "";
+  return send(address, { ...options, headers: { ...options.headers, action } });
+};
+"""
+FAULT = re.compile("^Unhandled: |Security.Policy")
 
 
 @pytest.fixture
@@ -21,7 +36,10 @@ def process(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Chromium, unless KIBITZ_BROWSER names a Firefox."""
+    """Chromium, unless KIBITZ_BROWSER names a Firefox. Later Playwrights cannot drive Debian's:
+
+    KIBITZ_BROWSER=firefox-esr uv run --with playwright==1.58.0 pytest tests/web
+    """
     name = os.environ.get("KIBITZ_BROWSER")
     if not (program := shutil.which(name or "chromium") or shutil.which(name or "google-chrome")):
         pytest.skip("The browser is not installed")
@@ -41,11 +59,11 @@ def open_page(browser):
         settings = {"viewport": {"width": 1280, "height": 860}, "locale": "en-GB"} | settings
         contexts.append(browser.new_context(**settings))
         page, ours = contexts[-1].new_page(), (server.address, "data:", "blob:", "file:", "about:")
-        page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        contexts[-1].add_init_script(WATCH)
+        page.on("console", lambda said: FAULT.search(said.text) and faults.append(said.text))
         page.on("request", lambda asked: asked.url.startswith(ours) or faults.append(asked.url))
         page.set_default_timeout(60_000)
-        page.server = server
+        page.server, page.faults = server, faults
         return page
 
     yield open_page

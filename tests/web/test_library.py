@@ -121,3 +121,10 @@ def test_the_language_is_the_pages_or_the_servers_or_the_browsers(tmp_path, give
     with serving(tmp_path, language=given) as server:
         assert server.api("options", **headers)["language"] == language
         assert server.ask("/api/jobs/9", **headers)[1]["error"].isascii() == (language == "en")
+
+
+def test_the_tests_hear_of_an_error_that_the_page_does_not_handle(page):
+    visit(page, "")
+    with page.expect_console_message():
+        page.evaluate("setTimeout(() => Promise.reject(new Error('on purpose')))")
+    assert "on purpose" in page.faults.pop()

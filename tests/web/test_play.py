@@ -35,7 +35,7 @@ def clocks(page):
 def hold(page, action):
     """Gives the list in which the requests of an action wait."""
     held = []
-    page.route("**/api/played/*", lambda r: held.append(r) if f'"{action}"' in (r.request.post_data or "") else r.continue_())  # fmt: skip
+    page.route("**/api/played/*", lambda r: held.append(r) if r.request.headers["action"] == action else r.continue_())  # fmt: skip
     return held
 
 
@@ -149,7 +149,7 @@ def test_clocks_stop_in_a_hidden_tab(page):
 
 def test_a_failed_request_for_a_move_is_tried_again_and_costs_the_bot_nothing(page):
     def fail_twice(route):
-        is_failed = '"think"' in (route.request.post_data or "") and len(failures) < 4
+        is_failed = route.request.headers["action"] == "think" and len(failures) < 4
         failures.append(route.fulfill(status=503)) if is_failed else route.continue_()
 
     failures = []
