@@ -156,7 +156,7 @@ def test_an_account_name_brings_its_games(page, services):  # noqa: F811
     page.get_by_label("Account name").fill("nobody")
     press(page, "Fetch the games")
     expect(status(page)).to_contain_text("nobody")
-    page.go_back()
+    page.evaluate("history.back()")
     page.get_by_label("Account name").fill(" @ann")
     press(page, "Fetch the games")
     expect(page.get_by_text("Read 4 games (Chess).")).to_be_visible()
