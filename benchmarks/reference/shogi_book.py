@@ -2,8 +2,8 @@
 
 from lab import Lab, main, print_table, rate
 
-#: For each recipe: about an hour and a half on a core with bf16.
-SAMPLES = 1_000_000
+#: For each recipe.
+MINUTES = 90
 
 
 def experiment(lab: Lab) -> None:
@@ -11,7 +11,7 @@ def experiment(lab: Lab) -> None:
     runs = {
         recipe: lab.train(
             f"shogi-book-{recipe}", [shogi / "train"], test=shogi / "test", arch="resnet",
-            recipe=recipe, samples=lab.scaled(SAMPLES), checks=8,
+            recipe=recipe, minutes=MINUTES * lab.budget, checks=8,
         )
         for recipe in ("muon", "sgd")
     }  # fmt: skip

@@ -10,6 +10,7 @@ from kibitz import _core
 from kibitz.data.encodings import encoding_named
 from kibitz.games import GAMES
 from kibitz.model.graph import Graph
+from kibitz.nets.convolution import Convolution
 from kibitz.nets.default import DefaultNet
 from kibitz.nets.default.block import Block
 from kibitz.nets.default.every_move import combined
@@ -63,6 +64,14 @@ def assert_same_module(module, given):
 def test_a_block(boards, size, channels):
     out = assert_same_module(Block(channels), torch.randn(boards, channels, size, size))
     assert "InCore" in str(out.grad_fn.next_functions)
+
+
+@pytest.mark.parametrize("bias", [False, True])
+@pytest.mark.parametrize(("size", "channels"), [(9, 192), (8, 32), (15, 8)])
+def test_a_convolution(size, channels, bias):
+    layers = torch.nn.Sequential(torch.nn.ReLU(), Convolution(channels, bias))
+    assert_same_module(layers, boards := torch.randn(3, channels, size, size))
+    assert "InCore" in str(Convolution(channels, bias=False)(boards).grad_fn.next_functions)
 
 
 @pytest.mark.parametrize("bias", [False, True])

@@ -17,6 +17,7 @@ from kibitz.nets.default import DefaultNet
 from kibitz.nets.rows import sum_rows
 from kibitz.training import base_loop
 from kibitz.training.budget import Budget
+from kibitz.training.devices import has_fast_bf16
 from kibitz.training.learner import Learner
 from kibitz.training.muon import Muon
 from kibitz.training.recipes import RECIPES
@@ -210,8 +211,23 @@ def test_mistakes_are_refused_before_anything_is_read(tmp_path, monkeypatch, opt
         kibitz.train("no such records", **options)
 
 
+@pytest.mark.parametrize(
+    ("name", "features", "is_used"),
+    [
+        ("AMD EPYC 9554", ["avx512_bf16"], True),
+        ("AMD EPYC 7763", [], False),
+        ("Intel Xeon", ["avx512_bf16", "amx_bf16"], True),
+        ("Intel Xeon", ["avx512_bf16"], False),
+    ],
+)
+def test_bf16_is_used_only_where_it_is_faster(monkeypatch, name, features, is_used):
+    capabilities = {"cpu_name": name, **dict.fromkeys(features, True)}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    assert has_fast_bf16(torch.device("cpu")) == is_used
+
+
 def test_bf16_trains_where_the_cpu_has_it(games, monkeypatch):
-    monkeypatch.setattr("kibitz.training.learner.has_native_bf16", lambda _: True)
+    monkeypatch.setattr("kibitz.training.learner.has_fast_bf16", lambda _: True)
     assert np.isfinite(
         kibitz.train(games, samples=64, arch="resnet", **SMALL).report.validation.log_loss
     )

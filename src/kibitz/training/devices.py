@@ -72,12 +72,13 @@ def _fault(device: torch.device, name: str) -> str | None:
     return None
 
 
-def has_native_bf16(device: torch.device) -> bool:
-    """Emulated bf16 is several times slower than fp32, so only the hardware's own counts."""
+def has_fast_bf16(device: torch.device) -> bool:
+    """Emulated bf16 is several times slower than fp32, and Intel's without AMX half as fast."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities() if device.type == "cpu" else {}
-    return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+    is_intel = "Intel" in capabilities.get("cpu_name", "")
+    return bool(capabilities.get("amx_bf16" if is_intel else "avx512_bf16"))
 
 
 def describe_device(device: torch.device, is_bf16: bool) -> str:

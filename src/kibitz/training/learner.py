@@ -18,7 +18,7 @@ from kibitz.nets.contract import Heads, graph_outputs, input_names
 from kibitz.nets.default import DefaultNet
 from kibitz.nets.recipe import Recipe
 from kibitz.training import foresight
-from kibitz.training.devices import has_native_bf16
+from kibitz.training.devices import has_fast_bf16
 from kibitz.training.optimisers import Optimisers, stored
 from kibitz.training.ranks import ALONE, Ranks
 
@@ -45,7 +45,7 @@ class Learner:
         self.network, self.recipe, self._own_loss = network.to(device), recipe, own_loss
         # The core's layers are in fp32.
         is_in_core = isinstance(network, DefaultNet) and device.type == "cpu"
-        self._device, self.is_bf16 = device, has_native_bf16(device) and not is_in_core
+        self._device, self.is_bf16 = device, has_fast_bf16(device) and not is_in_core
         self._input_names = input_names(network)
         self.optimisers = Optimisers(recipe.optimisers(network), learning_rate)
 

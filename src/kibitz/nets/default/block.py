@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
 from kibitz import _core
+from kibitz.nets.convolution import NO_FLOOR, filters, for_filters, turned_round
 from kibitz.nets.kernels import array, empty, in_core
-
-_ALL = -np.inf
 
 
 class Block(nn.Module):
@@ -48,10 +47,8 @@ class _InCore(torch.autograd.Function):
     ) -> Tensor:
         boards, hidden, out = array(board), empty(*board.shape), torch.empty(board.shape)
         means = _sums(boards, 0) / board.shape[1] ** 2
-        _core.convolve(
-            hidden, boards, 0, _filters(first), bias=array(F.linear(means, pooled, bias))
-        )
-        _core.convolve(out.numpy(), hidden, 0, _filters(second), skip=boards)
+        _core.convolve(hidden, boards, 0, filters(first), bias=array(F.linear(means, pooled, bias)))
+        _core.convolve(out.numpy(), hidden, 0, filters(second), skip=boards)
         context.save_for_backward(board, torch.from_numpy(hidden), means, first, pooled, second)
         return out
 
@@ -60,14 +57,14 @@ class _InCore(torch.autograd.Function):
         board, hidden, means, first, pooled, second = context.saved_tensors
         boards, hidden, for_out = array(board), array(hidden), array(gradients[0])
         for_hidden, for_board = empty(*board.shape), torch.empty(board.shape)
-        _core.convolve(for_hidden, for_out, _ALL, _turned_round(second), gate=hidden)
-        for_bias = _sums(for_hidden, _ALL)
+        _core.convolve(for_hidden, for_out, NO_FLOOR, turned_round(second), gate=hidden)
+        for_bias = _sums(for_hidden, NO_FLOOR)
         through_means = array(for_bias @ pooled / board.shape[1] ** 2)
         _core.convolve(
-            for_board.numpy(), for_hidden, _ALL, _turned_round(first),
+            for_board.numpy(), for_hidden, NO_FLOOR, turned_round(first),
             bias=through_means, gate=boards, skip=for_out,
         )  # fmt: skip
-        for_first, for_second = _for_filters(boards, for_hidden), _for_filters(hidden, for_out)
+        for_first, for_second = for_filters(boards, for_hidden), for_filters(hidden, for_out)
         return for_board, for_first, for_bias.T @ means, for_bias.sum(0), for_second
 
 
@@ -75,17 +72,3 @@ def _sums(boards: NDArray[np.float32], floor: float) -> Tensor:
     sums = torch.empty(len(boards), boards.shape[3])
     _core.pool(sums.numpy(), boards, floor)
     return sums
-
-
-def _filters(weight: Tensor) -> NDArray[np.float32]:
-    return array(weight.permute(2, 3, 1, 0))
-
-
-def _turned_round(weight: Tensor) -> NDArray[np.float32]:
-    return array(weight.flip(2, 3).permute(2, 3, 0, 1))
-
-
-def _for_filters(boards: NDArray[np.float32], gradient: NDArray[np.float32]) -> Tensor:
-    filters = torch.empty(3, 3, boards.shape[3], boards.shape[3])
-    _core.filter_gradient(filters.numpy(), boards, gradient)
-    return filters.permute(3, 2, 0, 1)
