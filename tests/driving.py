@@ -117,7 +117,8 @@ def click(page, *names):
 
 def press(page, name):
     """A button, or a link that looks like one."""
-    place = page.locator("dialog") if page.locator("dialog").count() else page.locator("main")
+    # One locator, so that a dialog which is still closing cannot hold the search.
+    place = page.locator("dialog[open], body:not(:has(dialog[open])) main")
     place.get_by_role("button", name=name, exact=True).or_(
         place.get_by_role("link", name=name, exact=True)
     ).first.click()
