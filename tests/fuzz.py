@@ -174,8 +174,10 @@ def records(name, rng):
     pool = list(seeds)
 
     def checked(data):
-        if check(data, rng.random() < 0.25) and len(data) < 4000:
-            pool[:] = [*pool[-500:], data]
+        # Only a dataset is refused whole. Other readers report a fault and go on.
+        with suppress(*[kibitz.KibitzError] if name == "parquet" else []):
+            if check(data, rng.random() < 0.25) and len(data) < 4000:
+                pool[:] = [*pool[-500:], data]
 
     while True:
         yield mutated(rng, rng.choice([seeds, pool]), words), checked

@@ -120,6 +120,23 @@ def test_damaged_and_newer_datasets_are_named(tmp_path, small_parts):
         next(kibitz.batches(tmp_path / "set"))
 
 
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        (b"shares", b"sharer"),
+        # Thrift's field for the file's count of rows, 3, which the list of row groups follows.
+        (b"\x16\x06\x19\x1c", b"\x16\x04\x19\x1c"),
+    ],
+)
+def test_a_damaged_footer_is_not_misread(tmp_path, old, new):
+    kibitz.prepare(write_games(tmp_path / "games.jsonl", "chess", 3, plies=8), tmp_path / "set")
+    (shard,) = (tmp_path / "set").iterdir()
+    shard.write_bytes(shard.read_bytes().replace(old, new, 1))
+    for use in (kibitz.batches, kibitz.read):
+        with pytest.raises(KibitzError, match="damaged"):
+            next(use(tmp_path / "set"))
+
+
 def samples_of(batches):
     """Each game's own rating names it."""
     return [

@@ -42,10 +42,10 @@ class Dataset:
         for shard in shards:
             try:
                 with pq.ParquetFile(shard) as file:
-                    parquet.check_version(file.schema_arrow, str(folder))
+                    parquet.check(file, str(folder))
                     self.groups += [(shard, group) for group in range(file.num_row_groups)]
                     self.games += file.metadata.num_rows
-            except (pa.ArrowException, OSError) as cause:
+            except (pa.ArrowException, OSError, ValueError) as cause:
                 raise self.damaged(cause) from cause
 
     @property
