@@ -207,3 +207,11 @@ def test_a_broken_variation_in_json_is_reported(read, variation, cause):
     (game,), report = read(json.dumps(line))
     assert game.variations == [Variation(**sound)]
     assert cause in report.summary()
+
+
+@pytest.mark.parametrize("figure", [float("nan"), float("inf"), -1e300])
+def test_a_figure_in_json_that_is_no_number_is_unknown(read, figure):
+    variation = {"ply": 1, "moves": ["d2d4", "d7d5"], "evals": [figure, 5]}
+    line = {"game": "chess", "moves": ["e2e4"], "evals": [figure], "variations": [variation]}
+    (game,), _ = read(json.dumps(line))
+    assert (game.evals, game.variations[0].evals) == ([], [None, 5])
