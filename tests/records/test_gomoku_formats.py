@@ -73,6 +73,7 @@ def test_a_broken_sgf_game_costs_only_itself(read):
 )  # fmt: skip
 def test_sgf_results(one, result, winner):
     assert one(f"(;RE[{result}]{SGF_MOVES}").winner == winner
+    assert one(f"(;RE[];RE[{result}]{SGF_MOVES}").winner == winner
 
 
 def test_a_forbidden_last_move_is_a_loss_only_under_renju(one, refusal):

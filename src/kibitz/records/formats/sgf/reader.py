@@ -30,7 +30,8 @@ def _game(line: Line, text: Text) -> Draft:
     # A set-up may share the first move's node.
     set_up = [dict(node) for node in line.nodes[: first + 1]]
     root = _take_root(line.nodes, first)
-    info = {name: unescaped(values[0]) for name, values in root.items()}
+    # A property that the root leaves empty may be filled in by a later node.
+    info = {name: unescaped(next(filter(None, values), "")) for name, values in root.items()}
 
     def replay() -> Draft:
         size, rules = header.size_in(info), stones.rules_named(info.get("RU", ""))
