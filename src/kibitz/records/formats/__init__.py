@@ -60,7 +60,10 @@ def _declared_encoding(head: bytes) -> str | None:
             from chardet.registry import lookup_encoding
 
             name = lookup_encoding(found[1].decode() if found.lastindex else "utf-8")
-            return name and _EXTENDED.get(name, name)
+            # It was found as plain bytes, so it is wrong if it names wider ones.
+            if name and not name.startswith(("utf-16", "utf-32")):
+                return _EXTENDED.get(name, name)
+            break
     return None
 
 
