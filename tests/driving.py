@@ -112,6 +112,8 @@ def square(page, name):
 
 def click(page, *names):
     for name in names:
+        # The view that is being left may have several boards.
+        expect(square(page, name)).to_have_count(1, timeout=60_000)
         square(page, name).click()
 
 
