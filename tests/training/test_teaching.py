@@ -121,6 +121,19 @@ def test_readers_share_an_epoch_without_overlap(tmp_path, monkeypatch, group_gam
     assert abs(len(one) - len(other)) < data.positions / 5
 
 
+# A thread of Gloo's that outlives Python can abort a finished run. Only Linux lists them.
+AS_KIBITZ = """
+import atexit, pathlib, runpy, sys
+
+@atexit.register
+def count():
+    names = [each.read_text() for each in pathlib.Path("/proc/self/task").glob("*/comm")]
+    sys.stderr.write(f"Gloo threads left: {sum('gloo' in name for name in names)}\\n")
+
+runpy.run_module("kibitz")
+"""
+
+
 @pytest.mark.parametrize("arch", ["default", "nnue"])
 def test_two_torchrun_processes_train_one_model(arch, tmp_path):
     write_games(tmp_path / "a.jsonl", "chess", 100)
@@ -132,7 +145,8 @@ def test_two_torchrun_processes_train_one_model(arch, tmp_path):
         "--local-addr=127.0.0.1",
         "--nproc-per-node=2",
     ]
-    train = ["-m", "kibitz", "train", "a.jsonl", "-o", "m.kibitz", "--samples", "1000", "--json"]
+    (tmp_path / "run.py").write_text(AS_KIBITZ)
+    train = ["run.py", "train", "a.jsonl", "-o", "m.kibitz", "--samples", "1000", "--json"]
     run = subprocess.run(
         [*torchrun, *train, "--arch", arch],
         cwd=tmp_path, capture_output=True, text=True, timeout=300,
@@ -142,4 +156,5 @@ def test_two_torchrun_processes_train_one_model(arch, tmp_path):
     assert 1000 <= json.loads(run.stdout)["samples"] == info["samples"] < 1000 + info["batch_size"]
     assert info["steps"] <= 1000 / info["batch_size"] + 2
     assert run.stderr.count("Training on") == 1
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.jsonl", "m.kibitz"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.jsonl", "m.kibitz", "run.py"]
+    assert run.stderr.count("Gloo threads left: 0") == 2

@@ -4,6 +4,7 @@ import atexit
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from importlib import import_module
 from typing import TypeVar, cast
 
 import torch
@@ -63,6 +64,9 @@ def joined(device: torch.device) -> Ranks:
     """Gloo joins any machines, so that they can agree on a device before any is used."""
     number, count = rank()
     if count > 1 and not distributed.is_initialized():
+        # PyTorch's optimisers import this, and its default arguments keep whatever group exists.
+        # The group's threads would then outlive Python, and one that wakes aborts the process.
+        import_module("torch.distributed.nn.functional")
         distributed.init_process_group("gloo", timeout=_PATIENCE)
         # Not sooner, since a script may train again.
         atexit.register(distributed.destroy_process_group)
