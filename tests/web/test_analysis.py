@@ -35,6 +35,21 @@ def test_moves_are_tried_kept_exported_and_deleted(page, tmp_path):
     expect(status(page)).to_have_text("Your move, after c5.")
 
 
+def test_buttons_are_for_the_chosen_move_before_its_position_has_come(page, tmp_path):
+    (tmp_path / "a.pgn").write_text("1. e4 e5 *")
+    page.server.imported(tmp_path / "a.pgn")
+    visit(page, "games/2?ply=1")
+    expect(square(page, "e4")).to_have_class("cell last")
+    held = []
+    page.route("**/api/position", lambda route: held.append(route), times=1)
+    page.keyboard.press("ArrowRight")
+    while not held:
+        page.wait_for_timeout(50)
+    press(page, "Play from here")
+    held[0].continue_()
+    expect(status(page)).to_have_text("Your move, after e5.")
+
+
 def test_a_position_is_set_up_and_played_from(page):
     visit(page, "board")
     press(page, "Clear")

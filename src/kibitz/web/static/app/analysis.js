@@ -97,22 +97,24 @@ class Analysis {
     fill(this.insight);
     // Until the new position has come, the old one takes no move.
     this.board.legal = [];
-    const state = await post("position", this.position, signal);
+    const coming = post("position", this.position, signal);
+    const play = action(t("Play from here"), async () => playFrom(this.position, (await coming).turn));
+    refill(this.actions, play, this.buttons(isMain));
+    const state = await coming;
+    play.disabled = Boolean(state.outcome);
     this.board.show(state, this.near, Object.keys(state.legal));
     [other(this.near), this.near].forEach((colour, index) => fill(this.stage.bars[index], playerBar(game, colour, playerName(players[colour]))));
     fill(this.comment, comment);
     centre(this.list, this.tree.buttons.get(this.node));
-    refill(this.actions, this.buttons(state, isMain));
     showInsight(this.insight, this.board, state, { ...this.position, rating: this.rating }, signal, (more) => this.add([...moves, ...more]));
   }
 
-  buttons(state, isMain) {
+  buttons(isMain) {
     const { id, near, rules, rating } = this;
     const { game, kind, line, tried } = this.game;
     const { moves } = this.node;
     const isTried = moves.length > 0 && (!isMain || kind === "study") && tried.some((each) => moves.every((move, at) => move === each[at]));
     return [
-      action(t("Play from here"), () => playFrom(this.position, state.turn), { disabled: Boolean(state.outcome) }),
       action(t("Review"), () => review({ entry: Number(id), rules, rating }, { near }), { disabled: !line.moves.length }),
       action(t("Delete from here"), () => this.cut(), { disabled: !isTried }),
       button(t("Flip"), () => (remember({ near: (this.near = other(near)) }), this.show(moves))),
