@@ -149,11 +149,11 @@ def read(data):
     return reading._run(job, whole=True)[0]
 
 
-def check(data, thoroughly):
-    table = read(data).slice(0, 3)
+def check(table, thoroughly):
     for row, record in enumerate(records_of(table) if thoroughly else ()):
         for _ in Positions(table.slice(row, 1)).in_order(Tactics(GAMES[record.game], record.size)):
             break
+        json.dumps(record.as_dict(), allow_nan=False)
         # Written as PGN, a chess game with this tag would claim to be PlayOK's gomoku.
         if record.game == "chess" and "GameType" in record.tags:
             continue
@@ -162,7 +162,6 @@ def check(data, thoroughly):
                 (again,) = records_of(read(writer.write(record).encode()))
                 assert (again.moves, again.winner) == (record.moves, record.winner), writer.name
                 assert again == record or writer.name != "jsonl"
-    return table.num_rows
 
 
 def records(name, rng):
@@ -174,10 +173,16 @@ def records(name, rng):
     pool = list(seeds)
 
     def checked(data):
-        # Only a dataset is refused whole. Other readers report a fault and go on.
-        with suppress(*[kibitz.KibitzError] if name == "parquet" else []):
-            if check(data, rng.random() < 0.25) and len(data) < 4000:
-                pool[:] = [*pool[-500:], data]
+        try:
+            table = read(data).slice(0, 3)
+        except kibitz.KibitzError:
+            # Only a dataset is refused whole. Other readers report a fault and go on.
+            if name == "parquet":
+                return
+            raise
+        check(table, rng.random() < 0.25)
+        if table.num_rows and len(data) < 4000:
+            pool[:] = [*pool[-500:], data]
 
     while True:
         yield mutated(rng, rng.choice([seeds, pool]), words), checked

@@ -206,6 +206,14 @@ def test_jkf_with_no_origins(one):
     assert (game.moves, game.winner, game.players) == (["4i5h", "3c3d"], "white", {"black": "a"})
 
 
+@pytest.mark.parametrize(
+    ("now", "times"), [({"m": 1, "s": 2}, [62]), ({"s": float("nan")}, []), ({"h": 1e37}, [])]
+)
+def test_a_time_in_jkf_is_a_number_or_unknown(one, now, times):
+    entry = {"move": {"to": {"x": 7, "y": 6}, "piece": "FU"}, "time": {"now": now}}
+    assert one(json.dumps({"header": {}, "moves": [{}, entry]})).times == times
+
+
 @pytest.mark.parametrize("dtype", [cshogi.HuffmanCodedPosAndEval, cshogi.PackedSfenValue])
 def test_packed_positions_are_chained_into_games(read, dtype):
     records = [

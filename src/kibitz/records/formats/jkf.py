@@ -8,7 +8,7 @@ from kibitz._core import Board
 from kibitz.games import japanese, shogi_board
 from kibitz.games.shogi_board import CSA_NAMES, HANDICAPS, Square
 from kibitz.records.formats.format import Text, TextFormat
-from kibitz.records.formats.json_values import games, get, required
+from kibitz.records.formats.json_values import games, get, optional, required
 from kibitz.records.formats.kif.header import Header
 from kibitz.records.formats.shogi_replay import Replay
 from kibitz.records.items import Draft, Item
@@ -58,8 +58,8 @@ def _play(replay: Replay, entries: list[Any], forks: list[_Fork]) -> None:
         elif replay.is_at_a_move:
             raise ValueError(f"the entry after ply {draft.board.ply} holds no move")
         if replay.is_running and (now := get(get(entry, "time", dict) or {}, "now", dict)):
-            hours, minutes, seconds = (get(now, unit, float) or 0 for unit in "hms")
-            draft.note(draft.times, 3600 * hours + 60 * minutes + seconds)
+            hours, minutes, seconds = (required(now.get(u) or 0, float, repr(u)) for u in "hms")
+            draft.note(draft.times, optional(3600 * hours + 60 * minutes + seconds, float, "time"))
         for comment in get(entry, "comments", list) or ():
             for line in required(comment, str, "a comment").split("\n"):
                 replay.comment(line)

@@ -55,7 +55,9 @@ def required(value: Any, kind: type[T], name: str) -> T:
 
 
 def optional(value: Any, kind: type[T], name: str) -> T | None:
-    return None if value is None else required(value, kind, name)
+    found = None if value is None else required(value, kind, name)
+    # Python and pandas write NaN for an unknown figure, and tables hold 32 bits.
+    return None if isinstance(found, float) and not abs(found) < 1e38 else found
 
 
 def get(holder: dict[str, Any], key: str, kind: type[T]) -> T | None:

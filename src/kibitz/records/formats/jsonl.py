@@ -65,7 +65,8 @@ def _read_notes(values: dict[str, Any], draft: Draft) -> None:
     if draft.winner not in (*COLOURS, "draw", None):
         raise ValueError("'winner' must be black, white, draw or null")
     draft.clocks, draft.times, draft.evals = (
-        [_figure(value, key) for value in get(values, key, list) or ()] for key in FIGURES
+        [optional(value, float, f"each of {key!r}") for value in get(values, key, list) or ()]
+        for key in FIGURES
     )
     draft.comments = [
         optional(text, str, "a comment") for text in get(values, "comments", list) or ()
@@ -76,12 +77,6 @@ def _read_notes(values: dict[str, Any], draft: Draft) -> None:
         or None
         for marks in get(values, "marks", list) or ()
     ]
-
-
-def _figure(value: Any, key: str) -> float | None:
-    """Python and pandas write NaN for an unknown one. Tables hold 32 bits."""
-    figure = optional(value, float, f"each of {key!r}")
-    return figure if figure is not None and abs(figure) < 1e38 else None
 
 
 def _read_line(values: dict[str, Any], line: Draft) -> list[str]:
