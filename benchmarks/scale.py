@@ -37,7 +37,7 @@ def prepare(records: Path, dataset: Path) -> None:
 
 
 def train(dataset: Path, samples: int, starter: list[str]) -> tuple[float, float]:
-    """Samples a second, and the log loss on validation. The network is the bundled one's size."""
+    """Samples a second, and the log loss on validation."""
     command = [
         *starter, "-m", "kibitz", "train", dataset, "-o", f"{dataset}.kibitz",
         "--samples", str(samples), "--blocks", "3", "--channels", "48", "--threads", "1",
