@@ -64,7 +64,7 @@ def test_a_declared_encoding_holds_unless_the_file_is_saved_anew(one, record, na
         assert one(record.format(name).encode(each)).players["black"] == name
 
 
-@pytest.mark.parametrize("declared", ["UTF-16", "UTF-32", "UTF-16LE"])
+@pytest.mark.parametrize("declared", ["UTF-16", "UTF-32", "UTF-16LE", "UTF-7", "cp500"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
 def test_a_declaration_that_cannot_be_true_is_ignored(one, declared, encoding):
     game = one(f"#KIF version=2.0 encoding={declared}\n先手：青葉\n1 ７六歩(77)\n".encode(encoding))

@@ -180,6 +180,12 @@ def test_an_absurd_time_reads_back(one, tmp_path):
     assert read_all(written(tmp_path, record, "jsonl"))[0] == [record]
 
 
+def test_an_absurd_move_number_reads_back(one, tmp_path):
+    record = one(f'[FEN "6k1/5ppp/8/8/8/2r5/5PPP/6K1 b - - 3 {"9" * 30}"]\n\nh6 Kh1 Rc1# 0-1')
+    (again,), _ = read_all(written(tmp_path, record, "pgn"))
+    assert again.moves == ["h7h6", "g1h1", "c3c1"]
+
+
 def test_a_folder_gets_a_file_for_each_game(tmp_path):
     games = [random_record("shogi", seed) for seed in range(3)]
     kibitz.write(games, f"{tmp_path}/out/", to="kif")

@@ -283,7 +283,9 @@ pub fn move_number(word: &str) -> Option<u32> {
         return None;
     }
     let (digits, dots) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
-    if dots.bytes().all(|byte| byte == b'.') || dots == "…" { digits.parse().ok() } else { None }
+    let is_number = dots.bytes().all(|byte| byte == b'.') || dots == "…";
+    // A FEN's number stops at the same limit.
+    is_number.then(|| digits.parse().unwrap_or(u32::MAX))
 }
 
 /// Finds moves missing from a game whose remaining moves happen to be legal.

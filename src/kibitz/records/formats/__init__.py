@@ -60,8 +60,8 @@ def _declared_encoding(head: bytes) -> str | None:
             from chardet.registry import lookup_encoding
 
             name = lookup_encoding(found[1].decode() if found.lastindex else "utf-8")
-            # It was found as plain bytes, so it is wrong if it names wider ones.
-            if name and not name.startswith(("utf-16", "utf-32")):
+            # It was found as ASCII, so it is wrong if it names UTF-16, UTF-7 or EBCDIC.
+            if name and b"+7776FU".decode(name, "replace") == "+7776FU":
                 return _EXTENDED.get(name, name)
             break
     return None
