@@ -9,6 +9,7 @@ from kibitz import KibitzError, MatchResult
 from kibitz.arena.adjudication import Adjudicator
 from kibitz.arena.elo import score_interval
 from kibitz.arena.sprt import Sprt
+from kibitz.cli import views
 from kibitz.play.turn import Line, Thought
 
 
@@ -148,6 +149,19 @@ def test_elo():
     assert MatchResult.of(76, 0, 24).elo == pytest.approx(200, abs=1)
     sweep = MatchResult.of(100, 0, 0)
     assert 500 < sweep.elo_low < sweep.elo <= sweep.elo_high < 1000
+
+
+@pytest.mark.parametrize(
+    ("counts", "interval"),
+    [
+        ((100, 0, 0), "+566 or more"),
+        ((0, 0, 100), "-566 or less"),
+        ((37, 1, 12), "+83 to +299"),
+        ((1, 0, 0), "any"),
+    ],
+)
+def test_a_sweep_has_no_bound_on_its_far_side(counts, interval):
+    assert f"({interval} with" in views.match(MatchResult.of(*counts))
 
 
 @pytest.mark.parametrize("chances", [(0.5, 0, 0.5), (0.2, 0.7, 0.1), (0.93, 0.05, 0.02)])

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import kibitz
-from kibitz.cli import terminal
+from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, Json, Rules, Seed, Size
 from kibitz.words import counted
 
@@ -126,7 +126,8 @@ def improve(
 def _gain(last: "kibitz.Round") -> str:
     if not last.elo_games:
         return ""
+    interval = views.elo_interval(last.elo_low, last.elo_high, last.elo_games)
     return (
-        f": Elo {last.elo:+.0f} over the first network ({last.elo_low:+.0f} to "
-        f"{last.elo_high:+.0f} with 95% confidence), in a fresh match of {last.elo_games} games"
+        f": Elo {last.elo:+.0f} over the first network ({interval} with 95% confidence), "
+        f"in a fresh match of {last.elo_games} games"
     )

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from kibitz.arena.elo import elo
 from kibitz.cli.score_views import evaluation
 from kibitz.cli.terminal import aligned
 from kibitz.games import opponent
@@ -61,13 +62,21 @@ def tally(result: "MatchResult") -> str:
     return f"won {result.wins}, drew {result.draws}, lost {result.losses}"
 
 
+def elo_interval(low: float, high: float, games: int) -> str:
+    """An end that reaches a clean sweep is no bound."""
+    if high >= elo(1, games):
+        return f"{low:+.0f} or more" if low > elo(0, games) else "any"
+    return f"{low:+.0f} to {high:+.0f}" if low > elo(0, games) else f"{high:+.0f} or less"
+
+
 def running_score(result: "MatchResult") -> str:
     test = "" if result.llr is None else f", LLR {result.llr:+.2f}"
-    return f"{tally(result)}, Elo {result.elo_low:+.0f} to {result.elo_high:+.0f}{test}"
+    interval = elo_interval(result.elo_low, result.elo_high, result.games)
+    return f"{tally(result)}, Elo {interval}{test}"
 
 
 def match(result: "MatchResult") -> str:
-    interval = f"{result.elo_low:+.0f} to {result.elo_high:+.0f} with 95% confidence"
+    interval = f"{elo_interval(result.elo_low, result.elo_high, result.games)} with 95% confidence"
     text = f"{tally(result)}: a score of {result.score:.1%}, Elo {result.elo:+.0f} ({interval})"
     if result.forfeits:
         text += f"\n{counted(result.forfeits, 'game')} ended in a forfeit."
