@@ -11,7 +11,7 @@ from kibitz.cli.main import app, main
 from kibitz.training.architectures import ARCHITECTURES
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.fixture
@@ -30,14 +30,14 @@ def run_examples(tmp_path, monkeypatch):
 
 
 def test_the_python_examples_run(run_examples):
-    names = run_examples("python.md")
+    names = run_examples("guides/python.md")
     assert len(names["openings"]) == 3
     assert len(names["played"]) == len(names["planes"])
     assert names["best"] == names["model"].predict("e4 c5", rating=1500).moves[0].move
 
 
 def test_a_users_own_network_trains_and_then_plays_without_its_class(run_examples):
-    run_examples("networks.md")
+    run_examples("guides/custom-networks.md")
     del ARCHITECTURES["two-layer"]
     assert kibitz.match("mine.kibitz,mode=value", "mine.kibitz", games=2).games == 2
     with pytest.raises(kibitz.KibitzError, match=r"kibitz\.register"):
@@ -46,7 +46,7 @@ def test_a_users_own_network_trains_and_then_plays_without_its_class(run_example
 
 def test_the_notebook_runs(run_examples, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
-    cells, names = json.loads((ROOT / "docs/train.ipynb").read_text("utf-8"))["cells"], {}
+    cells, names = json.loads((ROOT / "docs/tutorials/published-projects.ipynb").read_text("utf-8"))["cells"], {}
     for cell in (each for each in cells if each["cell_type"] == "code"):
         exec("".join(cell["source"]).replace("minutes=5", "samples=100"), names)
     assert len(names["moves"]) == 8

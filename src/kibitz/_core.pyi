@@ -1,4 +1,7 @@
-"""The interface of the Rust core. Moves are 16-bit codes, which docs/formats.md describes."""
+"""The interface of the Rust core.
+
+Moves are 16-bit codes, which docs/reference/formats.md describes.
+"""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeAlias, final

@@ -14,7 +14,7 @@ from kibitz.inputs.chesscom import CHESSCOM_SCALES, from_lichess, to_lichess
 SCALES = ("online", "fide")
 #: The default network measures ratings from this one. Saved models depend on its value.
 CENTRE_RATING = 1800
-#: FIDE = 187 + 0.86 x online, as fitted to 3,000 Lichess profiles. See docs/imitating.md.
+#: FIDE = 187 + 0.86 x online, as fitted to 3,000 Lichess profiles. See docs/guides/imitating.md.
 _FIDE_INTERCEPT = 187
 _FIDE_SLOPE = 0.86
 _SCALE_NAME = r"([a-z](?:[a-z .-]*[a-z])?|)"

@@ -1,7 +1,7 @@
 """The tables of the library's file, as the migrations that build them.
 
-docs/formats.md describes the format. A change to it needs a new migration, and a released migration
-never changes.
+docs/reference/formats.md describes the format. A change to it needs a new migration, and a
+released migration never changes.
 """
 
 #: This number spells "kbtz" in the file's header.

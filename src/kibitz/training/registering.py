@@ -25,8 +25,8 @@ def register(
 ) -> None:
     """Make your own `nn.Module` class available to `train(arch=name)` in this process.
 
-    docs/networks.md lists the names that a constructor, `forward` and a loss can ask for. The
-    trained model file predicts and plays without any of this code.
+    docs/guides/custom-networks.md lists the names that a constructor, `forward` and a loss can
+    ask for. The trained model file predicts and plays without any of this code.
 
     Args:
         name: The name for the architecture.
