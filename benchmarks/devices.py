@@ -9,7 +9,6 @@ on the CPU. Without a CORPUS it learns from the demo's games. Please send us wha
 import argparse
 import logging
 from contextlib import nullcontext, suppress
-from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -91,7 +90,7 @@ def main() -> None:
         for name in options.only or NETWORKS:
             game = NETWORKS[name][0]
             if not (dataset := Path(folder, game)).exists():
-                demo = resources.files("kibitz") / "demo_games" / f"{game}.jsonl.xz"
+                demo = f"demo:{game}"
                 records = (
                     options.corpus / game / "train" / RECORDS[game] if options.corpus else demo
                 )

@@ -8,7 +8,6 @@ A kernel is worth its code only if it is at least 1.3 times as fast. Times inclu
 import time
 from collections.abc import Callable
 from functools import partial
-from importlib import resources
 from typing import Any
 
 import torch
@@ -64,8 +63,7 @@ def main() -> None:
     for rows, width in ((8192, 64), (4000, 32)):
         compare_modules(f"Linear, {rows} x {width}", nn.Linear(width, width), numbers(rows, width))
 
-    games = resources.files("kibitz") / "demo_games" / "shogi.jsonl.xz"
-    inputs = next(kibitz.batches(str(games), batch_size=POSITIONS)).inputs
+    inputs = next(kibitz.batches("demo:shogi", batch_size=POSITIONS)).inputs
     facts = torch.from_numpy(inputs.facts)
     table = numbers(int(facts.max()) + 1, 48)
 

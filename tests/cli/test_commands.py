@@ -154,10 +154,18 @@ def test_a_mistake_gets_one_message(run, arguments, message):
 @pytest.mark.parametrize("game", GAMES)
 def test_demo_games_are_small_and_sound(game):
     path = resources.files("kibitz") / "demo_games" / f"{game}.jsonl.xz"
-    found = kibitz.describe(path)
+    found = kibitz.describe(f"demo:{game}")
     assert len(path.read_bytes()) < 300_000
     assert (found["kinds"].keys(), found["skipped"]) == ({game}, 0)
     assert found["games"] > 1000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A file name cannot hold a colon there.")
+def test_a_file_named_like_the_demo_games_is_read_in_their_place(run, tmp_path):
+    with pytest.raises(kibitz.KibitzError, match="no game called 'go'"):
+        kibitz.describe("demo:go")
+    (tmp_path / "demo:chess").write_text("1. e4 e5 1-0")
+    assert kibitz.describe("demo:chess")["games"] == 1
 
 
 def test_demo(run, tmp_path):

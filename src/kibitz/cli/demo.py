@@ -1,7 +1,6 @@
 """The `demo` command, which trains and tries a small model on built-in games."""
 
 import sys
-from importlib import resources
 from itertools import count
 from pathlib import Path
 
@@ -30,9 +29,8 @@ def demo(*, game: str = "shogi", minutes: float = 1.25) -> None:
         "   They are synthetic: kibitz's own models played them. Their moves are easier to\n"
         "   predict than people's, so expect other figures on real records.\n"
     )
-    games = resources.files("kibitz") / "demo_games" / f"{game}.jsonl.xz"
-    with resources.as_file(games) as records, showing_progress() as on_progress:
-        model = kibitz.train(records, output, minutes=minutes, on_progress=on_progress)
+    with showing_progress() as on_progress:
+        model = kibitz.train(f"demo:{game}", output, minutes=minutes, on_progress=on_progress)
     if model.report.interrupted:
         terminal.show(f"Stopped early. The model so far is {output}.")
         sys.exit(terminal.INTERRUPTED)

@@ -43,7 +43,7 @@ Records = Annotated[
     Parameter(
         help="Files, folders, archives, datasets or patterns. - is standard input. lichess:NAME, "
         "chesscom:NAME and lishogi:NAME fetch an account's latest 300 games; add /2000 or /all "
-        "for more.",
+        "for more. demo:chess, demo:shogi and demo:gomoku are the games that come with kibitz.",
         required=True,
         allow_leading_hyphen=True,
         validator=_refuse_unknown_options,

@@ -6,7 +6,8 @@ from typing import TypeAlias
 
 from kibitz.files import StrPath
 
-#: One or more files, folders, archives, datasets, glob patterns or accounts. "-" is standard input.
+#: One or more files, folders, archives, datasets, glob patterns or accounts. "-" is standard input,
+#: and "demo:chess", "demo:shogi" and "demo:gomoku" are the games that come with kibitz.
 Paths: TypeAlias = StrPath | Iterable[StrPath]
 
 

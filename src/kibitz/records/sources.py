@@ -10,6 +10,7 @@ from pathlib import Path
 
 from kibitz.errors import KibitzError
 from kibitz.files import OLD_VERSIONS, StrPath, is_working_file
+from kibitz.games import game_named
 from kibitz.language import phrase
 from kibitz.records import archives
 from kibitz.records.limits import MAX_NESTING
@@ -22,6 +23,9 @@ from kibitz.records.text import file_name
 __all__ = ["STDIN", "Paths", "expand", "streams"]
 
 STDIN = Path("-")
+#: "demo:chess", and so on, name the synthetic games that come with kibitz.
+_DEMO_PREFIX = "demo:"
+_DEMO_FOLDER = Path(__file__).parent.parent / "demo_games"
 
 
 def expand(paths: Paths) -> list[Path]:
@@ -44,10 +48,12 @@ def expand(paths: Paths) -> list[Path]:
 
 
 def _matches(given: StrPath) -> list[Path]:
-    """Return the path if it exists, or else the paths that match it as a glob pattern."""
+    """Return the path if it exists, or else the matches of a glob pattern, or the demo games."""
     text = os.path.expanduser(given)  # noqa: PTH111 (Path's raises on an unknown user)
     exists = text == "-" or os.path.exists(text)  # noqa: PTH110 (Path's can raise)
     matches = [text] if exists else sorted(glob.glob(text, recursive=True))  # noqa: PTH207
+    if not matches and text.startswith(_DEMO_PREFIX):
+        return [_DEMO_FOLDER / f"{game_named(text.removeprefix(_DEMO_PREFIX)).name}.jsonl.xz"]
     if not matches:
         raise KibitzError(f"There is no file or folder {text!r}.")
     if exists and text.endswith(".kibitz") and Path(text).is_file():

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Generator, Sequence
-from importlib import resources
 from typing import NamedTuple
 
 from kibitz.data.filters import Filters
@@ -49,6 +48,4 @@ def read_games(
 
 def built_in_games(filters: Filters, chooser: random.Random) -> Generator[SourceGame, None, None]:
     """Yield the games of `filters.game` that come with kibitz, which its own models played."""
-    games = resources.files("kibitz") / "demo_games" / f"{filters.game}.jsonl.xz"
-    with resources.as_file(games) as path:
-        yield from read_games(path, filters, chooser)
+    return read_games(f"demo:{filters.game}", filters, chooser)
