@@ -40,7 +40,7 @@ class MatchResult:
         draws: How many games were drawn.
         losses: How many games the first player lost.
         score: The first player's average score, from 0 to 1. A draw counts as a half.
-        elo: The estimate of how much stronger the first player is.
+        elo: The estimate of how much stronger the first player is, in rating points.
         elo_low: The lower end of the 95% confidence interval of `elo`.
         elo_high: The upper end of that interval.
         forfeits: How many games either player lost by a crash, a hang, an illegal move or on time.
@@ -109,8 +109,8 @@ def match(
     games so far are then saved, beside `output` if that already holds a finished match.
 
     Args:
-        first: The player whose point of view the result takes. It is a model, `"random"`, or
-            PLAYER text such as `"my.kibitz,rating=1500"` or `"cmd:stockfish"`.
+        first: The player whose point of view the result takes. It is a model, `"random"`, or text
+            as the command line takes it, such as `"my.kibitz,rating=1500"` or `"cmd:stockfish"`.
         second: The opponent, given in the same way.
         games: How many games to play, unless `sprt` ends the match sooner.
         game: "chess", "shogi" or "gomoku". By default it is the game of the players' models, or
@@ -119,7 +119,7 @@ def match(
         size: The size of a gomoku board.
         start: The position that every game begins from, or the name of a shogi handicap.
         movetime: A fixed time for each move.
-        nodes: The maximum number of nodes to search for each move.
+        nodes: The maximum number of positions to search for each move.
         clock: Each player's time for the whole game.
         increment: The time that is added to a player's clock for each move.
         byoyomi: The time for each move once a player's clock has run out.

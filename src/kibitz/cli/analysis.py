@@ -42,30 +42,30 @@ def review(
     language: Language = None,
     filters: FilterFlags = None,
 ) -> None:
-    """Find a game's mistakes, why they fail, and how findable the better moves were.
+    """Find a game's mistakes, explain them, and show the better moves.
 
-    With --player, or an account such as lichess:NAME, report on all of that player's games. Add
-    --index to review just one of them, from that player's side.
+    With --player, or an account such as lichess:NAME, the command reports on many of that player's
+    games. Add --index to review just one of them, from that player's side.
 
     Example: kibitz review games.pgn --index 3 --rating 1500 -o review.html
 
     Args:
-        model: The model that predicts people's moves. By default, the game's bundled one.
+        model: The model that predicts people's moves. By default, the bundled model for the game.
         index: Which game of the records to review, counted from 1 in the records' own order. With
             --player, only that player's games count. By default, the first.
         rating: Show how likely each move is for a player of this rating or shogi rank. By default,
             each side has its rating from the record.
-        judge: The player that scores positions, such as cmd:stockfish. By default, the game's
-            bundled evaluator.
-        movetime: Seconds for the first search of each position. By default, the search has a fixed
-            number of nodes.
-        syzygy: A folder of Syzygy tables, which then decide the chess endings that they hold.
-            By default, the environment variable KIBITZ_SYZYGY.
-        plies: Show the figures of each move in this range of plies, such as 21-26, and what the
-            range gained or lost in all.
+        judge: The model or engine that scores positions, such as cmd:stockfish. By default, the
+            bundled evaluator for the game.
+        movetime: The seconds for the first search of each position. Suspected mistakes are searched
+            again. By default, an evaluator searches a fixed number of positions.
+        syzygy: A folder of Syzygy endgame tables, which then score the chess endings that they
+            hold. By default, the folder in the environment variable KIBITZ_SYZYGY.
+        plies: Show only this range of plies, such as 21-26, with the expected score that each move
+            and the whole range gained or lost.
         games: How many of the player's latest games to review, with --player.
-        output: Save an .html page, or the annotated game as .pgn, .kif or .sgf. With --player,
-            those three formats hold the puzzles.
+        output: Save an .html page, or the annotated game as .pgn, .kif or .sgf. In a report on a
+            player, those three formats hold puzzles made from the player's mistakes.
     """
     from kibitz.cli import game_views
 
@@ -118,13 +118,15 @@ def scout(
 ) -> None:
     """Prepare for an opponent: their openings, where they go wrong, and traps to set.
 
+    Name the opponent with --player, or give their account, such as lichess:NAME, as RECORDS.
+
     Example: kibitz scout games.pgn --player "Their Name" -o report.html
 
     Args:
-        model: The model that predicts their moves where their games do not show them. By default,
-            the game's bundled one.
-        rating: Their rating or shogi rank. By default, that of their latest game.
-        games: How many of their latest games to read.
+        model: The model that predicts the opponent's moves in positions that their games never
+            reached. By default, the bundled model for the game.
+        rating: The opponent's rating or shogi rank. By default, the one in their latest game.
+        games: How many of the opponent's latest games to read.
         output: Save an .html page, or the traps with their variations as .pgn, .kif or .sgf.
     """
     chosen, voice = filters or Filters(), Voice(language or locale_language())
@@ -222,14 +224,14 @@ def curves(
     output: Annotated[Path, OUTPUT],
     by: Literal["samples", "epochs"] = "samples",
 ) -> None:
-    """Draw the training curves of one or more models together.
+    """Draw how the loss and accuracy of one or more models changed during training.
 
     Example: kibitz curves resnet.kibitz default.kibitz -o curves.png
 
     Args:
         models: The .kibitz files whose training to draw.
-        output: A picture (.png, .svg, .pdf) or a table (.csv).
-        by: What the horizontal axis counts.
+        output: The picture (.png, .svg, .pdf) or table (.csv) to write.
+        by: What the horizontal axis counts: positions trained on, or passes through the games.
     """
     kibitz.write_curves(models, output, by=by)
     terminal.show(f"Wrote {output}.")

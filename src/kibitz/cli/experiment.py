@@ -35,21 +35,25 @@ def experiment(
 ) -> None:
     """Rerun a published project's experiment on your records, and compare the results.
 
-    It trains the project's networks at the largest size that the budget allows. It then writes the
-    models, their curves, and a page that sets the results beside the published figures. After
-    Ctrl-C or a crash, the same command resumes.
+    The command trains the project's networks at the largest size that --minutes allows. It then
+    writes the models, their curves, and a page that sets the results beside the published figures.
+    After Ctrl-C or a crash, the same command resumes.
 
     Example: kibitz experiment dlshogi kifu/ -o book --minutes 60 --seeds 3
 
     Args:
         name: The project: dlshogi (shogi), cnn-gomoku (gomoku) or chess-lstm (chess).
-        output: The folder to write. It must be new, empty, or one that this same command began.
-        minutes: The time for all the training. Reading, scoring and matches take extra time.
+        output: The folder to write. It must be new, empty, or left by an earlier run of the same
+            command.
+        minutes: The minutes for training all the networks. Reading, scoring and matches take extra
+            time.
         seeds: Train every network this many times, to measure how much is due to luck.
-        test: Records to score on. Repeat it for more. By default, a tenth of RECORDS is held out.
+        test: Records to score the networks on. Repeat the option for more. By default, about a
+            tenth of RECORDS is held out for this.
         recipe: The optimiser: muon, adamw, sgd, momentum or adam. By default, the published one.
         channels: The width of the networks. By default, it is chosen to suit --minutes.
-        samples: Positions to train each network on. By default, as many as fit into --minutes.
+        samples: How many positions to train each network on. By default, as many as fit into
+            --minutes.
         threads: The number of CPU threads for training and scoring. By default, one for each core.
         device: Where to train: auto, cpu, cuda or mps.
     """

@@ -29,12 +29,14 @@ def predict(
 
     Args:
         model: A .kibitz file, or a bundled model: chess, shogi or gomoku.
-        moves: The moves so far, as UCI, USI or points, or in the game's usual notation.
-        start: A FEN or SFEN that the moves start from.
+        moves: The moves so far, as people write them (1. e4 c5) or as engines do (e2e4 c7c5).
+            Gomoku moves are points such as h8.
+        start: The position that the moves start from, as FEN (chess) or SFEN (shogi). By default,
+            the usual starting position.
         rating: The rating of the player to imitate, such as 1500 or fide:2400. In shogi it can also
             be a rank such as 3kyu, or amateur.
-        time_control: The time control in seconds, such as 180+2.
-        clock: The seconds that the mover has left.
+        time_control: The game's time control in seconds, such as 180+2.
+        clock: The seconds that the player to move has left.
         opponent: The other player's rating.
         top: How many moves to show. --json gives them all.
     """
@@ -65,15 +67,15 @@ def evaluate(
     json: Json = False,
     filters: FilterFlags = None,
 ) -> None:
-    """Score a model's predictions on game records.
+    """Measure how well a model predicts the moves and the winners of some games.
 
     Example: kibitz eval my.kibitz test.pgn --min-ply 10 --ratings 1400-1699 --no-bullet
 
     Args:
         model: A .kibitz file, or a bundled model: chess, shogi or gomoku.
         rating: Treat every player as having this rating, in place of their true one.
-        against: Another model, to compare it with on the same positions.
-        per_position: Write a CSV file with a row for each position.
+        against: A second model, which is scored on the same positions for comparison.
+        per_position: Write a CSV file that has the prediction for each position.
     """
     with terminal.progress_bar() as update:
         scores = kibitz.evaluate(
@@ -92,9 +94,9 @@ def evaluate(
 
 
 def export(model: str, /, *, output: Annotated[Path, OUTPUT]) -> None:
-    """Write a model's network as an ONNX file, for other programs.
+    """Write a model's network as an ONNX file, which other programs can run.
 
-    In Python, the model's `encode` makes its inputs.
+    In Python, `Model.encode` turns positions into the inputs that the file takes.
 
     Example: kibitz export my.kibitz -o my.onnx
 

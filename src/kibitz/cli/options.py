@@ -15,7 +15,7 @@ from kibitz.language import language_of
 @dataclass(frozen=True, kw_only=True)
 class _FilterFlags(Filters):
     ratings: str | None = None
-    """Keep games whose players are both rated within LO-HI. Either end may be left out."""
+    """Use only games with both players rated in a range, such as 1400-1699, 2000- or 3kyu-1dan."""
 
 
 def _refuse_unknown_options(_: object, paths: str | tuple[str, ...]) -> None:
@@ -41,9 +41,9 @@ def locale_language() -> str:
 Records = Annotated[
     str,
     Parameter(
-        help="Files, folders, archives, datasets or patterns. - is standard input. lichess:NAME, "
-        "chesscom:NAME and lishogi:NAME fetch an account's latest 300 games; add /2000 or /all "
-        "for more. demo:chess, demo:shogi and demo:gomoku are the games that come with kibitz.",
+        help="The games: files, folders, archives, datasets, patterns, or - for standard input. "
+        "lichess:NAME, chesscom:NAME and lishogi:NAME fetch an account's latest 300 games (add "
+        "/2000 or /all for more). demo:chess, demo:shogi and demo:gomoku are built in.",
         required=True,
         allow_leading_hyphen=True,
         validator=_refuse_unknown_options,
@@ -53,14 +53,12 @@ FilterFlags = Annotated[
     _FilterFlags | None,
     Parameter(name="*", group=Group("Choosing games", sort_key=1), show_default=False),
 ]
-Json = Annotated[
-    bool, Parameter(help="Print one JSON document and nothing else.", show_default=False)
-]
+Json = Annotated[bool, Parameter(help="Print the result as one JSON document.", show_default=False)]
 Language = Annotated[
     Literal["en", "ja"] | None,
-    Parameter(help="The language of the results. By default, that of your locale."),
+    Parameter(help="The language of the results. By default, your system's language."),
 ]
-Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
+Seed = Annotated[int, Parameter(help="The seed of the run's random choices.")]
 Rules = Annotated[
     str | None,
     Parameter(help="The rules: freestyle, standard, renju or chess960. By default, the model's."),

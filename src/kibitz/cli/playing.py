@@ -11,12 +11,16 @@ from kibitz.protocols.players import own_player
 
 
 def engine(player: str, /) -> None:
-    """Play as a UCI, USI or Gomocup engine, whichever the host speaks.
+    """Run a model as an engine on standard input and output.
+
+    The first command that the engine receives chooses the protocol: UCI for chess, USI for shogi,
+    or Gomocup for gomoku.
 
     Example: kibitz engine chess,rating=1500
 
     Args:
-        player: A model, with any of the options that `kibitz match --help` lists.
+        player: A model and any options, such as chess,rating=1500. `kibitz match --help` describes
+            the form.
     """
     own_player(player, is_limited=True)
     print("Waiting for uci, usi or START. For a GUI, see kibitz launcher.", file=sys.stderr)
@@ -24,13 +28,14 @@ def engine(player: str, /) -> None:
 
 
 def launcher(player: str, /, *, output: Annotated[Path, OUTPUT]) -> None:
-    """Write a program that a GUI can add as an engine, with no arguments.
+    """Write a small program that runs a model as an engine, for a GUI to start.
 
     Example: kibitz launcher my.kibitz,rating=1500 -o my-engine
 
     Args:
-        player: A model, with any of the options that `kibitz match --help` lists.
-        output: The program to write. For Piskvork, its name must begin with pbrain-.
+        player: A model and any options, such as chess,rating=1500. `kibitz match --help` describes
+            the form.
+        output: The program to write. For the gomoku GUI Piskvork, its name must begin with pbrain-.
     """
     path = kibitz.write_launcher(player, output)
     terminal.show(f"Wrote {path.absolute()}. Add it to your GUI as an engine.")
@@ -61,34 +66,39 @@ def match(
     output: Annotated[Path | None, OUTPUT] = None,
     json: Json = False,
 ) -> None:
-    """Play two players against each other.
+    """Play a match between two players, and estimate their difference in Elo.
 
-    A model searches if it is given a time limit or --nodes. Ctrl-C keeps the games so far.
+    A player is the word random, a model, or an outside engine. Write a model as
+    `MODEL[,key=value...]`, with options such as rating=1500, level=3, nodes=200, temperature=1 and
+    mode=policy. Write a UCI, USI or Gomocup engine as `cmd:COMMAND[,Option=value...]`.
+
+    A model searches ahead if it is given a time limit or --nodes. Ctrl-C ends the match and keeps
+    the games so far.
 
     Example: kibitz match chess "cmd:stockfish,Skill Level=3" --movetime 0.1 -o games.pgn
 
     Args:
-        first: The player whose result is reported. It is random, a model, or an outside engine.
-            A model is MODEL[,key=value...], with options such as rating=R, level=1..5, nodes=N,
-            temperature=T and mode=search|alphabeta|policy|value. A UCI, USI or Gomocup engine is
-            cmd:COMMAND[,Option=value...].
-        second: The opponent, written in the same way.
-        games: The number of games. The players swap colours after each.
+        first: The player whose wins and losses are reported.
+        second: The opponent.
+        games: The number of games. The players swap colours after each game.
         game: The game: chess, shogi or gomoku, if neither player is a model.
-        start: The position to start from: a FEN, an SFEN, or a shogi handicap such as bishop,
-            two-piece or 角落ち.
-        movetime: The seconds for each move. With no limit at all, an outside engine gets 0.1.
-        nodes: The nodes to search for each move, unless the player has its own nodes option.
+        start: The position that every game starts from: a FEN, an SFEN, or a shogi handicap such as
+            bishop, two-piece or 角落ち.
+        movetime: The seconds for each move. With no limit at all, an outside engine gets 0.1
+            seconds.
+        nodes: How many positions to search for each move, unless the player has its own nodes
+            option.
         clock: The seconds for each side's whole game.
         increment: The seconds that are added to the clock after each move.
         byoyomi: The seconds for each move once the clock has run out.
         margin: The seconds by which a player may overstep the clock without losing.
-        openings: Records whose openings the games begin with. By default they are sampled.
-        opening_plies: The length of each opening. The default is 6 plies, or the whole of a record
-            that has no result.
-        sprt: Two Elo differences, as LOW,HIGH. The match stops once a sequential test shows which
-            of them is nearer the truth.
-        adjudicate: End a game that both players judge to be won, or to be a dead draw.
+        openings: Records whose openings the games begin with. By default, a model draws the
+            openings at random.
+        opening_plies: The length of each opening. By default it is 6 plies, or 0 if a player varies
+            its own moves. By default a record in --openings that has no result is used whole.
+        sprt: Two Elo differences, such as 0,20. The match stops as soon as a sequential probability
+            ratio test shows which of the two is nearer the truth.
+        adjudicate: End a game early once both players judge it to be won, or to be a dead draw.
         parallel: How many games to play at a time. By default, as many as the cores allow.
         output: Save the games as .jsonl, .pgn, .kif, .csa or .sgf.
     """

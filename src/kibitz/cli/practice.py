@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 
 _SOURCES = Parameter(
     required=False,
-    help="Files, folders, archives, patterns or accounts, such as lichess:NAME. By default, the "
-    "games that are built into kibitz, which need --game.",
+    help="The games to search: files, folders, archives, patterns, or accounts such as "
+    "lichess:NAME. To search the games that are built into kibitz, give only --game.",
 )
 
 
@@ -45,12 +45,13 @@ def puzzles(
     Example: kibitz puzzles games.pgn --theme fork --rating 1500 -o worksheet.html
 
     Args:
-        theme: A theme, such as fork, "mate in 3" or "win by fours". Any theme of a review will do.
-            Repeat the option for several.
+        theme: The kind of puzzle, such as fork, "mate in 3" or "win by fours", or any theme that a
+            review gives to a mistake. Repeat the option for several.
         rating: Choose puzzles that suit a player of this rating or shogi rank.
-        difficulty: How hard the puzzles should be for that player.
+        difficulty: How hard the puzzles should be for a player of --rating.
         count: How many puzzles to find.
-        games: The most games to search. By default 2,000, or with --mistakes the latest 20.
+        games: The maximum number of games to search. By default 2,000, or with --mistakes the
+            latest 20.
         mistakes: Make exercises from the mistakes of --player, or of an account's owner.
         seed: The same seed gives the same puzzles. By default, each run finds new ones.
         output: Save an .html worksheet to print, or the puzzles as .pgn, .kif or .sgf.

@@ -6,6 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
+from cyclopts import Parameter
+
 import kibitz
 from kibitz.cli import terminal, views
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Records
@@ -20,10 +22,17 @@ from kibitz.words import counted
 
 _PROBLEMS_SHOWN = 20
 _REPORT = OutputKind("a report of convert", beginning_with(rb'\W*"read":'))
+_ModelOrRecords = Annotated[
+    Records,
+    Parameter(
+        help="One model (a .kibitz file, or chess, shogi or gomoku), or any games: files, folders, "
+        "archives, datasets, patterns, accounts such as lichess:NAME, or - for standard input."
+    ),
+]
 
 
-def info(*paths: Records, json: Json = False, filters: FilterFlags = None) -> None:
-    """Describe a model, or what some game records hold.
+def info(*paths: _ModelOrRecords, json: Json = False, filters: FilterFlags = None) -> None:
+    """Describe a model, or count the games, players and ratings in some records.
 
     Example: kibitz info games/
     """
@@ -55,12 +64,13 @@ def prepare(
     json: Json = False,
     filters: FilterFlags = None,
 ) -> None:
-    """Read records once into a dataset, which train and eval can then open without delay.
+    """Read records once into a dataset, a folder that train and eval open without delay.
 
     Example: kibitz prepare lichess.pgn.zst -o club --ratings 1400-1699
 
     Args:
-        output: The folder to write. An earlier dataset there moves to .kibitz-old.
+        output: The folder to write. An earlier dataset there is moved into the folder .kibitz-old
+            beside it.
     """
     prepared = kibitz.prepare(records, output, filters=filters)
     if json:
@@ -77,7 +87,7 @@ def convert(
     report: Path | None = None,
     filters: FilterFlags = None,
 ) -> None:
-    """Write records in another format.
+    """Write game records in another format.
 
     Example: kibitz convert kifu/ --to csa -o all.csa
 
@@ -85,7 +95,7 @@ def convert(
         to: The format: jsonl, pgn, kif, csa or sgf. By default the output's suffix decides, and an
             output with no suffix gets jsonl.
         output: A file, or a folder to write one file for each game. By default, standard output.
-        report: Write what was read and skipped to this JSON file.
+        report: Write a JSON file that counts the games read, and says why any were skipped.
     """
     if not report:
         kibitz.convert(records, output, to=to, filters=filters)

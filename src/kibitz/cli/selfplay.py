@@ -30,27 +30,35 @@ def generate(
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Record a teacher's scores and best moves, to train on.
+    """Make training data in which an engine has scored every position.
+
+    The engine, called the teacher, plays itself or goes through your games. Its scores and best
+    moves are saved as a dataset for `kibitz train`.
 
     Ctrl-C keeps the games so far. The same command resumes a run that was stopped.
 
     Example: kibitz generate cmd:stockfish --nodes 5000 --label games.pgn --minutes 10 -o taught
 
     Args:
-        player: The teacher, which is any player that `kibitz match --help` describes.
-        output: The dataset to write.
-        games: Stop after this many games. The default is 100, or all the games of --label.
+        player: The teacher: a model, or an outside engine such as cmd:stockfish. `kibitz match
+            --help` describes the form.
+        output: The folder to write the dataset to.
+        games: Stop after this many games. Without --minutes, the default is 100, or all the games
+            of --label.
         minutes: Begin no new game after this many minutes.
         label: Score the positions of these records, in place of playing new games.
         game: The game: chess, shogi or gomoku, if the player is not a model.
-        movetime: The seconds for each move. With no limit at all, an outside engine gets 0.1.
-        nodes: The nodes to search for each move, unless the player has its own nodes option.
+        movetime: The seconds for each move. With no limit at all, an outside engine gets 0.1
+            seconds.
+        nodes: How many positions to search for each move, unless the player has its own nodes
+            option.
         lines: How many best moves to ask an outside engine for. 0 keeps only the scores.
-        openings: Records whose openings the games begin with. By default they are sampled.
-        opening_plies: The length of each opening. The default is 6 plies, or the whole of a record
-            that has no result.
-        parallel: The number of workers. By default, one for each core.
-        ray: The address of a Ray cluster to work on, or auto.
+        openings: Records whose openings the games begin with. By default, a model draws the
+            openings at random.
+        opening_plies: The length of each opening. By default it is 6 plies, but a record in
+            --openings that has no result is used whole.
+        parallel: How many workers play at a time. By default, one for each core.
+        ray: Share the work among the machines of a Ray cluster. Give its address, or auto.
     """
     with terminal.progress_bar() as update:
         made = kibitz.generate(
@@ -110,15 +118,17 @@ def improve(
     Example: kibitz improve --game gomoku --size 9 --minutes 15 -o nine.kibitz --curves elo.png
 
     Args:
-        model: The model to start from.
-        output: The model file to write. It gets a new network only if that proves stronger.
+        model: The model to start from. Leave it out and give --game to learn from nothing.
+        output: The model file to write. If no new network proves stronger than MODEL, the file is a
+            copy of MODEL.
         minutes: How many minutes the whole run takes.
         game: The game: chess, shogi or gomoku, if there is no model.
-        arch: The architecture, default or nnue, if there is no model.
-        nodes: The nodes to search for each move. The default is 16, or 1,000 for nnue.
-        curves: Write Elo against time to a .png, .svg, .pdf or .csv file.
-        parallel: The number of workers. By default, one for each core.
-        ray: The address of a Ray cluster to play on, or auto.
+        arch: The kind of network, if there is no model: default (an imitator's network) or nnue (an
+            evaluator).
+        nodes: How many positions to search for each move. The default is 16, or 1,000 for nnue.
+        curves: Write the gain in Elo over time to a .png, .svg, .pdf or .csv file.
+        parallel: How many workers play at a time. By default, one for each core.
+        ray: Share the self-play among the machines of a Ray cluster. Give its address, or auto.
         device: Where to train: auto, cpu, cuda or mps.
     """
     with terminal.progress_bar() as update:

@@ -22,14 +22,16 @@ def serve(
     Example: kibitz serve me.kibitz --judge cmd:stockfish
 
     Args:
-        models: .kibitz files to offer besides the bundled models.
+        models: The .kibitz files to offer besides the bundled models.
         port: The port to listen on. By default, the first free one from 8640.
-        host: The address to listen on. Other machines need the token that is printed.
-        judge: An engine that reviews chess in place of kibitz's own search. For another game, put
-            its name first, as in shogi=cmd:ENGINE.
-        folder: Where the page keeps its library, and the models that are trained on it.
+        host: The address to listen on. If other machines can reach it, every request needs the
+            token that the command prints.
+        judge: An engine that reviews chess games in place of kibitz's own search, such as
+            cmd:stockfish. For another game, put that game's name first, as in shogi=cmd:ENGINE.
+        folder: The folder that keeps your games, reports and puzzles, and the models that you train
+            in the browser.
         language: The page's language. By default, the browser's.
-        no_browser: Do not open the page.
+        no_browser: Do not open the page in a browser.
     """
     kibitz.serve(
         models,

@@ -52,41 +52,50 @@ def train(
     json: Json = False,
     filters: FilterFlags = None,
 ) -> None:
-    """Train a model on game records.
+    """Train a model to predict the moves and the winners of some games.
 
-    Ctrl-C stops early and saves a usable model. The same command resumes a run that was stopped.
+    Give at most one of --minutes, --samples and --epochs. Ctrl-C stops early and saves a usable
+    model. The same command resumes a run that was stopped.
 
     Example: kibitz train games/ -o my.kibitz --minutes 5
 
     Args:
         output: The model file to write.
-        minutes: Train for this many minutes. The default is 5 minutes, or less on a small corpus.
+        minutes: Train for this many minutes. The default is 5 minutes, or less if there are few
+            games.
         samples: Train on this many positions.
         epochs: Train for this many passes through the games.
-        test: Records to score at the end, and never to train on. Repeat it for more.
-        from_model: Start from this model (a file, or chess, shogi or gomoku), or from the parts of
-            it that fit --arch. With --player, or an account as RECORDS, the result is a bot of
-            that person.
+        test: Records to score at the end, and never to train on. Repeat the option for more.
+        from_model: Start from this model's weights (a file, or chess, shogi or gomoku), or from
+            those that fit --arch. With --player, or an account as RECORDS, the result is a bot that
+            imitates that person.
         teacher: Learn from this model's probabilities as well as from the moves played. This
             distils a large network into a small, quick one.
-        arch: The architecture: default, nnue, policy-cnn, value-cnn, multitask-cnn, resnet,
-            small-cnn or lstm.
-        blocks: The network's depth. For the default network, it is chosen to suit the budget and
-            the number of games.
-        channels: The network's width. For the default network, it is chosen in the same way.
+        arch: The kind of network: default, nnue, policy-cnn, value-cnn, multitask-cnn, resnet,
+            small-cnn or lstm. Without this option, it is the kind of the --from model, or else the
+            one called default.
+        blocks: The network's depth. The default network's depth is chosen to suit the length of the
+            run and the number of games.
+        channels: The network's width. The default network's width is chosen as its depth is.
         window: How many of the latest plies the lstm reads. The default is 50.
-        recipe: The optimiser: muon, adamw, sgd, momentum or adam. By default, that of --arch.
-        batch_size: The positions in each step. By default, the recipe's, or more on a GPU.
+        recipe: The optimiser and its settings: muon, adamw, sgd, momentum or adam. Each --arch has
+            its own default.
+        batch_size: The number of positions in each step. By default, the recipe's, or more on a
+            GPU.
         lr: The learning rate, such as 0.001. By default, the recipe's.
         lr_scale: Multiply the recipe's learning rates by this, in place of giving --lr.
-        score_weight: How much an engine's score counts against a result. By default 4, or 24 for
-            nnue and for a teacher's games with --from.
+        score_weight: For games that hold an engine's scores: how many times as much a score counts
+            as the game's result. By default 4, or 24 for nnue and for a teacher's games with
+            --from.
         no_augment: Do not flip and rotate gomoku boards.
-        balance: Thin out crowded ratings, prolific players and bullet games.
+        balance: Train less often on the commonest ratings, the players with most games, and bullet
+            games.
         split: Whether to hold out whole games or single positions for validation. Positions give
-            scores that are too high, because the rest of their games is trained on.
-        curves: Write loss and accuracy to a .png, .svg, .pdf or .csv file. Repeat it for more.
-        checks: How many points the curves have.
+            scores that are too high, because the network trains on the rest of their games.
+        curves: Write the curves of loss and accuracy to a .png, .svg, .pdf or .csv file. Repeat the
+            option for more files.
+        checks: How many times to score the network during training. Each check is one point on the
+            curves.
         threads: The number of CPU threads. By default, one for each core.
         device: Where to train: auto, cpu, cuda or mps.
     """

@@ -29,10 +29,9 @@ ENDINGS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
-    """Conditions that choose games, and plies within them. All that are given must hold.
+    """Conditions that choose games, and moves within them. All that are given must hold.
 
-    Pass the conditions as keyword arguments. Each is described below, and is also a command-line
-    option of the same name.
+    Pass the conditions as keyword arguments. Each is also a command-line option of the same name.
 
     Raises:
         KibitzError: A condition has an invalid value.
@@ -40,21 +39,21 @@ class Filters:
 
     # The docstrings below are also the options' help, which shows a second line wrongly indented.
     game: str | None = None
-    """Use only chess, shogi or gomoku. If just one can be used, the default is the commonest."""
+    """Use only chess, shogi or gomoku. Without it, training on a mixture takes the commonest."""
     rules: str | None = None
-    """Use only these rules: freestyle, standard, renju or chess960. Unlabelled gomoku gets them."""
+    """Use only this rule set, such as renju. A gomoku game that names none is assumed to use it."""
     size: int | None = None
     """Use only gomoku games on a board of this size. Plain move lists are assumed to have it."""
     ratings: str | tuple[int, int] | None = None
-    """Use only games with both players rated LO-HI. An end may be left out, or be a shogi rank."""
+    """Use only games with both players rated in a range, such as 1400-1699, 2000- or 3kyu-1dan."""
     player: Sequence[str] = ()
-    """Use only this player's moves. Case is ignored. Repeat the option for other spellings."""
+    """Use only this player's moves. Case is ignored. You may give several spellings."""
     side: Literal["first", "second"] | None = None
     """Use only one side's moves. First is White in chess, and Black in shogi and gomoku."""
     min_ply: int = 0
     """Leave out this many plies at the start of each game."""
     min_clock: float | None = None
-    """Leave out moves made with fewer than this many seconds left, where the clock is known."""
+    """Leave out the moves after which the mover's clock showed fewer than this many seconds."""
     min_length: int | None = None
     """Use only games of at least this many plies."""
     max_length: int | None = None
@@ -64,15 +63,15 @@ class Filters:
     until: str | None = None
     """Use only games played in or before YYYY, YYYY-MM or YYYY-MM-DD."""
     speed: Sequence[str] = ()
-    """Use only bullet, blitz, rapid, classical or correspondence games. Repeat it for several."""
+    """Use only bullet, blitz, rapid, classical or correspondence games. You may give several."""
     no_bullet: bool = False
     """Leave out bullet games."""
     decisive: bool = False
     """Use only games that one side won."""
     ending: Sequence[str] = ()
-    """Use only games with this ending, such as checkmate. Repeat the option for several."""
+    """Use only games with this ending, such as checkmate. You may give several."""
     no_ending: Sequence[str] = ()
-    """Leave out games with this ending, such as time. Repeat the option for several."""
+    """Leave out games with this ending, such as time. You may give several."""
 
     def __post_init__(self) -> None:
         for name in ("player", "speed", "ending", "no_ending"):

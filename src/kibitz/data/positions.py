@@ -53,7 +53,7 @@ class Batch:
     In the shapes below, B is the number of positions and M is their total number of legal moves.
 
     Attributes:
-        inputs: The encoded positions and their legal moves.
+        inputs: The encoded positions and their legal moves, as arrays that depend on the encoding.
         played: [B] The move that was played, as an index into the per-move arrays of `inputs`.
         results: [B] The game's result for the mover: 0 for a win, 1 for a draw, 2 for a loss, or -1
             if it is unknown.
@@ -63,9 +63,9 @@ class Batch:
         scores: [B] An engine's score in centipawns for the mover, or NaN.
         advice: [M] The probability that a teacher engine gives each move. It is 0 for all the moves
             of a position without advice.
-        labelled: [B] Whether a teacher has labelled the position's game.
+        labelled: [B] Whether a teacher engine has scored the position's game, as in `generate`.
         self_play: [B] Whether the teacher played that game itself.
-        sequels: [B, 16, 3] The moves that followed the one played. Each has its code, and its
+        sequels: [B, 16, 3] The 16 moves that followed the one played. Each has its code, and its
             origin and destination as the `tactics` encoding sees the current board. All three are
             -1 past the end of the game.
         policy_targets: [M] Move probabilities to learn in place of the move played, or None.

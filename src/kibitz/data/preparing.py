@@ -59,7 +59,8 @@ def prepare(records: Paths, output: StrPath, *, filters: Filters | None = None) 
     Args:
         records: Files, folders, archives, datasets, glob patterns or accounts. "-" is standard
             input.
-        output: The folder to write. An earlier dataset there is replaced.
+        output: The folder to write. An earlier dataset there is moved into the folder .kibitz-old
+            beside it.
         filters: Which games and plies to keep. By default all are kept.
 
     Returns:

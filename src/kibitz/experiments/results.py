@@ -105,10 +105,10 @@ class Experiment:
     Attributes:
         name: The project's name.
         plan: The sizes and the games that the experiment used.
-        finished_seeds: How many seeds the figures cover. An interrupted experiment reports its
-            finished seeds.
+        finished_seeds: How many repeats of the training the figures cover. An interrupted
+            experiment reports the repeats that had finished.
         interrupted: Whether Ctrl-C ended the experiment.
-        published: The project's own figures, by the name of the row and then by measure.
+        published: The project's own figures, by the name of the network and then by measure.
         networks: The trained networks' figures, in the same form.
         baselines: The figures of simple rules that use no network, in the same form.
         claims: The project's claims, each with the verdict of this experiment.

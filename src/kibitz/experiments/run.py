@@ -66,12 +66,13 @@ def experiment(
             results beside the published figures.
         minutes: The budget for training all the networks with all the seeds. Reading, scoring and
             matches take extra time.
-        seeds: How many times each network is trained.
+        seeds: How many times each network is trained, each time with another random seed.
         test: The records to score on. By default, some games are held out of `records`.
         recipe: An optimiser to use in place of the published one.
         channels: The width of the networks. By default, the device is timed briefly to choose one
             that suits the budget.
-        samples: The positions to train each network on, by default chosen in the same way.
+        samples: How many positions to train each network on. By default, as many as fit into
+            `minutes`.
         threads: The number of CPU threads, by default one for each core.
         device: The device to train on, as for `train`.
         on_progress: A function that is called with the `Progress` of the network in training.

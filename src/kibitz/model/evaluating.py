@@ -46,8 +46,8 @@ class Breakdown(Evaluation):
     """An `Evaluation` of all the positions, together with those of some subsets.
 
     Attributes:
-        by_rating: The scores for each band of the mover's rating in the records. The keys are such
-            as "1400-1599", "fide 2400-2599" and "unknown".
+        by_rating: The scores for each band of the mover's rating in the records, under keys such as
+            "1400-1599", "fide 2400-2599" and "unknown".
         by_phase: The scores for each phase of the game.
         against: The other model's scores, or None if no other model was given.
         differences: This model's scores minus the other model's, by the name of the measure.

@@ -47,7 +47,7 @@ class Prediction:
     field is None if the model has no head for it.
 
     Attributes:
-        moves: Every legal move with its probability, likeliest first.
+        moves: Every legal move, likeliest first. Each entry has a `move` and its `probability`.
         win: The probability that the side to move wins.
         draw: The probability of a draw.
         loss: The probability that the side to move loses.
@@ -69,7 +69,8 @@ class Model:
     Attributes:
         name: The path or the bundled name that it was opened by.
         game: "chess", "shogi" or "gomoku".
-        heads: A list that has "policy" if it predicts moves, and "value" if it predicts results.
+        heads: The network's outputs: a list that has "policy" if it predicts moves, and "value" if
+            it predicts results.
         is_evaluator: Whether it is an NNUE, which scores positions for alpha-beta search.
         encoding: The encoding that turns boards into its inputs.
         file: The contents of its .kibitz file.
@@ -131,7 +132,8 @@ class Model:
         """Predict the next move and the result of a game.
 
         Args:
-            moves: The moves so far, in engine notation or in the game's usual notation.
+            moves: The moves so far, as one text or as a list. They may be written as people write
+                them ("e4") or as engines do ("e2e4").
             start: The FEN or SFEN that the moves start from.
             rating: The rating of the player to imitate. It may name its scale, as in "fide:2400".
             rules: The rules, by default those of most of the training games.
@@ -205,7 +207,9 @@ class Model:
         clock: float | None = None,
         opponent: int | str | None = None,
     ) -> tuple[dict[str, NDArray[Any]], list[list[str]]]:
-        """Make the inputs of the model's exported graph, given the arguments of `predict_batch`.
+        """Turn positions into the inputs of the ONNX file that `export` writes.
+
+        The arguments are those of `predict_batch`.
 
         Returns:
             The input arrays by name, and each position's legal moves in the order of the graph's
@@ -264,10 +268,11 @@ class Model:
         """Run the network on an encoded batch.
 
         Args:
-            inputs: The `inputs` of a batch in the model's encoding.
+            inputs: The `inputs` of a `Batch` in the model's encoding.
 
         Returns:
-            The raw logits of each head, with any opening book mixed into the policy.
+            The logits, as `policy` (one for each legal move) and `value` (the mover's win, draw
+            and loss in each position). A bot's opening book is mixed into `policy`.
 
         Raises:
             KibitzError: If the model is damaged.

@@ -15,11 +15,12 @@ class Evaluation:
     Attributes:
         games: The number of games that were scored.
         positions: The number of positions that were scored.
-        top1: The share of positions in which the likeliest legal move was the one played.
+        top1: Top-1 accuracy: the share of positions in which the likeliest legal move was the one
+            played.
         top1_low: The lower end of the interval of `top1`.
         top1_high: The upper end of the interval of `top1`.
-        top1_unmasked: The same as `top1`, but an illegal move may come first. Only a policy over
-            fixed labels has it.
+        top1_unmasked: The same as `top1`, but an illegal move may come first. Only a network with
+            an output for every possible move has it.
         top3: The share of positions in which the move played was among the three likeliest.
         log_loss: The mean negative log-probability of the move played.
         around1: The share of positions in which the likeliest move was within one point of the
@@ -28,7 +29,7 @@ class Evaluation:
             the winner. It is None if no game was decisive.
         result_accuracy_low: The lower end of the interval of `result_accuracy`.
         result_accuracy_high: The upper end of the interval of `result_accuracy`.
-        result_log_loss: The log loss of the winner, in those same positions.
+        result_log_loss: The log loss of the winner, in the positions of decisive games.
         result_calibration: The mean gap between the predicted chance of winning and the share of
             games won, over ten bands of that chance.
         baseline: The baseline of `top1`.
@@ -68,6 +69,8 @@ class Evaluation:
 @dataclass(frozen=True)
 class Personal:
     """The person whom a bot imitates, and how much better it predicts them than its base model.
+
+    The *base model* is the one that the bot's training started from.
 
     Attributes:
         name: The person's name.

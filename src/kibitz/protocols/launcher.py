@@ -28,7 +28,7 @@ def write_launcher(player: StrPath, output: StrPath) -> Path:
     The program names this Python and the model by their absolute paths, so neither may be moved.
 
     Args:
-        player: PLAYER text, such as `"chess,rating=1500"`, or the path of a model.
+        player: A model and any options, such as `"chess,rating=1500"`.
         output: The path of the program. On Windows, `.exe` is added if it is missing.
 
     Returns:

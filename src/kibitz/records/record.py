@@ -34,12 +34,13 @@ class Record:
         start: The starting position as FEN, SFEN or rows of stones, or None for the usual one.
         size: The side of a gomoku board, in points.
         rules: "chess960", "freestyle", "standard" or "renju".
-        moves: The main line, in UCI, USI, or as points such as "h8".
+        moves: The moves that were played, as engines write them: "e2e4" in chess, "7g7f" in shogi
+            and "h8" in gomoku.
         winner: "black", "white" or "draw".
         ending: How the game ended, such as "resignation" or "checkmate".
         players: The players' names, keyed by "black" and "white".
         ratings: The players' ratings, with the same keys.
-        date: As much of YYYY-MM-DD as is known.
+        date: The date, as much of YYYY-MM-DD as is known.
         time: The time of day at which the game began, as HH:MM:SS in the file's time zone.
         time_control: The time control in seconds, such as "600+5".
         event: The name of the tournament or event.

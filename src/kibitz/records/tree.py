@@ -23,12 +23,23 @@ NUMERIC_FIELDS = ("clocks", "times", "evals")
 class Variation:
     """An alternative to some moves of a game, or of another variation.
 
-    Apart from `ply`, its attributes mean the same as those of `Record`.
+    A per-move list is either empty or has one entry for each move, as in a `Record`.
 
     Attributes:
         ply: The ply of the variation's first move, counted from 1 at the start of the game. It
             replaces the parent line's move at that ply. If `ply` is one past the parent's last
             move, the variation continues the parent line.
+        moves: The moves, as engines write them. In chess they may include the null move "0000".
+        winner: "black", "white" or "draw", if the variation has a result.
+        ending: How the variation ends, such as "checkmate".
+        clocks: The seconds left after each move.
+        times: The seconds spent on each move.
+        evals: An engine's score after each move.
+        comments: The comment on each move.
+        marks: The annotation marks on each move.
+        intro: The comment before the first move.
+        outro: The comment on the ending.
+        variations: The alternatives to this variation's own moves.
     """
 
     ply: int

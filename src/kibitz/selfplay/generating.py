@@ -99,7 +99,8 @@ def generate(
     stopped or killed resumes when it is started again.
 
     Args:
-        player: The teacher, as a model or as the PLAYER text that `match` takes.
+        player: The teacher, which is a model or an engine such as `"cmd:stockfish"`, given as for
+            `match`.
         output: The folder of the dataset to write.
         games: The number of games to stop at. With neither this nor `minutes`, it is 100, or all
             the games of `label`.
@@ -109,10 +110,11 @@ def generate(
         rules: The rules, by default the model's.
         size: The size of a gomoku board, by default the model's.
         movetime: The seconds for each move.
-        nodes: The nodes for each move, unless the player names its own.
+        nodes: How many positions to search for each move, unless the player has its own limit.
         lines: How many best moves to ask an outside engine for. With 0, only scores are kept.
         openings: Records whose openings the games begin with. By default, openings are sampled.
-        opening_plies: The length of each opening.
+        opening_plies: The length of each opening. By default it is six plies, but a record with no
+            result is used whole.
         parallel: The number of workers, by default one for each core.
         ray: The address of a Ray cluster to work on, or "auto".
         seed: The seed of the openings and of the player's random choices.

@@ -78,7 +78,8 @@ def improve(
         rules: The rules, by default the model's.
         size: The size of a gomoku board, by default the model's.
         arch: "default" or "nnue", if there is no model.
-        nodes: The nodes for each move. The default is 16, or 1,000 for an "nnue".
+        nodes: How many positions to search for each move. The default is 16, or 1,000 for an
+            "nnue".
         curves: A picture or CSV file to write, of the best network's Elo over time.
         parallel: The number of workers, by default one for each core.
         ray: The address of a Ray cluster to play on, or "auto".

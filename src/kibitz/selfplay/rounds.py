@@ -17,16 +17,18 @@ _MAX_REPLAYED_ROUNDS = 12
 class Round:
     """One round of `improve`: self-play, training, and matches.
 
-    The Elo figures come from a fresh match, since the match that chose a network flatters it.
+    The Elo figures come from a separate match, because a network looks too strong in the match by
+    which it was chosen.
 
     Attributes:
         seconds: The time from the start of the run to the end of this round.
         games: The number of self-play games in the round.
         positions: The number of positions in them.
-        score: The new network's score against the best one before it, or None if there was none.
+        score: The new network's score against the best earlier one, from 0 to 1, or None if there
+            was no earlier one.
         match_games: The number of games in that match.
         accepted: Whether the new network became the best one.
-        elo: The best network's Elo over the first network.
+        elo: How much stronger the best network is than the run's first one, in rating points.
         elo_low: The lower end of the 95% interval of `elo`.
         elo_high: The upper end of that interval.
         elo_games: The number of games that `elo` comes from.

@@ -51,7 +51,7 @@ class Progress:
         samples: The number of positions that have been trained on.
         seconds: The time that training has taken.
         seconds_left: An estimate of the time that remains.
-        top1: The share of moves that were predicted.
+        top1: Top-1 accuracy: the share of positions in which the move played was predicted.
         log_loss: The log loss of the moves played.
         result_accuracy: The share of positions in which the winner was predicted.
         result_log_loss: The log loss of the winner.

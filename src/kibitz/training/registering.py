@@ -33,7 +33,7 @@ def register(
         network: The class. Its constructor names the shapes that it needs, and its `forward` names
             the arrays.
         encoding: The name of the encoding that the network reads.
-        recipe: The name of the recipe that it is trained by, unless `train` is given another.
+        recipe: The name of the optimiser settings to train it with, unless `train` is given others.
         loss: A function to use in place of the usual loss.
         optimiser: A function that takes the network and returns one or more optimisers, to use in
             place of the recipe's.

@@ -38,9 +38,10 @@ class TrainingReport:
         positions: The number of positions in those games.
         samples: The number of positions that the network saw, counting repeats.
         seconds: The time in the training loop, including that before the run was resumed.
-        batch_seconds: The processor time that went into making batches during that time.
+        batch_seconds: The processor time that went into making batches during training.
         parameters: The number of the network's weights.
-        validation: The scores on the validation games, or None if there were none.
+        validation: The scores on the validation games, which were held out of training, or None if
+            there were none.
         test: The scores on the test games, or None if there were none or the run was interrupted.
         interrupted: Whether Ctrl-C stopped the run.
         person: The person and the bot's gain, if the model is a bot.
@@ -69,7 +70,7 @@ class TrainedModel(Model):
     """A `Model` as `kibitz.train` returns it.
 
     Attributes:
-        report: The report of the run that made the model.
+        report: The `TrainingReport` of the run that made the model.
     """
 
     def __init__(self, file: ModelFile, name: str, report: TrainingReport) -> None:

@@ -78,31 +78,36 @@ def train(
     Args:
         records: The files, folders, archives, datasets, patterns or accounts that hold the games.
         output: The model file to write. Without one, the model is only returned.
-        minutes: The budget, as a time. Give at most one of this, `samples` and `epochs`. The
-            default is five minutes, or less on a small corpus.
-        samples: The budget, as a number of positions.
-        epochs: The budget, as a number of passes through the games.
+        minutes: How long to train. Give at most one of `minutes`, `samples` and `epochs`, which set
+            the run's *budget*. The default is five minutes, or less if there are few games.
+        samples: How many positions to train on.
+        epochs: How many passes to make through the games.
         test: Games that are never trained on, and are scored at the end. Of the `filters`, only
             `side` applies to them.
         filters: The games and plies to learn from. By default, all are used.
-        from_model: A model to start from. Together with `Filters(player=...)` this makes a bot of
-            that person, who is by default the owner of any accounts among `records`.
-        teacher: A model whose probabilities the network learns, as well as the moves played.
+        from_model: A model to start from. Together with `Filters(player=...)` this makes a *bot*, a
+            model that imitates that person. The person is by default the owner of any accounts
+            among `records`.
+        teacher: A model whose probabilities the network learns, in addition to the moves played.
         arch: The architecture. It defaults to that of `from_model`, or else to "default".
         blocks: The network's depth. It defaults to that of `from_model`, or else to the
             architecture's choice.
-        channels: The network's width, whose default is found in the same way.
+        channels: The network's width. It defaults to that of `from_model`, or else to the
+            architecture's choice.
         window: How many of the latest plies an LSTM reads.
-        recipe: The optimiser and its settings, which default to the architecture's.
+        recipe: The optimiser and its settings: "muon", "adamw", "sgd", "momentum" or "adam". Each
+            architecture has its own default.
         batch_size: The positions in each step, which default to the recipe's.
-        lr: The learning rate itself, in place of the recipe's.
+        lr: The learning rate, in place of the recipe's.
         lr_scale: A multiple of the recipe's learning rates, in place of `lr`.
         score_weight: How many times as much an engine's score counts as a game's result.
         augment: Whether to train on flipped and rotated gomoku boards too.
-        balance: Whether to thin out crowded ratings, prolific players and bullet games.
+        balance: Whether to train less often on the commonest ratings, the players with most games,
+            and bullet games.
         split: What to hold out for validation, "game" or "position".
         curves: Pictures or CSV files of the training curves to write.
-        checks: The number of points on each curve.
+        checks: How many times to score the network during training. Each check is one point on the
+            curves.
         seed: The seed of the first weights and of the order of the samples.
         threads: The number of CPU threads, by default one for each core.
         device: "auto", "cpu", "cuda", "cuda:N" or "mps".

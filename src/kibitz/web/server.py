@@ -70,7 +70,7 @@ def serve(
     browser: bool = True,
     language: str | None = None,
 ) -> None:
-    """Serve the page and its JSON API until Ctrl-C.
+    """Serve kibitz's browser page and its HTTP API until Ctrl-C.
 
     Args:
         models: Models to offer besides the bundled ones and those in `folder`.

@@ -57,11 +57,12 @@ class Coaching:
     player's mistakes in a group of moves, beside the number that the peers would make.
     """
 
+    #: The player's name, as the records spell it.
     player: str
     #: The number of games that the report covers.
     games: int
-    #: The rating that their moves suggest, with a 90% range, on the scale of their usual rating.
-    #: It is None if no model knows the ratings of this game.
+    #: The rating that the player's moves suggest, with a 90% range, on the scale of their usual
+    #: rating. It is None if no model knows the ratings of this game.
     estimate: RatingEstimate | None
     #: A tally for the opening, the middlegame and the endgame.
     phases: list[MoveTally]
@@ -73,17 +74,18 @@ class Coaching:
     interrupted: bool
     #: The habits to work on, the costliest first. There are at most three, and maybe none.
     priorities: list[Priority]
-    #: The players who would make the `expected` mistakes, or None if there is no comparison.
+    #: The words that describe the peers, such as "players of your rating", or None if the report
+    #: has no comparison with peers.
     peers: str | None
     #: The tally of all the player's moves.
     overall: MoveTally
-    #: A tally for each theme, the costliest first.
+    #: A tally for each kind of mistake, such as "fork missed", the costliest first.
     themes: list[MoveTally]
     #: A tally for the moves made while losing, level and winning.
     standings: list[MoveTally]
     #: A tally for each range of time left on the clock.
     clocks: list[MoveTally]
-    #: A tally for each period, the oldest first.
+    #: A tally for each period of the player's games, the oldest first.
     trend: list[MoveTally]
     #: The results of the games in which the player was ever winning.
     converting: GameResults
@@ -105,11 +107,12 @@ class Coaching:
     strengths: list[Strength] = field(default_factory=list)
     #: The results of all the games.
     results: GameResults | None = None
-    #: The mean of the player's accuracy in each game, from 0 to 100.
+    #: The mean of the player's accuracy in each game, from 0 to 100. See `SideSummary`.
     accuracy: float | None = None
     #: The exercises that the player's mistakes make, the most worth studying first.
     exercises: list[Exercise] = field(default_factory=list)
-    #: The digest of each game, the latest first, from which the page makes filtered reports.
+    #: The working data of each game, from which the browser page makes filtered reports. What a
+    #: digest holds may change.
     digests: list[GameDigest] = field(default_factory=list, repr=False)
 
     @property
@@ -155,11 +158,12 @@ def coach(
         player: The player's name, or several spellings of it. By default it is the player in
             `filters`, or else the owner of an account among the `records`.
         model: The model that predicts people's moves. By default it is the game's bundled one.
-        game: "chess", "shogi" or "gomoku", as in `Filters`.
+        game: The game to use if the records hold several: "chess", "shogi" or "gomoku".
         games: How many of the latest games to review.
-        filters: Which games and moves count.
-        rating: The rating or shogi rank of the peers. By default it is the player's in each game.
-        judge: The player that scores positions, as for `review`.
+        filters: The games and moves to use. By default, all are used.
+        rating: The rating or shogi rank of the people whom the player is compared with. By default
+            it is the player's own in each game.
+        judge: The model or engine that scores positions, as for `review`.
         movetime: The seconds for the first search of each position, as for `review`.
         syzygy: A folder of chess endgame tables, as for `review`.
         on_progress: A function that is called with the share of the work that is done.

@@ -25,8 +25,9 @@ class Exercise:
     colour: str
     #: The solver's expected score after the best move, from 0 to 1.
     score: float
-    #: The best move and what follows, as engines write them and as people do.
+    #: The best move and what follows, as engines write them.
     line: list[str]
+    #: The same moves as people write them.
     line_notation: list[str]
     #: Whether `line` is the only solution, so that the solver must find each of their moves in it.
     #: Otherwise any good first move solves the exercise.
@@ -37,21 +38,24 @@ class Exercise:
     mate_in: int | None = None
     #: The explanation to show afterwards.
     reason: str | None = None
-    #: The reviewed mistake that the exercise was made from.
+    #: The reviewed mistake that the exercise was made from, if there is one.
     mistake: ReviewedMove | None = None
-    #: The chance that the players in `whose` would find the whole solution in a game.
+    #: The chance that the players in `whose` would find the whole solution in a game, if it is
+    #: known.
     chance: float | None = None
+    #: The players whom `chance` describes, such as "players rated 1500 online".
     whose: str | None = None
     #: "easy", "medium" or "hard". A player's own exercise has a difficulty only if it is strict.
     difficulty: str | None = None
-    #: In a player's report: the games in which the mistake was made, counted from 1 at the latest.
+    #: In a player's report: the numbers of the games in which the mistake was made. The latest game
+    #: is number 1.
     games: list[int] = field(default_factory=list)
     #: In a player's report: the player's opponent in the first of those games.
     opponent: str | None = None
 
     @property
     def board(self) -> Board:
-        """Return the position to solve."""
+        """Return the board to solve, whose `position()` is its FEN, SFEN or rows of stones."""
         return boards_of(self.question)[-1]
 
     @property

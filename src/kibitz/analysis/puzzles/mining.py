@@ -34,7 +34,8 @@ class Puzzles:
 
     #: "chess", "shogi" or "gomoku".
     game: str
-    #: Mined exercises come easiest first, and a player's own the most worth studying first.
+    #: The exercises. Those that were found in games come easiest first. Those from a player's own
+    #: mistakes come in the order in which they are worth studying.
     exercises: list[Exercise]
     #: The number of games that were searched.
     games: int

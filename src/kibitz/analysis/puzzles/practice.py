@@ -41,15 +41,16 @@ def puzzles(
     Args:
         records: Files, folders or accounts. By default, the games that are built into kibitz.
         game: "chess", "shogi" or "gomoku". By default, that of the first record.
-        theme: One or more themes, such as "fork", "mate in 3" or "win by fours". Any theme of a
-            review will do.
+        theme: One or more kinds of puzzle, such as "fork", "mate in 3" or "win by fours", or any
+            theme that a review gives to a mistake.
         rating: The solver's rating or shogi rank. The puzzles are chosen to suit it.
         difficulty: "easy", "medium" or "hard", for a player of that rating.
         count: How many puzzles to find.
-        games: The most games to search. By default 2,000, or with `mistakes` the latest 20.
+        games: The maximum number of games to search. By default 2,000, or with `mistakes` the
+            latest 20.
         mistakes: Review the games of the player in `filters`, and make exercises from their own
             mistakes.
-        filters: Which games and moves count.
+        filters: The games and moves to use. By default, all are used.
         seed: The same seed gives the same puzzles. By default each call finds new ones.
         on_progress: A function that is called with the share of the work that is done.
 

@@ -45,7 +45,9 @@ _MAX_PRAISED_PROBABILITY = 0.25
 class Review:
     """A game with a verdict on each move, as `review` returns it."""
 
+    #: The game that was reviewed.
     record: Record
+    #: The verdict on each move, in order.
     moves: list[ReviewedMove]
     #: The colour of the player for whom the game was reviewed, or None if it was for both.
     colour: str | None = None
@@ -80,7 +82,7 @@ class Review:
 
     @property
     def lessons(self) -> list[ReviewedMove]:
-        """Return the labelled moves, the most worth studying first.
+        """Return the inaccuracies, mistakes and blunders, the most worth studying first.
 
         They are ranked by the score lost, times the chance of finding the better move. A review
         for one player has only that player's moves here.
@@ -129,7 +131,7 @@ def review(
     on_move: Callable[[ReviewedMove], None] | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Review:
-    """Judge each move of a game, explain the mistakes, and say how findable better moves were.
+    """Judge each move of a game, explain the mistakes, and show the better moves.
 
     Args:
         game: A `Record`, or files, folders or accounts that hold the game.
@@ -139,11 +141,12 @@ def review(
             game. `index` then counts only that player's games.
         rating: The rating or shogi rank that the probabilities describe. By default each side has
             its rating from the record.
-        judge: The player that scores positions, such as "cmd:stockfish". By default it is `model`
-            if that is an evaluator, and otherwise the game's bundled evaluator.
-        movetime: The seconds for the first search of each position. Without it, an evaluator
-            searches a fixed number of nodes.
-        syzygy: A folder of chess endgame tables. By default it is KIBITZ_SYZYGY.
+        judge: The model or engine that scores positions, such as "cmd:stockfish". By default it is
+            `model` if that is an evaluator, and otherwise the game's bundled evaluator.
+        movetime: The seconds for the first search of each position. Suspected mistakes are searched
+            again. Without it, an evaluator searches a fixed number of positions.
+        syzygy: A folder of Syzygy chess endgame tables. By default it is the folder in the
+            environment variable KIBITZ_SYZYGY.
         on_move: A function that is called with each move once all are judged, the last move first.
         on_progress: A function that is called with the share of the work that is done.
 

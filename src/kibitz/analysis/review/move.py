@@ -21,48 +21,62 @@ _MIN_PRAISED_MARGIN = 0.15
 
 @dataclass(frozen=True)
 class ReviewedMove:
-    """One move of a review, with its verdict, the better move and the reason."""
+    """One move of a review, with its verdict, the better move and the reason.
+
+    The *judge* is the model or engine that scored the positions. A move is *labelled* if it is an
+    inaccuracy, a mistake or a blunder.
+    """
 
     #: The move's place in the game, counted from 1.
     ply: int
+    #: The side that played the move, "black" or "white".
     colour: str
     #: The move as engines write it, such as "g1f3".
     move: str
     #: The move as people write it, such as "Nf3".
     notation: str
-    #: The chance that the players in `whose` would play it, or None if the model predicts no moves.
+    #: The chance that the players in `whose` would play the move, or None if the model predicts no
+    #: moves.
     probability: float | None
-    #: The move that the judge prefers, and the chance that the same players would find it.
+    #: The move that the judge prefers, as engines write it.
     best: str
+    #: The judge's move as people write it.
     best_notation: str
+    #: The chance that the players in `whose` would play the judge's move.
     best_probability: float | None
-    #: The judge's line, which begins with `best`.
+    #: The moves that the judge expects, beginning with `best`, as engines write them.
     line: list[str]
+    #: The same moves as people write them.
     line_notation: list[str]
     #: The mover's expected score before the move, from 0 to 1.
     score: float
-    #: The change in that score across the move. A loss is negative.
+    #: The change in the mover's expected score across the move. A loss is negative.
     credit: float
-    #: None, "inaccuracy", "mistake" or "blunder".
+    #: "inaccuracy", "mistake" or "blunder", for a loss of at least 0.05, 0.1 or 0.2. It is None for
+    #: any other move.
     label: str | None
     #: The move's number on a score sheet, which counts on from the start's FEN or SFEN.
     number: int = 0
     #: The people whom the two probabilities describe, such as "players rated 1500 online".
     whose: str | None = None
-    #: The plies from this move to a proven end, if there is one. The score says who wins.
+    #: The number of plies after this move until a proven end of the game, or None. `score` plus
+    #: `credit` says who wins.
     mate: int | None = None
-    #: The opponent's best answer to a labelled move, and what follows.
+    #: The opponent's best answer to a labelled move and what follows, as engines write them.
     refutation: list[str] = field(default_factory=list)
+    #: The same moves as people write them.
     refutation_notation: list[str] = field(default_factory=list)
     #: One to three sentences that explain a labelled or praised move.
     reason: str | None = None
     #: The reason's theme, such as "fork" or "passed pawn", if one is certain.
     theme: str | None = None
-    #: Whether the mover missed a chance of that kind. Otherwise they gave the opponent one.
+    #: Whether the mover missed a chance to use the `theme`. Otherwise they allowed the opponent to
+    #: use it.
     is_missed: bool = False
-    #: Whether it was the only good move, and few would find it.
+    #: Whether the move was the only good one, and few players would find it.
     is_praised: bool = False
-    #: Whether strong players choose it regularly. It then has no label, unless it really loses.
+    #: Whether strong players regularly choose the move. It then has no label, unless it really
+    #: loses.
     is_book: bool = False
     #: Whether an opening rule, such as swap2, governed the stone. It then has no label or credit.
     is_opening_stone: bool = False
@@ -74,8 +88,9 @@ class ReviewedMove:
     arrows: list[Arrow] = field(default_factory=list)
     #: The move that the opponent was already threatening, if the reason is that it was ignored.
     threat: str | None = None
-    #: In gomoku: "five", "four", "three" or None for each stone of `line`, and of `refutation`.
+    #: In gomoku: what each stone of `line` makes, which is "five", "four", "three" or None.
     line_marks: list[str | None] = field(default_factory=list)
+    #: In gomoku: the same for each stone of `refutation`.
     refutation_marks: list[str | None] = field(default_factory=list)
 
     @property

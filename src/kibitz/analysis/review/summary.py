@@ -15,13 +15,16 @@ class SideSummary:
 
     #: The number of moves that the side chose. Gomoku's opening stones do not count.
     moves: int
-    #: A percentage from 0 to 100, by Lichess's method. It is None if the side chose no move.
+    #: How little expected score the side's moves lost, from 0 to 100, by Lichess's method. It is
+    #: None if the side chose no move.
     accuracy: float | None
     #: The share of the moves that were the judge's own choice, from 0 to 1, or None with no moves.
     best_share: float | None
-    #: The number of moves with each label.
+    #: The number of moves labelled "inaccuracy".
     inaccuracies: int
+    #: The number of moves labelled "mistake".
     mistakes: int
+    #: The number of moves labelled "blunder".
     blunders: int
     #: The plies of the mistakes and blunders that were played in a hurry. It is None if the record
     #: has no clocks.

@@ -57,20 +57,22 @@ class ScoutedSide:
 class Scouting:
     """A report on an opponent's openings, as `scout` returns it."""
 
+    #: The opponent's name, as the records spell it.
     player: str
     #: The number of games that the report covers.
     games: int
     #: The position that all the lines begin from, as a game with no moves.
     start: Record
-    #: The findings for each colour that the player has had.
+    #: The openings, repeated errors and traps for each colour that the opponent has played.
     sides: list[ScoutedSide]
     #: The number of games that were left out for each reason.
     left_out: dict[str, int]
     #: The dates that the games cover, or None if no game has a date.
     dates: Dates | None = None
-    #: The player's latest rating at each site and speed, the most played first.
+    #: The opponent's latest rating at each site and speed, the most played first.
     ratings: list[PlayerRating] = field(default_factory=list)
-    #: Whether the work was stopped early. The trees are whole, but errors and traps may be missing.
+    #: Whether the work was stopped early. The openings are complete, but errors and traps may be
+    #: missing.
     interrupted: bool = False
 
     @property

@@ -18,13 +18,13 @@ _output_lock = threading.Lock()
 def run_engine(player: str | os.PathLike[str]) -> None:
     """Play as a UCI, USI or Gomocup engine on standard input and output.
 
-    The host's first command chooses the protocol. The function returns when the host tells the
-    engine to quit, or closes its input. A `player` that cannot be loaded is reported to the host as
-    a message, and raises no error here.
+    The *host* is the program that runs the engine, such as a GUI. Its first command chooses the
+    protocol. The function returns when the host tells the engine to quit, or closes its input. A
+    `player` that cannot be loaded is reported to the host as a message, and raises no error here.
 
     Args:
-        player: PLAYER text, such as `"chess,rating=1500"`, or the path of a model. The model is
-            loaded when the host first needs it.
+        player: A model and any options, such as `"chess,rating=1500"`. The model is loaded when the
+            host first needs it.
     """
     engine: UniversalEngine | GomocupEngine | None = None
 
