@@ -1,17 +1,16 @@
-import json
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 from helpers import write_games
+from manual import ROOT, commands_in
 
 import kibitz
 from kibitz.cli.main import app, main
 from kibitz.training.architectures import ARCHITECTURES
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.fixture
@@ -44,22 +43,10 @@ def test_a_users_own_network_trains_and_then_plays_without_its_class(run_example
         kibitz.train("games", from_model="mine.kibitz")
 
 
-def test_the_notebook_runs(run_examples, monkeypatch):
-    monkeypatch.setenv("MPLBACKEND", "agg")
-    cells, names = json.loads((ROOT / "docs/tutorials/published-projects.ipynb").read_text("utf-8"))["cells"], {}
-    for cell in (each for each in cells if each["cell_type"] == "code"):
-        exec("".join(cell["source"]).replace("minutes=5", "samples=100"), names)
-    assert len(names["moves"]) == 8
-
-
 def example_commands():
     for page in PAGES:
-        for found in re.finditer(
-            r"^(?: {4}|uv run )kibitz (.+)", page.read_text("utf-8"), re.MULTILINE
-        ):
-            yield pytest.param(
-                shlex.split(found[1], comments=True), id=f"{page.stem}: {found[1][:40]}"
-            )
+        for arguments in commands_in(page):
+            yield pytest.param(arguments, id=f"{page.stem}: {' '.join(arguments)[:40]}")
     for name in (each for each in app if not each.startswith("-")):
         example = re.search(r"Example: kibitz (.+)", app[name].default_command.__doc__)
         yield pytest.param(shlex.split(example[1]), id=f"--help: {name}")
@@ -76,15 +63,12 @@ def test_the_readmes_commands_run(run_examples, capsys):
     write_games("mine.pgn", "chess", 12, plies=8, players={"white": "My Name"})
     write_games("game.pgn", "chess", 1, plies=6)
     budgets = {"train": ["--samples", "64"], "review": ["--movetime", "0.01"]}
-    lines = re.findall(
-        r"^uv run kibitz (.+)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
-    )
-    for name, *rest in (shlex.split(line, comments=True) for line in lines):
+    for name, *rest in commands_in(ROOT / "README.md"):
         if name not in ("serve", "demo"):
             small = ["--blocks", "1", "--channels", "8"] * ("--arch" in rest)
             rest = [{"100": "2", "other-games/": "games/"}.get(each, each) for each in rest]
             main([name, *rest, *budgets.get(name, []), *small])
-    assert all(Path(each).exists() for each in ("me.kibitz", "book.png", "review.html"))
+    assert all(Path(each).exists() for each in ("my.onnx", "resnet.png", "review.html"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

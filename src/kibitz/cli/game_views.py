@@ -204,15 +204,15 @@ def run(review: Review, first: int, last: int, voice: Voice) -> Phrase:
     table = lines(
         _players(record),
         phrase(
-            "Score is the mover's expected score after the move, and credit the points that it "
-            "added."
+            "Score is the mover's expected score after the move, and credit is its change in "
+            "percentage points."
         ),
         whose and phrase("Likely, and who finds a better move, are for {whose}.", whose=whose),
         _table(review, shown, voice),
     )
     earned = phrase_in(
         record.game,
-        "Plies {first} to {last} earn {side} {points} points.",
+        "Plies {first} to {last} earn {side} {points} percentage points.",
         first=first,
         last=last,
         side=colour_term(record.game, shown[0].colour, record.start),

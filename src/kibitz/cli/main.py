@@ -30,9 +30,9 @@ _CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 app = App(
     name="kibitz",
-    help="Learns shogi, chess or gomoku by watching. New here? Run: kibitz demo",
+    help="Learns chess, shogi or gomoku from saved games. New here? Run: kibitz demo",
     version=VERSION,
-    help_format="plaintext",
+    help_format="markdown",
     default_parameter=Parameter(negative=(), json_dict=False, json_list=False),
     result_action="return_none",
 )

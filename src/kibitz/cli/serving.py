@@ -30,8 +30,8 @@ def serve(
             cmd:stockfish. For another game, put that game's name first, as in shogi=cmd:ENGINE.
         folder: The folder that keeps your games, reports and puzzles, and the models that you train
             in the browser.
-        language: The page's language. By default, the browser's.
-        no_browser: Do not open the page in a browser.
+        language: The app's language. By default, the browser's.
+        no_browser: Do not open the app in a browser.
     """
     kibitz.serve(
         models,

@@ -1,4 +1,1 @@
-"""The networks, encodings, recipes and player of three published projects.
-
-Only the registries import this package.
-"""
+"""The networks, encodings, recipes and player of three published projects."""

@@ -79,8 +79,8 @@ def serve(
             token in the address that is logged. KIBITZ_TOKEN can set that token.
         judges: Players that review games in place of kibitz's own search. An outside engine judges
             chess, unless its text begins with another game, as in "shogi=cmd:fairy-stockfish".
-        folder: Where the page keeps its library and the models that are trained on it.
-        browser: Whether to open the page in a browser.
+        folder: Where the browser app keeps its library and the models that are trained on it.
+        browser: Whether to open the app in a browser.
         language: "en" or "ja". By default it is the browser's.
 
     Raises:

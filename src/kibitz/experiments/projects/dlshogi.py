@@ -81,8 +81,8 @@ class Dlshogi(Project):
         if passing >= _MIN_PASSING_SHARE * dataset.games:
             return BOOK_FILTERS, f"{rule} That rule was applied."
         return Filters(decisive=True), (
-            f"{rule} That rule was not applied, because only {passing:,} of these games meet it, "
-            "which is under a tenth (a dan rank does not count as a rating). Every game that has a "
+            f"{rule} That rule was not applied, because it keeps {passing:,} of these games, which "
+            "is under a tenth (a dan rank does not count as a rating). Every game that has a "
             "winner is used instead."
         )
 
