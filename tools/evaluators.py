@@ -68,8 +68,9 @@ SCHEDULES = {
         epochs=13,
         teachers="GPS Shogi 0.7.0's evaluation, in people's games and in its own.",
         credit="Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
-        "inletsun1/shogi_DB2_crawler, iwate-shogikan/kifu, maetomo12312/hozon1250368, "
-        "LoveKapibarasan/python-dlshogi2, LoveKapibarasan/kifs and WandererXII/scalashogi.",
+        "kuri-dKB/shogi, inletsun1/shogi_DB2_crawler, iwate-shogikan/kifu, "
+        "maetomo12312/hozon1250368, LoveKapibarasan/python-dlshogi2, LoveKapibarasan/kifs and "
+        "WandererXII/scalashogi.",
         label=partial(teachers.labelled, teachers.gps_shogi),
     ),
     "gomoku": Schedule(

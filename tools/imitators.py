@@ -74,8 +74,8 @@ SCHEDULES = {
         {
             "Credit": "Human renju games, by way of dasimagin/renju, weigoxp/CNNGomoku and "
             "vegtabird/sgf_data, and engine games from gomocup.org.",
-            "Limits": "Every game is on 15x15, and none has ratings or standard rules. The games "
-            "that name their rules are those of engines, so --rules makes it less like a person.",
+            "Limits": "Every game is on 15x15, and none has ratings. The games that name their "
+            "rules are those of engines, so --rules makes it less like a person.",
         },
     ),
 }

@@ -34,7 +34,10 @@ def gomoku() -> None:
 
 
 def _engine(player: str) -> None:
-    from kibitz.protocols.engine.serve import run_engine
+    from kibitz.protocols.engine.serve import run_bench, run_engine
 
     with suppress(KeyboardInterrupt):
-        run_engine(player)
+        if sys.argv[1:2] == ["bench"]:
+            run_bench(player, " ".join(sys.argv[2:]))
+        else:
+            run_engine(player)

@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 
+from kibitz.errors import KibitzError
 from kibitz.protocols.dialects import DIALECTS
 from kibitz.protocols.engine.gomocup import OPENING_WORDS, GomocupEngine
 from kibitz.protocols.engine.universal import UniversalEngine
@@ -42,6 +43,9 @@ def run_engine(player: str | os.PathLike[str]) -> None:
     try:
         while data := sys.stdin.buffer.readline(_MAX_LINE_BYTES):
             line = _decoded(data.removeprefix(codecs.BOM_UTF8), engine).strip()
+            if line.partition(" ")[0] == "bench":
+                run_bench(os.fspath(player), line.removeprefix("bench").strip(), engine)
+                continue
             engine = engine or _engine_for(line, os.fspath(player))
             if not (engine.hear(line) if engine else line.lower() not in ("quit", "end")):
                 break
@@ -49,6 +53,21 @@ def run_engine(player: str | os.PathLike[str]) -> None:
         if engine:
             engine.session.stop()
         logging.getLogger("kibitz").removeHandler(handler)
+
+
+def run_bench(
+    player: str, depth: str, engine: UniversalEngine | GomocupEngine | None = None
+) -> None:
+    """Run `bench`, which belongs to no protocol, so it may come before or after a handshake."""
+    # This import is slow, and the handshake must not wait for it.
+    from kibitz.protocols.engine.bench import bench
+
+    if engine:
+        engine.session.stop()
+    try:
+        bench(player, depth, _say)
+    except KibitzError as cause:
+        (engine.remark if engine else _say)(str(cause))
 
 
 def _decoded(data: bytes, engine: UniversalEngine | GomocupEngine | None) -> str:
