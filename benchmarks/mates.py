@@ -49,12 +49,16 @@ def is_mating_line(position: str, moves: list[str]) -> bool:
 def measure(name: str, positions: list[str]) -> None:
     said, counts = [], Counter()
     engine, peer = UniversalEngine(USI, "shogi-nnue", said.append), cshogi.DfPn(nodes=PEER_NODES)
+    engine.hear("usi")
     engine.hear("isready")
     for position in positions:
         began = time.perf_counter()
         engine.hear(f"position sfen {position}")
         engine.hear(f"go mate {MILLISECONDS}")
         engine.session.finish()
+        if "bad SFEN" in said[-2]:
+            counts["illegal"] += 1
+            continue
         counts["seconds"] += time.perf_counter() - began
 
         board, began = cshogi.Board(position), time.perf_counter()
@@ -70,8 +74,9 @@ def measure(name: str, positions: list[str]) -> None:
             counts["solved" if is_mating_line(position, line) else "false"] += 1
             counts["unconfirmed"] += not peer_mates
     print(
-        f"{name}, {len(positions):,} positions: {counts['solved']:,} mates (cshogi "
-        f"{counts['peer']:,}), {counts['nomate']:,} with none, {counts['timeout']} out of time. "
+        f"{name}, {len(positions):,} positions: {counts['illegal']} refused as illegal, "
+        f"{counts['solved']:,} mates (cshogi {counts['peer']:,}), "
+        f"{counts['nomate']:,} with none, {counts['timeout']} out of time. "
         f"{counts['false']} false lines, {counts['unconfirmed']} mates that cshogi does not find, "
         f"{counts['denied']} of its mates denied. {counts['seconds']:.2f} s (cshogi "
         f"{counts['peer seconds']:.2f} s).",

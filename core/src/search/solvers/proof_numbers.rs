@@ -11,6 +11,7 @@ const INFINITY: u32 = u32::MAX / 4;
 const MAX_DEPTH: u32 = 127;
 /// The effort allowed for proving again the parts of a winning line that the table has lost.
 const EFFORT_FOR_A_LINE: i32 = 20_000;
+const FIRST_SLOTS: usize = 1024;
 
 pub enum ProofResult {
     Win(Vec<Move>),
@@ -58,10 +59,12 @@ fn main_line(children: &[(Move, ProofNumbers)]) -> Option<&(Move, ProofNumbers)>
 }
 
 pub struct Prover {
-    /// The transposition table, which is allocated at the first call. A new entry always replaces
-    /// an old one.
+    /// The transposition table, in which a new entry always replaces an old one. It starts small and
+    /// grows, because most proofs take less time than clearing a large table would.
     table: Vec<(u64, ProofNumbers)>,
-    slots: usize,
+    max_slots: usize,
+    /// The number of slots that are not empty.
+    filled: usize,
     attacker: Colour,
     /// The ply of the position that `ask` was last called with.
     root: usize,
@@ -70,13 +73,13 @@ pub struct Prover {
 
 impl Prover {
     pub fn new(bytes: usize) -> Self {
-        let slots = (bytes / size_of::<(u64, ProofNumbers)>()).max(1);
-        Self { table: Vec::new(), slots, attacker: Colour::Black, root: 0, effort: 0 }
+        let max_slots = (bytes / size_of::<(u64, ProofNumbers)>()).max(1);
+        let table = vec![Default::default(); max_slots.min(FIRST_SLOTS)];
+        Self { table, max_slots, filled: 0, attacker: Colour::Black, root: 0, effort: 0 }
     }
 
     /// Tries to prove that the mover wins, within `effort` moves.
     pub fn ask(&mut self, game: &mut dyn Game, effort: i32) -> ProofResult {
-        self.table.resize(self.slots, Default::default());
         (self.attacker, self.root, self.effort) = (game.turn(), game.history().len(), effort);
         match self.explore(game, UNLIMITED, 0).0 {
             ProofNumbers { success: 0, .. } => {
@@ -174,27 +177,67 @@ impl Prover {
         let numbers = if game.cycle(self.root).is_some() && !is_mate() {
             ProofNumbers::settled(game.turn() != self.attacker)
         } else {
-            self.stored(game)
+            self.lookup(game).unwrap_or_else(|| self.estimate(game))
         };
         game.undo();
         numbers
     }
 
+    /// Returns the first numbers of a new position. An attack that leaves fewer defences is taken
+    /// to be easier to prove, so it is tried first.
+    fn estimate(&mut self, game: &dyn Game) -> ProofNumbers {
+        if game.turn() == self.attacker {
+            return UNKNOWN;
+        }
+        let numbers = match game.defences().map(|defences| defences.len() as u32) {
+            None => ProofNumbers::settled(true),
+            Some(0) => ProofNumbers::settled(false),
+            Some(failure) => ProofNumbers { failure, ..UNKNOWN },
+        };
+        self.store(game, numbers)
+    }
+
     fn stored(&self, game: &dyn Game) -> ProofNumbers {
-        let (key, slot) = self.place(game);
-        let (stored, numbers) = self.table[slot];
-        if stored == key { numbers } else { UNKNOWN }
+        self.lookup(game).unwrap_or(UNKNOWN)
+    }
+
+    fn lookup(&self, game: &dyn Game) -> Option<ProofNumbers> {
+        let key = self.key(game);
+        let (stored, numbers) = self.table[self.slot(key)];
+        (stored == key).then_some(numbers)
     }
 
     fn store(&mut self, game: &dyn Game, numbers: ProofNumbers) -> ProofNumbers {
-        let (key, slot) = self.place(game);
-        self.table[slot] = (key, numbers);
+        if self.filled > self.table.len() / 8 && self.table.len() < self.max_slots {
+            self.grow();
+        }
+        self.insert(self.key(game), numbers);
         numbers
     }
 
-    fn place(&self, game: &dyn Game) -> (u64, usize) {
+    fn insert(&mut self, key: u64, numbers: ProofNumbers) {
+        let slot = self.slot(key);
+        self.filled += usize::from(self.table[slot].0 == 0);
+        self.table[slot] = (key, numbers);
+    }
+
+    fn grow(&mut self) {
+        let slots = (4 * self.table.len()).min(self.max_slots);
+        // The old table's empty slots are freed first, so that growing takes little extra memory.
+        let mut entries = std::mem::take(&mut self.table);
+        entries.retain(|&(key, _)| key != 0);
+        entries.shrink_to_fit();
+        (self.table, self.filled) = (vec![Default::default(); slots], 0);
+        entries.into_iter().for_each(|(key, numbers)| self.insert(key, numbers));
+    }
+
+    fn key(&self, game: &dyn Game) -> u64 {
         let key = if self.attacker == Colour::Black { game.key() } else { !game.key() };
         // The lowest bit is set, because an empty slot has the key 0.
-        (key | 1, (key >> 1) as usize % self.slots)
+        key | 1
+    }
+
+    fn slot(&self, key: u64) -> usize {
+        (key >> 1) as usize % self.table.len()
     }
 }
