@@ -63,7 +63,9 @@ def test_training_a_first_model(few_demo_games):
 
 def test_reviewing_and_practising(capsys):
     follow("review-and-practise")
-    printed = capsys.readouterr().out
+    printed, messages = capsys.readouterr()
+    saved = re.findall(r"^Wrote (.+)\.$", messages, re.MULTILINE)
+    assert saved == ["games.pgn", "review.html", "report.html", "worksheet.html"]
     assert "(you)" in printed
     assert "chess,rating=1200, in 4 games" in printed
 

@@ -97,6 +97,7 @@ def review(
         reviewed = _reviewed(paths, chosen, index, player, judging, opened, voice)
         if opened:
             kibitz.write_review(reviewed, opened, language=voice.language)
+            terminal.confirm_saved(opened.path)
     if not run:
         return _show(reviewed, game_views.whole(reviewed, voice), json, voice)
     first, last = map(int, run.groups())
@@ -195,6 +196,8 @@ def _write(made: "kibitz.Coaching | kibitz.Scouting", output: Output, voice: Voi
         kibitz.write_review(made, output, language=voice.language)
     except NoRecordsError as nothing:
         log.warning(str(nothing))
+    else:
+        terminal.confirm_saved(output.path, made.interrupted)
 
 
 def _reviewed(

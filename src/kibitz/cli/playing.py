@@ -132,3 +132,5 @@ def match(
         terminal.show(f"{first} {views.match(result)}")
     if result.interrupted:
         sys.exit(terminal.INTERRUPTED)
+    if output:
+        terminal.confirm_saved(output)

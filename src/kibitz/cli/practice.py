@@ -91,5 +91,7 @@ def puzzles(
                 kibitz.write_puzzles(found, opened, language=voice.language)
             except NoRecordsError as nothing:
                 log.warning(str(nothing))
+            else:
+                terminal.confirm_saved(opened.path, found.interrupted)
     if found.interrupted:
         sys.exit(terminal.INTERRUPTED)

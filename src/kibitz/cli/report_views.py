@@ -94,7 +94,7 @@ def _exercises(game: str, made: "Coaching") -> str:
             "Your mistakes make {count} exercises.",
             len(made.exercises),
         ),
-        phrase("Add -o report.html to see the first of them on boards."),
+        phrase("The page that -o report.html saves shows the first of them on boards."),
     ]
     if made.misses:
         said.append(

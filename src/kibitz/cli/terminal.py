@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from rich.cells import cell_len
@@ -37,6 +38,12 @@ def show(text: str = "") -> None:
 
 def show_json(document: Any) -> None:
     print(json.dumps(document, indent=2))
+
+
+def confirm_saved(path: Path, is_interrupted: bool = False) -> None:
+    """Say that a file was written. An interrupted run may have saved under another name."""
+    if not is_interrupted:
+        print(printable(f"Wrote {path}."), file=sys.stderr)
 
 
 def leave_if(is_interrupted: bool) -> None:

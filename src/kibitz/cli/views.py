@@ -26,7 +26,10 @@ def person(bot: "Personal") -> str:
     if bot.is_base:
         return f"Training did not predict {bot.name} any better, so this bot is {base}."
     if not bot.measured_games:
-        return f"This bot of {bot.name} began as {base}. Measuring its gain takes 100 games."
+        return (
+            f"This bot was tuned on the games of {bot.name}, starting from {base}.\n"
+            "There are under 100 games, which is too few to measure how much it gained."
+        )
     gain, low, high = (100 * (each or 0) for each in (bot.gain, bot.gain_low, bot.gain_high))
     return (
         f"In {bot.measured_games:,} games that it never saw, this bot predicts "
