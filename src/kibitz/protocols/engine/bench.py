@@ -26,7 +26,7 @@ def bench(player_text: str, depth_text: str, say: Callable[[str], None]) -> None
     has very likely left the search alone.
     """
     depth = read_number(depth_text) if depth_text else _DEFAULT_DEPTH
-    if depth not in range(1, MAX_DEPTH + 1):
+    if not depth or depth not in range(1, MAX_DEPTH + 1):
         raise KibitzError(f"bench takes a depth from 1 to {MAX_DEPTH}, or nothing.")
     player = own_player(player_text, is_limited=True)
     if not (model := player.network):
