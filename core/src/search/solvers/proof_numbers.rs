@@ -177,34 +177,16 @@ impl Prover {
         let numbers = if game.cycle(self.root).is_some() && !is_mate() {
             ProofNumbers::settled(game.turn() != self.attacker)
         } else {
-            self.lookup(game).unwrap_or_else(|| self.estimate(game))
+            self.stored(game)
         };
         game.undo();
         numbers
     }
 
-    /// Returns the first numbers of a new position. An attack that leaves fewer defences is taken
-    /// to be easier to prove, so it is tried first.
-    fn estimate(&mut self, game: &dyn Game) -> ProofNumbers {
-        if game.turn() == self.attacker {
-            return UNKNOWN;
-        }
-        let numbers = match game.defences().map(|defences| defences.len() as u32) {
-            None => ProofNumbers::settled(true),
-            Some(0) => ProofNumbers::settled(false),
-            Some(failure) => ProofNumbers { failure, ..UNKNOWN },
-        };
-        self.store(game, numbers)
-    }
-
     fn stored(&self, game: &dyn Game) -> ProofNumbers {
-        self.lookup(game).unwrap_or(UNKNOWN)
-    }
-
-    fn lookup(&self, game: &dyn Game) -> Option<ProofNumbers> {
         let key = self.key(game);
         let (stored, numbers) = self.table[self.slot(key)];
-        (stored == key).then_some(numbers)
+        if stored == key { numbers } else { UNKNOWN }
     }
 
     fn store(&mut self, game: &dyn Game, numbers: ProofNumbers) -> ProofNumbers {
