@@ -222,4 +222,4 @@ def test_a_reference_network_is_trained_drawn_and_reviews_a_game(run, tiny_model
     assert moves[0].keys() >= {"ply", "move", "probability", "best", "credit", "label"}
     credit = moves[1]["credit"] - moves[2]["credit"]
     shown = run(*review, "--plies", "2-3")
-    assert f"Plies 2 to 3 earn black {100 * credit:+.1f} points" in shown
+    assert f"Plies 2 to 3 earn black {100 * credit:+.1f} percentage points" in shown
