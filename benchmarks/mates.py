@@ -22,7 +22,7 @@ from kibitz.protocols.dialects import USI
 from kibitz.protocols.engine.universal import UniversalEngine
 
 MILLISECONDS = 1000
-#: cshogi's search has no clock. This many nodes take it about as long.
+#: cshogi's search has no clock, so it is limited by nodes.
 PEER_NODES = 1_000_000
 
 

@@ -7,7 +7,6 @@ import argparse
 import subprocess
 import sys
 import time
-from importlib import resources
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -31,7 +30,7 @@ if __name__ == "__main__":
     parser.add_argument("other_python", help="an interpreter that imports the other kibitz")
     pythons = parser.parse_args().other_python, sys.executable
     with TemporaryDirectory() as folder:
-        demo = resources.files("kibitz") / "demo_games" / "chess.jsonl.xz"
+        demo = "demo:chess"
         kibitz.write(islice(kibitz.read(str(demo)), GAMES), records := Path(folder, "games.pgn"))
         turns = [[seconds(python, records) for python in pythons] for _ in range(TURNS)]
     other, this = map(median, zip(*turns, strict=True))

@@ -3,10 +3,10 @@
 import dataclasses
 import importlib
 import re
-from pathlib import Path
 
 import pytest
 from helpers import random_record, write_games
+from manual import ROOT
 
 import kibitz
 from kibitz.analysis.coaching import digests, priorities, strength, tallies
@@ -21,7 +21,6 @@ from kibitz.experiments import results
 from kibitz.model import curves, evaluating
 from kibitz.records.table import SCHEMA
 
-ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "docs" / "reference"
 
 

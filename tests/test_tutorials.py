@@ -29,7 +29,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def few_demo_games(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "_DEMO_FOLDER", tmp_path)
+    monkeypatch.setattr(sources, "DEMO_FOLDER", tmp_path)
 
     def replace(game, count):
         # A file's content decides how it is read, so it need not be compressed.
@@ -41,8 +41,8 @@ def few_demo_games(tmp_path, monkeypatch):
 def follow(name):
     """Run a tutorial's commands, and check that each file which it tells you to open is there."""
     page = TUTORIALS / f"{name}.md"
+    small = SMALL | {"--minutes": str(EXPERIMENT["minutes"])}
     for arguments in commands_in(page):
-        small = SMALL | {"--minutes": str(EXPERIMENT["minutes"])}
         if arguments[0] == "experiment" and "--minutes" not in arguments:
             arguments += ["--minutes", ""]
         flags = ["", *arguments]

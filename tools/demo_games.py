@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import kibitz
+from kibitz.records.sources import DEMO_FOLDER
 
-FOLDER = Path(kibitz.__file__).parent / "demo_games"
 GAMES = {"chess": 2200, "shogi": 1300, "gomoku": 6500}
 TEMPERATURE = 0.7
 MAX_BYTES = 290_000
@@ -38,4 +38,4 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             played = Path(folder, "played.jsonl")
             kibitz.match(player, player, games=GAMES[name], output=played)
-            (FOLDER / f"{name}.jsonl.xz").write_bytes(pack(list(kibitz.read(played)), played))
+            (DEMO_FOLDER / f"{name}.jsonl.xz").write_bytes(pack(list(kibitz.read(played)), played))

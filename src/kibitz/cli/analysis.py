@@ -1,6 +1,5 @@
 """The commands that look back at games or at training runs: `review`, `scout` and `curves`."""
 
-import logging
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +13,7 @@ from cyclopts import Parameter
 import kibitz
 from kibitz.cli import report_views, scouting_views, terminal
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Language, Records, locale_language
+from kibitz.cli.saving import saving_shown_result
 from kibitz.data.filters import Filters
 from kibitz.errors import KibitzError
 from kibitz.files import Output
@@ -23,8 +23,6 @@ from kibitz.records.online import account_names
 from kibitz.records.report import Report
 from kibitz.records.sources import STDIN, expand
 from kibitz.records.writing import writer_for
-
-log = logging.getLogger(__name__)
 
 
 def review(
@@ -188,16 +186,8 @@ def _opened(
 
 
 def _write(made: "kibitz.Coaching | kibitz.Scouting", output: Output, voice: Voice) -> None:
-    """Write the report. It has been shown already, so having no puzzles or traps is no failure."""
-    from kibitz.reports.pages import NoRecordsError
-
-    output.is_finished = not made.interrupted
-    try:
+    with saving_shown_result(output, made.interrupted):
         kibitz.write_review(made, output, language=voice.language)
-    except NoRecordsError as nothing:
-        log.warning(str(nothing))
-    else:
-        terminal.confirm_saved(output.path, made.interrupted)
 
 
 def _reviewed(

@@ -1,6 +1,5 @@
 """The `puzzles` command."""
 
-import logging
 import sys
 from contextlib import nullcontext
 from dataclasses import replace
@@ -12,12 +11,11 @@ from cyclopts import Parameter
 import kibitz
 from kibitz.cli import terminal
 from kibitz.cli.options import OUTPUT, FilterFlags, Json, Language, Records, locale_language
+from kibitz.cli.saving import saving_shown_result
 from kibitz.data.filters import Filters
 from kibitz.language import Voice, phrase
 from kibitz.records.online import account_names
 from kibitz.records.sources import expand
-
-log = logging.getLogger(__name__)
 
 _SOURCES = Parameter(
     required=False,
@@ -57,7 +55,7 @@ def puzzles(
         output: Save an .html worksheet to print, or the puzzles as .pgn, .kif or .sgf.
     """
     from kibitz.cli import practice_views
-    from kibitz.reports.pages import NoRecordsError, open_review
+    from kibitz.reports.pages import open_review
 
     chosen, voice, paths = (
         filters or Filters(),
@@ -86,12 +84,7 @@ def puzzles(
         else:
             terminal.show(voice.said(practice_views.puzzles(found, count)))
         if opened:
-            opened.is_finished = not found.interrupted
-            try:
+            with saving_shown_result(opened, found.interrupted):
                 kibitz.write_puzzles(found, opened, language=voice.language)
-            except NoRecordsError as nothing:
-                log.warning(str(nothing))
-            else:
-                terminal.confirm_saved(opened.path, found.interrupted)
     if found.interrupted:
         sys.exit(terminal.INTERRUPTED)

@@ -40,10 +40,9 @@ def show_json(document: Any) -> None:
     print(json.dumps(document, indent=2))
 
 
-def confirm_saved(path: Path, is_interrupted: bool = False) -> None:
-    """Say that a file was written. An interrupted run may have saved under another name."""
-    if not is_interrupted:
-        print(printable(f"Wrote {path}."), file=sys.stderr)
+def confirm_saved(path: Path) -> None:
+    """Say that a file was written, without adding to the result on standard output."""
+    print(printable(f"Wrote {path}."), file=sys.stderr)
 
 
 def leave_if(is_interrupted: bool) -> None:

@@ -20,12 +20,12 @@ from kibitz.records.report import Problem, Report
 from kibitz.records.stream import Stream, describe_damage
 from kibitz.records.text import file_name
 
-__all__ = ["STDIN", "Paths", "expand", "streams"]
+__all__ = ["DEMO_FOLDER", "STDIN", "Paths", "expand", "streams"]
 
 STDIN = Path("-")
 #: "demo:chess", and so on, name the synthetic games that come with kibitz.
 _DEMO_PREFIX = "demo:"
-_DEMO_FOLDER = Path(__file__).parent.parent / "demo_games"
+DEMO_FOLDER = Path(__file__).parent.parent / "demo_games"
 
 
 def expand(paths: Paths) -> list[Path]:
@@ -53,7 +53,7 @@ def _matches(given: StrPath) -> list[Path]:
     exists = text == "-" or os.path.exists(text)  # noqa: PTH110 (Path's can raise)
     matches = [text] if exists else sorted(glob.glob(text, recursive=True))  # noqa: PTH207
     if not matches and text.startswith(_DEMO_PREFIX):
-        return [_DEMO_FOLDER / f"{game_named(text.removeprefix(_DEMO_PREFIX)).name}.jsonl.xz"]
+        return [DEMO_FOLDER / f"{game_named(text.removeprefix(_DEMO_PREFIX)).name}.jsonl.xz"]
     if not matches:
         raise KibitzError(f"There is no file or folder {text!r}.")
     if exists and text.endswith(".kibitz") and Path(text).is_file():
