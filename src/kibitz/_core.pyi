@@ -378,7 +378,7 @@ class Network:
     ) -> Network: ...
     @property
     def instructions(self) -> str:
-        """The instruction set in use, which is "avx2", "neon" or "plain"."""
+        """The instruction set in use, which is "avx512", "avx2", "neon" or "plain"."""
     def log_odds(
         self, active: NDArray[np.uint16], view_ends: NDArray[np.int64], buckets: NDArray[np.int64]
     ) -> NDArray[np.float32]:
@@ -410,6 +410,16 @@ class Samples:
         """The memory that the samples use."""
     def firsts(self) -> NDArray[np.int64]:
         """Return the index of each run's first sample."""
+    def __len__(self) -> int: ...
+    def flat(self, runs: NDArray[np.uintp]) -> dict[str, NDArray[np.int16] | NDArray[np.int32]]:
+        """Return these runs as flat arrays, for a GPU.
+
+        Each run is filled up to `RUN` samples, and each sample has two deltas: the inputs that
+        differ from the sample before it in Black's view, and those in White's. `entries` has the
+        inputs of all the deltas, with the sign bit set on those that are removed. `starts` has the
+        index at which each delta starts. For each real sample, `movers` has the index of the
+        mover's delta, and `buckets` has its output bucket.
+        """
     def forward(self, network: Network, runs: NDArray[np.uintp]) -> NDArray[np.float32]:
         """Return the mover's log-odds in each sample of these runs."""
     def backward(
@@ -456,6 +466,14 @@ class AlphaBeta:
     def __new__(cls, network: Network, megabytes: int, threads: int) -> AlphaBeta: ...
     def clear(self) -> None:
         """Clear the transposition table and the histories."""
+    def parameters(self) -> list[tuple[str, int]]:
+        """Return the name and the value of each number that steers the search."""
+    def set_parameters(self, values: dict[str, int]) -> None:
+        """Change some of the `parameters`. Raise ValueError for an unknown name."""
+    def start_sampling(self, interval: int) -> None:
+        """Make later searches keep one in every `interval` of the positions that they evaluate."""
+    def take_samples(self) -> Samples:
+        """Stop keeping positions, and return those that were kept."""
     def search(self, board: Board, only: list[int], lines: int, control: Control) -> None:
         """Search for the best `lines` moves until `control` ends the search.
 
@@ -472,9 +490,11 @@ class AlphaBeta:
         move_limit: int,
         varied_plies: int,
         seed: int,
+        opponent: AlphaBeta | None = None,
     ) -> tuple[list[tuple[str, float, int | None] | None], tuple[str, str] | None]:
         """Play the `record` on `board`, and then play on up to `move_limit` unless that is 0.
 
+        If there is an `opponent`, it plays every second move after the record.
         Return the best move and its score before each ply, and the winner and the ending.
         core/src/search/alphabeta/selfplay.rs describes the options.
         """

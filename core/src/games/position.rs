@@ -66,34 +66,12 @@ pub enum MoveStage {
     Quiescent(u32),
 }
 
-/// A game's parameters for pruning and reductions. Margins are per ply of depth, unless they say
-/// otherwise.
-pub struct PruningMargins {
-    /// Reverse futility pruning cuts a node whose evaluation is this far above beta.
-    pub reverse_futility: Score,
-    /// Razoring drops into quiescence when the evaluation is this far below alpha, per squared ply.
-    pub razoring: Score,
-    /// Futility pruning assumes that a quiet move gains no more than this.
-    pub futility: Score,
-    /// A quiet move is pruned if its exchange loses more than this, per squared ply.
-    pub see_quiet: Score,
-    /// A noisy move is pruned if its exchange loses more than this.
-    pub see_noisy: Score,
-    /// Late-move pruning tries the first number of moves at any depth, plus the second number of
-    /// sixteenths per squared ply.
-    pub late_move_pruning: (i32, i32),
-    /// A late-move reduction, in 1024ths of a ply, is the first number plus the second times
-    /// ln(depth) x ln(moves tried).
-    pub reduction: (i32, i32),
-    /// Whether the reply to a check is extended by a ply, because there is only one.
-    pub extends_evasions: bool,
-    /// A position is not quiet enough to train on if a noisy move's exchange wins this much.
-    pub unsettled: Score,
-}
-
 /// A position that alpha-beta can search, with the moves that led to it.
 pub trait Position: Clone + Send + Sync + 'static {
-    const MARGINS: PruningMargins;
+    /// Whether the reply to a check is extended by a ply, because there is only one.
+    const EXTENDS_EVASIONS: bool = false;
+    /// A position is not quiet enough to train on if a noisy move's exchange wins this much.
+    const UNSETTLED: Score;
     /// The number of values that `piece_to` can return.
     const PIECE_TO_COUNT: usize;
 
@@ -181,7 +159,7 @@ pub trait Position: Clone + Send + Sync + 'static {
         }
         let mut moves = MoveList::new();
         self.generate(MoveStage::Noisy, &mut moves);
-        !moves.iter().any(|each| self.see_at_least(each.mv(), Self::MARGINS.unsettled))
+        !moves.iter().any(|each| self.see_at_least(each.mv(), Self::UNSETTLED))
     }
 
     /// Returns the position that the allowed `moves` lead to from `setup`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::inputs::ALIGNMENTS;
-use super::simd::Kernels;
+use super::simd::{BLOCK, Block, Kernels};
 use super::{InputDelta, Inputs, Network};
 use crate::games::position::Score;
 use crate::games::types::Colour;
@@ -11,7 +11,7 @@ use crate::games::types::Colour;
 pub struct Accumulators<P: Inputs> {
     network: Arc<Network>,
     /// The accumulators, as `[ply, colour, unit]`.
-    sums: Vec<i16>,
+    sums: Vec<Block>,
     snapshots: Vec<P::Snapshot>,
     /// Whether each ply's sums and snapshot belong to the current line.
     is_current: Vec<bool>,
@@ -30,7 +30,7 @@ struct RefreshEntry<Snapshot> {
 impl<P: Inputs> Accumulators<P> {
     pub fn new(network: Arc<Network>, plies: usize) -> Self {
         Self {
-            sums: vec![0; plies * 2 * network.width],
+            sums: vec![Block([0; BLOCK]); plies * 2 * network.width / BLOCK],
             snapshots: vec![P::Snapshot::default(); plies],
             is_current: vec![false; plies],
             deltas: Box::default(),
@@ -58,8 +58,8 @@ impl<P: Inputs> Accumulators<P> {
                 || self.update(position, ply),
             );
         }
-        let width = self.network.width;
-        let perspective = |side: Colour| &self.sums[(2 * ply + side as usize) * width..][..width];
+        let (width, sums) = (self.network.width, Block::units(&mut self.sums));
+        let perspective = |side: Colour| &sums[(2 * ply + side as usize) * width..][..width];
         self.network
             .score([perspective(position.turn()), perspective(!position.turn())], position.bucket())
     }
@@ -68,7 +68,7 @@ impl<P: Inputs> Accumulators<P> {
     fn update(&mut self, position: &P, ply: usize) {
         position.snapshot(&mut self.snapshots[ply]);
         let (width, new, deltas) = (self.network.width, &self.snapshots[ply], &mut *self.deltas);
-        let (earlier, sums) = self.sums.split_at_mut(2 * ply * width);
+        let (earlier, sums) = Block::units(&mut self.sums).split_at_mut(2 * ply * width);
         let nearest = self.is_current[..ply].iter().rposition(|&is_current| is_current);
         let base = |perspective| {
             nearest.filter(|&base| P::are_aligned(&self.snapshots[base], new, perspective))

@@ -6,6 +6,7 @@
 
 mod accumulator;
 mod inputs;
+pub mod sampler;
 pub mod samples;
 pub mod simd;
 pub mod sparse;

@@ -43,6 +43,19 @@ pub struct Gradients<'a> {
     pub heads: &'a mut [f32],
 }
 
+/// Some runs as flat arrays, for a GPU. Every run has `RUN` samples here, and every sample has two
+/// deltas, Black's and then White's. A short run is filled up with empty deltas.
+#[derive(Default)]
+pub struct FlatRuns {
+    /// The entries of all the deltas.
+    pub entries: Vec<Input>,
+    /// The index in `entries` at which each delta starts.
+    pub starts: Vec<i32>,
+    /// For each real sample, the index of its mover's delta, and its bucket.
+    pub movers: Vec<i32>,
+    pub buckets: Vec<i32>,
+}
+
 impl TrainingSamples {
     /// Adds a game's `wanted` positions that are quiet, and returns their plies.
     pub fn add_positions<P: Inputs>(
@@ -83,7 +96,7 @@ impl TrainingSamples {
     }
 
     /// Appends one sample. `snapshots` holds the snapshots of the last two samples.
-    fn push<P: Inputs>(
+    pub(super) fn push<P: Inputs>(
         &mut self,
         position: &P,
         is_first: bool,
@@ -116,6 +129,10 @@ impl TrainingSamples {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.words) + size_of_val(&*self.starts)
     }
@@ -135,6 +152,22 @@ impl TrainingSamples {
             let (mover, bucket) = (header[0].into(), header[1].into());
             Some(RunSample { mover, bucket, deltas })
         })
+    }
+
+    pub fn flat(&self, runs: &[usize]) -> FlatRuns {
+        let mut flat = FlatRuns::default();
+        for (done, &run) in (1..).zip(runs) {
+            for sample in self.run(run) {
+                flat.movers.push((flat.starts.len() + sample.mover) as i32);
+                flat.buckets.push(sample.bucket as i32);
+                for delta in sample.deltas {
+                    flat.starts.push(flat.entries.len() as i32);
+                    flat.entries.extend(delta);
+                }
+            }
+            flat.starts.resize(2 * RUN * done, flat.entries.len() as i32);
+        }
+        flat
     }
 
     /// Calls `each` with every sample of a run, and with its mover's sums and the opponent's.

@@ -7,27 +7,53 @@ use super::{Input, ONE, row_and_sign};
 /// this.
 pub const BLOCK: usize = 64;
 
-/// A part of a row, aligned to cache lines.
-#[repr(align(64))]
+/// A part of a row or of an accumulator, aligned to cache lines.
+#[derive(Clone)]
+#[repr(C, align(64))]
 pub struct Block(pub [i16; BLOCK]);
+
+impl Block {
+    /// Returns the units of all the `blocks` as one slice.
+    #[inline(always)]
+    pub fn units(blocks: &mut [Self]) -> &mut [i16] {
+        // SAFETY: a block is nothing but its units, and their size is a multiple of its alignment.
+        unsafe { std::slice::from_raw_parts_mut(blocks.as_mut_ptr().cast(), BLOCK * blocks.len()) }
+    }
+}
 
 /// The choice between vector instructions and plain code, which is made at run time.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Kernels {
     /// Whether to use vector instructions. It is true only if the processor has them.
     is_vector: bool,
+    /// Whether the two inner loops use 512-bit vectors. It too is true only if the processor has
+    /// them.
+    is_wide: bool,
 }
 
 impl Kernels {
-    pub const PLAIN: Self = Self { is_vector: false };
+    pub const PLAIN: Self = Self { is_vector: false, is_wide: false };
 
     #[inline]
     pub fn fastest() -> Self {
-        Self { is_vector: vector::is_available() }
+        let is_vector = vector::is_available();
+        Self { is_vector, is_wide: is_vector && wide::is_available() }
+    }
+
+    /// Returns these kernels without 512-bit vectors.
+    #[cfg(test)]
+    pub fn narrow(self) -> Self {
+        Self { is_wide: false, ..self }
     }
 
     pub fn name(self) -> &'static str {
-        if self.is_vector { vector::NAME } else { "plain" }
+        if self.is_wide {
+            wide::NAME
+        } else if self.is_vector {
+            vector::NAME
+        } else {
+            "plain"
+        }
     }
 
     #[inline]
@@ -38,11 +64,14 @@ impl Kernels {
         rows: &[Block],
         entries: &[Input],
     ) {
-        if self.is_vector {
+        if self.is_wide {
+            // SAFETY: `fastest` has found the instructions.
+            unsafe { wide::update(sums, before, rows, entries) }
+        } else if self.is_vector {
             // SAFETY: `fastest` has found the instructions.
             unsafe { vector::update(sums, before, rows, entries) }
         } else {
-            update(sums, before, rows, entries);
+            update::<2>(sums, before, rows, entries);
         }
     }
 
@@ -50,8 +79,15 @@ impl Kernels {
     /// weight.
     #[inline]
     pub fn weigh(self, sums: &[i16], weights: &[i16]) -> i32 {
-        // SAFETY: `fastest` has found the instructions.
-        if self.is_vector { unsafe { vector::weigh(sums, weights) } } else { weigh(sums, weights) }
+        if self.is_wide {
+            // SAFETY: `fastest` has found the instructions.
+            unsafe { wide::weigh(sums, weights) }
+        } else if self.is_vector {
+            // SAFETY: `fastest` has found the instructions.
+            unsafe { vector::weigh(sums, weights) }
+        } else {
+            weigh(sums, weights)
+        }
     }
 
     /// Runs `work`. Whatever is inlined into it is compiled for these instructions.
@@ -79,13 +115,25 @@ pub fn bits(is_set: impl Fn(usize) -> bool) -> u32 {
 }
 
 /// Applies a delta to an accumulator. The compiler vectorises this for whichever function it is
-/// inlined into.
+/// inlined into. That function's registers can hold `HELD` blocks.
 #[inline(always)]
-fn update(sums: &mut [i16], before: Option<&[i16]>, rows: &[Block], entries: &[Input]) {
+fn update<const HELD: usize>(
+    sums: &mut [i16],
+    before: Option<&[i16]>,
+    rows: &[Block],
+    entries: &[Input],
+) {
     let (sums, before) = (sums.as_chunks_mut().0, before.map(|before| before.as_chunks().0));
-    // Each pass over the inputs ends in an unpredictable branch, so two blocks share a pass where
-    // they can.
-    if sums.len().is_multiple_of(2) {
+    // Each pass over the inputs ends in an unpredictable branch, so as many blocks as possible
+    // share a pass.
+    let fits = |blocks: usize| blocks <= HELD && sums.len().is_multiple_of(blocks);
+    if fits(8) {
+        update_blocks::<8>(sums, before, rows, entries);
+    } else if fits(6) {
+        update_blocks::<6>(sums, before, rows, entries);
+    } else if fits(4) {
+        update_blocks::<4>(sums, before, rows, entries);
+    } else if fits(2) {
         update_blocks::<2>(sums, before, rows, entries);
     } else {
         update_blocks::<1>(sums, before, rows, entries);
@@ -170,7 +218,7 @@ mod vector {
         rows: &[Block],
         entries: &[Input],
     ) {
-        super::update(sums, before, rows, entries);
+        super::update::<2>(sums, before, rows, entries);
     }
 
     #[target_feature(enable = "avx2")]
@@ -188,6 +236,55 @@ mod vector {
             _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
         let quarter = _mm_add_epi32(half, _mm_shuffle_epi32::<0b1110>(half));
         _mm_cvtsi128_si32(_mm_add_epi32(quarter, _mm_shuffle_epi32::<1>(quarter)))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod wide {
+    use std::arch::x86_64::*;
+
+    use super::{Block, Input, ONE};
+
+    pub const NAME: &str = "avx512";
+
+    /// VBMI2 is not used, but the processors that lack it lower their clock speed for 512-bit work.
+    #[inline]
+    pub fn is_available() -> bool {
+        is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi2")
+    }
+
+    #[target_feature(enable = "avx512bw")]
+    pub unsafe fn update(
+        sums: &mut [i16],
+        before: Option<&[i16]>,
+        rows: &[Block],
+        entries: &[Input],
+    ) {
+        super::update::<8>(sums, before, rows, entries);
+    }
+
+    #[target_feature(enable = "avx512bw")]
+    pub unsafe fn weigh(sums: &[i16], weights: &[i16]) -> i32 {
+        // SAFETY: the array is as long as the vector.
+        let load = |lanes: &[i16; 32]| unsafe { _mm512_loadu_si512(lanes.as_ptr().cast()) };
+        let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(ONE as i16));
+        let mut total = zero;
+        for (sums, weights) in sums.as_chunks().0.iter().zip(weights.as_chunks().0) {
+            let clipped = _mm512_min_epi16(_mm512_max_epi16(load(sums), zero), one);
+            let weighed = _mm512_mullo_epi16(clipped, load(weights));
+            total = _mm512_add_epi32(total, _mm512_madd_epi16(weighed, clipped));
+        }
+        _mm512_reduce_add_epi32(total)
+    }
+}
+
+/// Arm has no wider vectors to choose.
+#[cfg(target_arch = "aarch64")]
+mod wide {
+    pub use super::vector::{NAME, update, weigh};
+
+    pub fn is_available() -> bool {
+        false
     }
 }
 
@@ -227,7 +324,7 @@ mod vector {
         rows: &[Block],
         entries: &[Input],
     ) {
-        super::update(sums, before, rows, entries);
+        super::update::<2>(sums, before, rows, entries);
     }
 
     #[target_feature(enable = "neon")]

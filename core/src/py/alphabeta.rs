@@ -1,9 +1,11 @@
 //! Python bindings for the alpha-beta search and its self-play.
 
+use std::collections::HashMap;
+
 use pyo3::prelude::*;
 
 use super::board::PyBoard;
-use super::nnue::PyNetwork;
+use super::nnue::{PyNetwork, PySamples};
 use super::value_error;
 use crate::games::position::Score;
 use crate::games::types::Move;
@@ -75,6 +77,28 @@ impl PyAlphaBeta {
         py.detach(|| self.engine.clear());
     }
 
+    fn parameters(&mut self) -> Vec<(&'static str, i32)> {
+        self.engine.parameters().named().into_iter().map(|(name, value)| (name, *value)).collect()
+    }
+
+    fn set_parameters(&mut self, mut values: HashMap<String, i32>) -> PyResult<()> {
+        for (name, value) in self.engine.parameters().named() {
+            *value = values.remove(name).unwrap_or(*value);
+        }
+        match values.keys().next() {
+            Some(name) => Err(value_error(format!("the search has no parameter {name:?}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn start_sampling(&mut self, interval: usize) {
+        self.engine.start_sampling(interval);
+    }
+
+    fn take_samples(&mut self) -> PySamples {
+        PySamples { game: self.game.clone(), samples: self.engine.take_samples() }
+    }
+
     fn search(
         &mut self,
         py: Python,
@@ -93,7 +117,7 @@ impl PyAlphaBeta {
             .map_err(value_error)
     }
 
-    #[pyo3(signature = (board, record, *, nodes, first_scored, move_limit, varied_plies, seed))]
+    #[pyo3(signature = (board, record, *, nodes, first_scored, move_limit, varied_plies, seed, opponent=None))]
     #[expect(clippy::too_many_arguments, reason = "Python names them")]
     fn play(
         &mut self,
@@ -105,10 +129,15 @@ impl PyAlphaBeta {
         move_limit: usize,
         varied_plies: usize,
         seed: u64,
+        opponent: Option<&mut PyAlphaBeta>,
     ) -> PyResult<PlayedFields> {
-        self.check(board)?;
+        let mut engines: Vec<&mut dyn AlphaBeta> = Vec::new();
+        for each in [Some(self), opponent].into_iter().flatten() {
+            each.check(board)?;
+            engines.push(each.engine.as_mut());
+        }
         let plan = selfplay::SelfPlayPlan { nodes, first_scored, move_limit, varied_plies, seed };
-        let play = || selfplay::play(self.engine.as_mut(), board.game.as_mut(), &record, &plan);
+        let play = || selfplay::play(&mut engines, board.game.as_mut(), &record, &plan);
         let played = py.detach(|| with_deep_stack(play)).map_err(value_error)?;
         let advice = played
             .advice

@@ -126,14 +126,14 @@ fn for_each_game(
 
 #[pyclass(module = "kibitz._core", name = "Samples")]
 pub struct PySamples {
-    game: String,
-    samples: TrainingSamples,
+    pub game: String,
+    pub samples: TrainingSamples,
 }
 
 impl PySamples {
-    fn check(&self, network: &PyNetwork, runs: &[usize]) -> PyResult<()> {
+    fn check(&self, game: &str, runs: &[usize]) -> PyResult<()> {
         let count = self.samples.firsts().len();
-        if network.game != self.game || runs.iter().any(|&run| run >= count) {
+        if game != self.game || runs.iter().any(|&run| run >= count) {
             return Err(value_error("the network or the runs do not fit the samples".into()));
         }
         Ok(())
@@ -201,6 +201,27 @@ impl PySamples {
         PyArray1::from_iter(py, self.samples.firsts().map(|first| first as i64))
     }
 
+    fn __len__(&self) -> usize {
+        self.samples.count()
+    }
+
+    fn flat<'py>(
+        &self,
+        py: Python<'py>,
+        runs: PyReadonlyArray1<usize>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let runs = runs.as_slice()?;
+        self.check(&self.game, runs)?;
+        let (flat, arrays) = (py.detach(|| self.samples.flat(runs)), PyDict::new(py));
+        // The top bit of an entry marks a removal, so as a signed number such an entry is negative.
+        let entries: Vec<i16> = flat.entries.into_iter().map(Input::cast_signed).collect();
+        arrays.set_item("entries", entries.into_pyarray(py))?;
+        arrays.set_item("starts", flat.starts.into_pyarray(py))?;
+        arrays.set_item("movers", flat.movers.into_pyarray(py))?;
+        arrays.set_item("buckets", flat.buckets.into_pyarray(py))?;
+        Ok(arrays)
+    }
+
     fn forward<'py>(
         &self,
         py: Python<'py>,
@@ -208,7 +229,7 @@ impl PySamples {
         runs: PyReadonlyArray1<usize>,
     ) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let runs = runs.as_slice()?;
-        self.check(network, runs)?;
+        self.check(&network.game, runs)?;
         Ok(py.detach(|| self.samples.forward(&network.network, runs)).into_pyarray(py))
     }
 
@@ -222,7 +243,7 @@ impl PySamples {
         mut heads: PyReadwriteArray1<f32>,
     ) -> PyResult<()> {
         let (runs, slopes) = (runs.as_slice()?, slopes.as_slice()?);
-        self.check(network, runs)?;
+        self.check(&network.game, runs)?;
         let gradients = Gradients { rows: rows.as_slice_mut()?, heads: heads.as_slice_mut()? };
         if [gradients.rows.len(), gradients.heads.len()] != network.network.sizes() {
             return Err(value_error("the gradients do not fit the network".into()));

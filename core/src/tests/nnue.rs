@@ -25,6 +25,7 @@ fn updated_vector_sums_are_the_fresh_plain_ones<P: Inputs>(name: &str) {
     let advice = "this processor cannot run the vector code: pass `-- --skip vector_sums`";
     assert_ne!(Kernels::fastest(), Kernels::PLAIN, "{advice}");
     compare_updated_with_fresh_sums::<P>(name, Kernels::fastest());
+    compare_updated_with_fresh_sums::<P>(name, Kernels::fastest().narrow());
 }
 
 /// Plays and takes back random moves, and checks that accumulators which `kernels` update give the

@@ -2,23 +2,28 @@
 
 Each side's view of a position is a few sparse inputs. Their rows are summed, clipped, squared and
 weighted. `forward` is the definition. The core computes the same in int16, in search and in
-training alike, so a network is trained with the rounding that it plays with.
+training on a CPU. Training on a GPU rounds the weights likewise, so a network is always trained
+with the rounding that it plays with.
 """
 
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
-from kibitz._core import Network, sparse_layout
+from kibitz._core import Network, Samples, sparse_layout
 from kibitz.nets.rows import RowSum
 
 _INITIAL_STD = 0.03
 #: Units start inside the clipping range, where they have a gradient.
 _INITIAL_BIAS = 0.3
 _MAX_WEIGHT = (2**15 - 1) / Network.ONE
+#: These bits of an entry number its input. The sign bit says that the input is removed.
+_INPUT_BITS = 2**15 - 1
 
 
 class Nnue(nn.Module):
@@ -80,6 +85,58 @@ class Nnue(nn.Module):
         """Return the log-odds of the mover's expected score in each position."""
         starts = F.pad(view_ends[:-1], (1, 0))
         sums = F.embedding_bag(active.long(), self.rows(), starts, mode="sum")
-        sums = sums.view(len(buckets), 2, -1)
-        # The first unit also goes straight through, so material counts where the others saturate.
-        return sums[:, 0, 0] + (sums.clamp(0, 1).square() * self.heads[buckets]).sum((1, 2))
+        return _log_odds(sums, self.heads, torch.arange(0, len(sums), 2), buckets)
+
+    def rounded(self) -> "RoundedNnue":
+        """Return the weights as the core plays with them. Gradients pass through the rounding."""
+        exact = self.rows(), self.heads
+        whole, ones = self.quantised(exact[0].detach()), (Network.ONE, Network.HEAD_ONE)
+        rows, heads = (
+            x + (n / one - x).detach() for x, n, one in zip(exact, whole, ones, strict=True)
+        )
+        return RoundedNnue(rows, heads)
+
+
+class RoundedNnue(NamedTuple):
+    """The evaluator's weights, rounded but still in floating point, for training on a GPU."""
+
+    rows: Tensor
+    heads: Tensor
+
+    def log_odds(self, runs: "FlatRuns") -> Tensor:
+        """Return the mover's log-odds in each sample of the runs."""
+        return _log_odds(runs.sums(self.rows), self.heads, runs.movers, runs.buckets)
+
+
+class FlatRuns(NamedTuple):
+    """Runs of training positions on a device. `Samples.flat` describes the tensors."""
+
+    entries: Tensor
+    starts: Tensor
+    movers: Tensor
+    buckets: Tensor
+
+    @classmethod
+    def of(cls, samples: Samples, numbers: NDArray[np.uintp], device: torch.device) -> Self:
+        arrays = samples.flat(numbers)
+        return cls(**{name: torch.from_numpy(each).to(device) for name, each in arrays.items()})
+
+    def sums(self, table: Tensor) -> Tensor:
+        """Return the sum of the `table`'s rows for the inputs of each view of each position."""
+        inputs, signs = (self.entries & _INPUT_BITS).int(), (self.entries >> 15 | 1).to(table.dtype)
+        changes = F.embedding_bag(inputs, table, self.starts, mode="sum", per_sample_weights=signs)
+        return changes.view(-1, Samples.RUN, 2, table.shape[1]).cumsum(1).flatten(0, 2)
+
+
+def _log_odds(sums: Tensor, heads: Tensor, movers: Tensor, buckets: Tensor) -> Tensor:
+    """Return each position's log-odds, given the accumulators of all the views, [views, channels].
+
+    A position's two views are neighbours, and `movers` has the index of each mover's view.
+    """
+    terms = F.linear(sums.clamp(0, 1).square(), heads.flatten(0, 1))
+    own, other = (
+        terms.flatten().index_select(0, (movers ^ side) * terms.shape[1] + 2 * buckets + side)
+        for side in range(2)
+    )
+    # The first unit also goes straight through, so material counts where the others saturate.
+    return sums[:, 0].index_select(0, movers) + own + other

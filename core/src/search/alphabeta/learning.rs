@@ -8,22 +8,25 @@ use crate::games::position::Score;
 use crate::games::types::Move;
 use crate::nnue::Inputs;
 
-fn bonus(depth: i32) -> i32 {
-    (130 * depth - 50).min(1200)
-}
+/// A bonus or a penalty is smaller by this much than its share of each ply adds up to.
+const BONUS_OFFSET: i32 = 50;
 
 impl<P: Inputs> Worker<'_, P> {
     /// Rewards the best move and penalises the moves that were tried before it. If the node failed
     /// low, it rewards the opponent's move that led here.
     #[inline]
     pub fn learn_from_moves(&mut self, node: &NodeState, best: Option<Move>, failed: &[Move]) {
-        let (bonus, continuations) = (bonus(node.depth), self.continuations(node.ply));
-        let Some(best) = best else { return self.reward_last_move(node.ply, bonus / 2) };
+        let (tuned, continuations) = (self.tuned, self.continuations(node.ply));
+        let bonus = (tuned.bonus_per_ply * node.depth - BONUS_OFFSET).min(tuned.max_bonus);
+        let penalty = (tuned.penalty_per_ply * node.depth - BONUS_OFFSET).min(tuned.max_penalty);
+        let Some(best) = best else {
+            return self.reward_last_move(node.ply, bonus * tuned.unrefuted_bonus / 128);
+        };
         let (position, is_quiet) = (&self.position, !self.position.is_noisy(best));
         if is_quiet {
             self.stack[node.ply].killer = Some(best);
         }
-        for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
+        for (mv, bonus) in failed.iter().map(|&mv| (mv, -penalty)).chain([(best, bonus)]) {
             if position.is_noisy(mv) {
                 self.history.update_noisy(position.piece_to(mv), position.gain(mv), bonus);
             } else if is_quiet {
@@ -44,7 +47,8 @@ impl<P: Inputs> Worker<'_, P> {
     pub fn learn_from_evaluation(&mut self, ply: usize, evaluation: Score) {
         let before = self.stack[ply - 1].evaluation;
         if before != NONE {
-            self.reward_last_move(ply, (-2 * (before + evaluation) + 40).clamp(-200, 200));
+            let gain = (20 - before - evaluation).clamp(-100, 100);
+            self.reward_last_move(ply, gain * self.tuned.evaluation_bonus / 16);
         }
     }
 

@@ -9,6 +9,7 @@ mod learning;
 mod movepick;
 mod node;
 mod pages;
+mod parameters;
 mod quiescence;
 mod root;
 mod scores;
@@ -23,6 +24,7 @@ use std::thread;
 #[cfg(test)]
 pub use control::SearchReport;
 pub use control::{Limits, PvLine, SearchControl};
+pub use parameters::Parameters;
 pub use scores::mate_distance;
 use transposition::TranspositionTable;
 use worker::{ThreadData, Worker};
@@ -30,6 +32,8 @@ use worker::{ThreadData, Worker};
 use crate::games::game::Game;
 use crate::games::types::Move;
 use crate::games::with_position;
+use crate::nnue::sampler::Sampler;
+use crate::nnue::samples::TrainingSamples;
 use crate::nnue::{Inputs, Network};
 
 /// The stack size of a search thread. Each ply keeps a move list on the stack, and the default size
@@ -50,6 +54,14 @@ pub trait AlphaBeta: Send + Sync {
 
     /// Clears the transposition table and the histories.
     fn clear(&mut self);
+
+    fn parameters(&mut self) -> &mut Parameters;
+
+    /// Makes later searches keep one in every `interval` of the positions that they evaluate.
+    fn start_sampling(&mut self, interval: usize);
+
+    /// Stops keeping positions, and returns those that were kept.
+    fn take_samples(&mut self) -> TrainingSamples;
 }
 
 /// Creates a search for `game`, with a transposition table of `bytes` bytes.
@@ -64,13 +76,14 @@ pub fn engine(
         <P as crate::games::position::Position>::start(&Default::default())?;
         let thread_data =
             (0..threads.max(1)).map(|_| ThreadData::<P>::new(network.clone())).collect();
-        let table = TranspositionTable::new(bytes);
-        Ok(Box::new(AlphaBetaEngine { table, thread_data }) as Box<dyn AlphaBeta>)
+        let (table, parameters) = (TranspositionTable::new(bytes), Parameters::of(game)?);
+        Ok(Box::new(AlphaBetaEngine { table, parameters, thread_data }) as Box<dyn AlphaBeta>)
     })
 }
 
 struct AlphaBetaEngine<P: Inputs> {
     table: TranspositionTable,
+    parameters: Parameters,
     /// Each thread's own data. The first is the main thread's.
     thread_data: Vec<ThreadData<P>>,
 }
@@ -86,15 +99,17 @@ impl<P: Inputs> AlphaBeta for AlphaBetaEngine<P> {
         let position = P::after(game.setup(), game.history())?;
         self.table.new_search();
         let (table, (main, helpers)) = (&self.table, self.thread_data.split_at_mut(1));
+        let tuned = &self.parameters;
         thread::scope(|scope| {
             for memory in helpers {
-                let mut helper = Worker::new(position.clone(), memory, table, control, false);
+                let mut helper =
+                    Worker::new(position.clone(), memory, table, control, tuned, false);
                 let thread = thread::Builder::new().stack_size(STACK_BYTES);
                 // If a helper thread cannot be started, the search goes on without it.
                 let _ =
                     thread.spawn_scoped(scope, move || helper.iterative_deepening(moves, lines));
             }
-            Worker::new(position, &mut main[0], table, control, true)
+            Worker::new(position, &mut main[0], table, control, tuned, true)
                 .iterative_deepening(moves, lines);
             control.stop();
         });
@@ -104,6 +119,18 @@ impl<P: Inputs> AlphaBeta for AlphaBetaEngine<P> {
     fn clear(&mut self) {
         self.table.clear();
         self.thread_data.iter_mut().for_each(|memory| memory.history.clear());
+    }
+
+    fn parameters(&mut self) -> &mut Parameters {
+        &mut self.parameters
+    }
+
+    fn start_sampling(&mut self, interval: usize) {
+        self.thread_data[0].sampler = Some(Box::new(Sampler::new(interval)));
+    }
+
+    fn take_samples(&mut self) -> TrainingSamples {
+        self.thread_data[0].sampler.take().map(|sampler| sampler.samples).unwrap_or_default()
     }
 }
 

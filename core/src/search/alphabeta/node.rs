@@ -241,7 +241,8 @@ impl<P: Inputs> Worker<'_, P> {
                 reduced < depth || !node.is_cut_node,
             );
             if score > alpha && reduced < depth {
-                depth += i32::from(score > best + 40 + 2 * depth) - i32::from(score < best + 8);
+                depth += i32::from(score > best + self.tuned.deeper_margin + 2 * depth)
+                    - i32::from(score < best + self.tuned.shallower_margin);
                 if reduced < depth {
                     score =
                         -self.search::<false>(-alpha - 1, -alpha, depth, next, !node.is_cut_node);

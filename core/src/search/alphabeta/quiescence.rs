@@ -8,9 +8,6 @@ use super::worker::Worker;
 use crate::games::position::{MoveStage, Score};
 use crate::nnue::Inputs;
 
-/// Futility pruning assumes that a noisy move wins at most this much more than its material gain.
-const FUTILITY_MARGIN: Score = 150;
-
 impl<P: Inputs> Worker<'_, P> {
     /// Returns the score of the current position. `plies` counts the moves since quiescence began.
     #[inline(always)]
@@ -79,7 +76,8 @@ impl<P: Inputs> Worker<'_, P> {
                 if picker.is_at_bad_noisy() || tried >= 3 && !self.position.is_forcing(mv) {
                     break;
                 }
-                let futility_score = stand_pat + FUTILITY_MARGIN + self.position.gain(mv);
+                let futility_score =
+                    stand_pat + self.tuned.quiescence_futility + self.position.gain(mv);
                 if !in_check && futility_score <= alpha && !self.position.is_forcing(mv) {
                     found.score = found.score.max(futility_score);
                     continue;

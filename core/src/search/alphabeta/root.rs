@@ -81,7 +81,7 @@ impl<P: Inputs> Worker<'_, P> {
         let mut width = if depth < 4 || is_decisive(expected) {
             2 * INFINITE
         } else {
-            14 + expected.abs() / 16
+            self.tuned.aspiration + expected.abs() / 16
         };
         let (mut alpha, mut beta) =
             ((expected - width).max(-INFINITE), (expected + width).min(INFINITE));

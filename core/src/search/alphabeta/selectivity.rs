@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::movepick::MovePicker;
 use super::node::NodeState;
+use super::parameters::PLY;
 use super::scores::{DECIDED, is_decisive};
 use super::transposition::{Bound, TtEntry};
 use super::worker::Worker;
@@ -11,10 +12,6 @@ use crate::games::position::{MoveStage, RankedMove, Score};
 use crate::games::types::Move;
 use crate::nnue::Inputs;
 
-/// Reductions are computed in fixed point, with this value for one ply.
-const PLY: i32 = 1024;
-/// ProbCut cuts a node if a capture scores this far above beta in a much shallower search.
-const PROBCUT_MARGIN: Score = 200;
 /// From this depth on, a null-move cutoff is verified by a normal search.
 const MIN_VERIFICATION_DEPTH: i32 = 12;
 
@@ -22,13 +19,16 @@ const MIN_VERIFICATION_DEPTH: i32 = 12;
 static LOGS: LazyLock<[i32; 64]> =
     LazyLock::new(|| std::array::from_fn(|n| (32.0 * (n.max(1) as f64).ln()).round() as i32));
 
-#[inline]
-fn base_reduction<P: Inputs>(depth: i32, count: i32) -> i32 {
-    let [depth, count] = [depth, count].map(|n| LOGS[n.min(63) as usize]);
-    P::MARGINS.reduction.0 + P::MARGINS.reduction.1 * depth * count / PLY
-}
-
 impl<P: Inputs> Worker<'_, P> {
+    /// Returns the reduction of a move by its place in the order and by its `history` score.
+    #[inline(always)]
+    fn base_reduction(&self, depth: i32, count: i32, history: i32) -> i32 {
+        let ([depth, count], tuned) =
+            ([depth, count].map(|n| LOGS[n.min(63) as usize]), &self.tuned);
+        tuned.reduction
+            + (tuned.reduction_growth * depth * count - tuned.less_for_history * history) / PLY
+    }
+
     /// Tries reverse futility pruning, razoring, a null move and ProbCut at a non-PV node. Returns
     /// a score if one of them makes it unnecessary to search the moves.
     #[inline(always)]
@@ -37,14 +37,18 @@ impl<P: Inputs> Worker<'_, P> {
         if node.in_check || self.stack[ply].excluded.is_some() || is_decisive(beta) {
             return None;
         }
-        let margin = P::MARGINS.reverse_futility * (2 * depth - i32::from(node.is_improving)) / 2;
+        let tuned = self.tuned;
+        let margin = tuned.reverse_futility * depth
+            - tuned.reverse_futility_improving * i32::from(node.is_improving);
         if !node.was_pv && depth <= 9 && estimate - margin >= beta {
             return Some((estimate + beta) / 2);
         }
-        if estimate + P::MARGINS.razoring * (1 + depth * depth) < alpha {
+        if estimate + tuned.razoring * (1 + depth * depth) < alpha {
             return Some(self.quiescence::<false>(alpha, beta, ply, 0));
         }
-        let is_strong = estimate >= beta && node.evaluation + 20 * depth >= beta + 100;
+        let is_strong = estimate >= beta
+            && node.evaluation + tuned.null_move_margin_per_ply * depth
+                >= beta + tuned.null_move_margin;
         if depth >= 3
             && is_strong
             && let Some(score) = self.null_move(node)
@@ -52,7 +56,7 @@ impl<P: Inputs> Worker<'_, P> {
             return Some(score);
         }
         let is_refuted =
-            |entry: TtEntry| entry.bound != Bound::None && entry.score < beta + PROBCUT_MARGIN;
+            |entry: TtEntry| entry.bound != Bound::None && entry.score < beta + tuned.probcut;
         if depth >= 5 && !node.entry.is_some_and(is_refuted) { self.probcut(node) } else { None }
     }
 
@@ -64,7 +68,9 @@ impl<P: Inputs> Worker<'_, P> {
         if !follows_a_move || ply < self.min_null_move_ply || !self.position.allows_null_move() {
             return None;
         }
-        let depth = node.depth - 4 - node.depth / 3 - ((node.estimate - beta) / 200).min(3);
+        let reduction =
+            self.tuned.null_move_reduction + self.tuned.null_move_reduction_per_ply * node.depth;
+        let depth = node.depth - reduction / PLY - ((node.estimate - beta) / 200).min(3);
         self.pass(ply);
         let score = -self.search::<false>(-beta, -alpha, depth, ply + 1, false);
         self.position.undo();
@@ -81,7 +87,7 @@ impl<P: Inputs> Worker<'_, P> {
 
     #[inline(never)]
     fn probcut(&mut self, node: &NodeState) -> Option<Score> {
-        let (ply, high, depth) = (node.ply, node.beta + PROBCUT_MARGIN, node.depth - 4);
+        let (ply, high, depth) = (node.ply, node.beta + self.tuned.probcut, node.depth - 4);
         let (mut picker, continuations) =
             (MovePicker::new(MoveStage::Quiescent(0), None, None), self.continuations(ply));
         while let Some(mv) = picker
@@ -102,7 +108,7 @@ impl<P: Inputs> Worker<'_, P> {
                 let entry =
                     TtEntry { mv: Some(mv), score, evaluation, depth: depth + 1, bound, was_pv };
                 self.table.store(self.position.key(), ply, entry);
-                return Some(if is_decisive(score) { score } else { score - PROBCUT_MARGIN });
+                return Some(if is_decisive(score) { score } else { score - self.tuned.probcut });
             }
         }
         None
@@ -119,28 +125,28 @@ impl<P: Inputs> Worker<'_, P> {
         count: i32,
         picker: &mut MovePicker,
     ) -> bool {
-        let (mv, depth, margins) = (ranked.mv(), node.depth, &P::MARGINS);
+        let (mv, depth, tuned) = (ranked.mv(), node.depth, self.tuned);
         // Once a mate is known, only a shorter one is of use, and any move could give it.
         if node.alpha >= DECIDED && node.was_pv {
             return false;
         }
-        let late = margins.late_move_pruning.0 + margins.late_move_pruning.1 * depth * depth / 16;
+        let late = (tuned.late_moves + tuned.late_moves_per_ply * depth * depth) / 16;
         picker.skips_quiets |= count >= if node.is_improving { late } else { late / 2 + 1 };
         if is_noisy {
-            return !self.position.see_at_least(mv, -margins.see_noisy * depth);
+            return !self.position.see_at_least(mv, -tuned.see_noisy * depth);
         }
-        let reduced =
-            (depth - (base_reduction::<P>(depth, count) - ranked.rank() / 8) / PLY).max(0);
+        let reduced = (depth - self.base_reduction(depth, count, ranked.rank()) / PLY).max(0);
         if !self.position.is_forcing(mv) {
             let is_futile = !node.in_check
                 && reduced <= 8
-                && node.evaluation + margins.futility * (reduced + 1) <= node.alpha;
-            if is_futile || depth <= 4 && ranked.rank() < -3000 * depth {
+                && node.evaluation + tuned.futility + tuned.futility_per_ply * reduced
+                    <= node.alpha;
+            if is_futile || depth <= 4 && ranked.rank() < -tuned.history_pruning * depth {
                 picker.skips_quiets = true;
                 return true;
             }
         }
-        !self.position.see_at_least(mv, -margins.see_quiet * reduced * reduced)
+        !self.position.see_at_least(mv, -tuned.see_quiet * reduced * reduced)
     }
 
     /// Returns the late-move reduction, in plies, for the move that was just played.
@@ -155,18 +161,19 @@ impl<P: Inputs> Worker<'_, P> {
         if node.depth < 2 || count == 1 {
             return 0;
         }
+        let tuned = self.tuned;
         let terms = [
-            (is_noisy, -PLY),
-            (node.was_pv, -PLY * 3 / 4),
-            (PV, -PLY / 2),
-            (self.position.in_check(), -PLY * 3 / 4),
-            (node.is_cut_node, PLY * 3 / 2),
-            (!node.is_improving, PLY / 2),
-            (self.stack[node.ply + 1].cutoffs > 2, PLY * 3 / 4),
+            (is_noisy, -tuned.less_if_noisy),
+            (node.was_pv, -tuned.less_if_was_pv),
+            (PV, -tuned.less_if_pv),
+            (self.position.in_check(), -tuned.less_if_check),
+            (node.is_cut_node, tuned.more_if_cut_node),
+            (!node.is_improving, tuned.more_if_not_improving),
+            (self.stack[node.ply + 1].cutoffs > 2, tuned.more_after_cutoffs),
         ];
         let adjustment: i32 = terms.into_iter().map(|(holds, term)| i32::from(holds) * term).sum();
-        let promise = if is_noisy { 0 } else { ranked.rank() / 8 };
-        ((base_reduction::<P>(node.depth, count) + adjustment - promise) / PLY).max(0)
+        let history = if is_noisy { 0 } else { ranked.rank() };
+        ((self.base_reduction(node.depth, count, history) + adjustment) / PLY).max(0)
     }
 
     /// Returns the extension of a move, in plies, which can be negative.
@@ -177,7 +184,7 @@ impl<P: Inputs> Worker<'_, P> {
     #[inline(always)]
     pub fn extension<const PV: bool>(&mut self, node: &NodeState, mv: Move) -> Result<i32, Score> {
         let NodeState { ply, depth, beta, .. } = *node;
-        if node.in_check && P::MARGINS.extends_evasions {
+        if node.in_check && P::EXTENDS_EVASIONS {
             return Ok(1);
         }
         let is_trusted = |entry: &TtEntry| {
@@ -190,7 +197,7 @@ impl<P: Inputs> Worker<'_, P> {
         let Some(entry) = node.entry.filter(|entry| is_candidate && is_trusted(entry)) else {
             return Ok(0);
         };
-        let singular_beta = entry.score - depth * 3 / 2;
+        let singular_beta = entry.score - self.tuned.singular_margin * depth / 16;
         self.stack[ply].excluded = Some(mv);
         let score = self.search::<false>(
             singular_beta - 1,
@@ -201,7 +208,7 @@ impl<P: Inputs> Worker<'_, P> {
         );
         self.stack[ply].excluded = None;
         if score < singular_beta {
-            Ok(1 + i32::from(!PV && score < singular_beta - 20))
+            Ok(1 + i32::from(!PV && score < singular_beta - self.tuned.double_extension_margin))
         } else if score >= beta && !is_decisive(score) {
             Err(score)
         } else {

@@ -1,5 +1,5 @@
-//! Plays whole games inside the core, to make training data. It scores a record's moves, and then
-//! plays on from its end.
+//! Plays whole games inside the core, to make training data or to compare two engines. It scores a
+//! record's moves, and then plays on from its end.
 
 use super::{AlphaBeta, Limits, PvLine, SearchControl};
 use crate::games::game::Game;
@@ -38,22 +38,23 @@ pub struct SelfPlayGame {
     pub outcome: Option<Outcome>,
 }
 
-/// Plays the `record`'s moves on `game`, and then the engine's own.
+/// Plays the `record`'s moves on `game`, and then the moves of the `engines`. These take turns, and
+/// the first one moves first after the record.
 pub fn play(
-    engine: &mut dyn AlphaBeta,
+    engines: &mut [&mut dyn AlphaBeta],
     game: &mut dyn Game,
     record: &[Move],
     plan: &SelfPlayPlan,
 ) -> Result<SelfPlayGame, String> {
     let mut played = SelfPlayGame::default();
-    engine.clear();
+    engines.iter_mut().for_each(|engine| engine.clear());
     for (ply, &mv) in record.iter().enumerate() {
         if !game.allows(mv) {
             return Err(format!("an illegal move at ply {}", ply + 1));
         }
         let is_open = || game.outcome().is_none_or(|outcome| !outcome.automatic);
         let lines = if ply >= plan.first_scored && is_open() {
-            think(engine, game, plan.nodes, 1)?
+            think(engines[0], game, plan.nodes, 1)?
         } else {
             Vec::new()
         };
@@ -66,7 +67,7 @@ pub fn play(
         played.outcome = game.outcome().or_else(|| adjudicated(game, &scores, plan.move_limit));
         if played.outcome.is_none() {
             let choices = if ply < record.len() + plan.varied_plies { 4 } else { 1 };
-            let lines = think(engine, game, plan.nodes, choices)?;
+            let lines = think(engines[scores.len() % engines.len()], game, plan.nodes, choices)?;
             // A score is learnt together with the move that followed, so it is kept only if the
             // best move is played.
             played

@@ -5,10 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::control::SearchControl;
 use super::history::{Continuations, History};
+use super::parameters::Parameters;
 use super::scores::{self, DECIDED, MAX_PLY, NONE};
 use super::transposition::{Bound, TranspositionTable, TtEntry};
 use crate::games::position::{Score, splitmix64};
 use crate::games::types::Move;
+use crate::nnue::sampler::Sampler;
 use crate::nnue::simd::Kernels;
 use crate::nnue::{Accumulators, Inputs, Network};
 
@@ -18,6 +20,8 @@ const NODES_BETWEEN_CHECKS: u64 = 256;
 /// What a thread keeps from one search to the next.
 pub struct ThreadData<P: Inputs> {
     pub history: History<P>,
+    /// If there is a sampler, it is offered every position that the thread evaluates.
+    pub sampler: Option<Box<Sampler<P>>>,
     accumulators: Accumulators<P>,
     stack: Vec<StackEntry>,
     /// The principal variation from each ply.
@@ -28,6 +32,7 @@ impl<P: Inputs> ThreadData<P> {
     pub fn new(network: Arc<Network>) -> Self {
         Self {
             history: History::new(),
+            sampler: None,
             accumulators: Accumulators::new(network, MAX_PLY + 1),
             stack: vec![StackEntry::EMPTY; MAX_PLY + 3],
             lines: vec![Vec::new(); MAX_PLY + 1],
@@ -69,7 +74,9 @@ pub struct Worker<'a, P: Inputs> {
     pub kernels: Kernels,
     pub table: &'a TranspositionTable,
     pub control: &'a SearchControl,
+    pub tuned: &'a Parameters,
     pub history: &'a mut History<P>,
+    sampler: Option<&'a mut Sampler<P>>,
     accumulators: &'a mut Accumulators<P>,
     pub stack: &'a mut [StackEntry],
     pub lines: &'a mut [Vec<Move>],
@@ -92,9 +99,10 @@ impl<'a, P: Inputs> Worker<'a, P> {
         memory: &'a mut ThreadData<P>,
         table: &'a TranspositionTable,
         control: &'a SearchControl,
+        tuned: &'a Parameters,
         is_main: bool,
     ) -> Self {
-        let ThreadData { history, accumulators, stack, lines } = memory;
+        let ThreadData { history, sampler, accumulators, stack, lines } = memory;
         accumulators.forget(0);
         stack.fill(StackEntry::EMPTY);
         Self {
@@ -102,7 +110,9 @@ impl<'a, P: Inputs> Worker<'a, P> {
             kernels: accumulators.kernels(),
             table,
             control,
+            tuned,
             history,
+            sampler: sampler.as_deref_mut(),
             accumulators,
             stack,
             lines,
@@ -179,7 +189,11 @@ impl<'a, P: Inputs> Worker<'a, P> {
 
     #[inline]
     pub fn evaluate(&mut self, ply: usize) -> Score {
-        self.accumulators.score(&self.position, ply).clamp(-DECIDED / 2, DECIDED / 2)
+        let score = self.accumulators.score(&self.position, ply);
+        if let Some(sampler) = &mut self.sampler {
+            sampler.offer(&self.position, score);
+        }
+        score.clamp(-DECIDED / 2, DECIDED / 2)
     }
 
     #[inline]
@@ -191,7 +205,7 @@ impl<'a, P: Inputs> Worker<'a, P> {
     #[inline]
     pub fn corrected(&self, evaluation: Score, ply: usize) -> Score {
         let learnt = self.history.correction(self.position.turn(), self.correction_keys(ply));
-        self.position.adjusted(evaluation + learnt)
+        self.position.adjusted(evaluation + learnt * self.tuned.correction_weight / 128)
     }
 
     #[inline]

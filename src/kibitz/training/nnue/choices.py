@@ -29,8 +29,8 @@ from kibitz.records.table import per_ply
 #: Each of these has one entry for a move played and one for a teacher's shares. A weight is that of
 #: a choice's cross-entropy, against 1 for a scored position's squared error. A softness is the
 #: difference in log-odds that makes a move e times as likely.
-_WEIGHTS = torch.tensor([0.005, 0.04])
-_SOFTNESSES = torch.tensor([1 / 8, 2 * ADVICE_TEMPERATURE])
+_WEIGHTS = (0.005, 0.04)
+_SOFTNESSES = (1 / 8, 2 * ADVICE_TEMPERATURE)
 #: A choice takes ten times the memory of a position. So only a few row groups are loaded at a time,
 #: and they are replaced after `_DRAWS_PER_LOAD` choices have been drawn.
 _GROUPS_IN_MEMORY = 2
@@ -58,9 +58,9 @@ class MoveChoices(NamedTuple):
 
     def loss(self, log_odds: Tensor) -> Tensor:
         """Return the summed loss, which is low if favoured moves leave the opponent worst off."""
-        log_odds, shares = log_odds.view(-1, Samples.RUN), torch.from_numpy(self.shares)
+        log_odds, shares = log_odds.view(-1, Samples.RUN), log_odds.new_tensor(self.shares)
         is_advised = shares[:, 1] > 0
-        weights, softness = _WEIGHTS[is_advised.long()], _SOFTNESSES[is_advised.long()]
+        weights, softness = log_odds.new_tensor([_WEIGHTS, _SOFTNESSES])[:, is_advised.long()]
         # A teacher also ranks the moves of a game that is already decided. They matter little
         # there, so they get less weight.
         doubt = 1 - torch.tanh(log_odds.detach().mean(1) / 2).square()

@@ -1,4 +1,4 @@
-"""One step of the evaluator's training, whose forward and backward passes run in the core."""
+"""Finds the gradients of one step of the evaluator's training: in the core, or on a GPU."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from kibitz._core import Network
-from kibitz.nets.nnue import Nnue
+from kibitz.nets.nnue import FlatRuns, Nnue
+from kibitz.training import devices
 from kibitz.training.nnue.choices import MoveChoices
 from kibitz.training.nnue.window import Runs
 from kibitz.training.ranks import Ranks
 from kibitz.training.step.learner import Learner
 
-Part = tuple[Runs, MoveChoices]
+#: A thread's share of a batch: its scored positions, and a second kind of sample beside them.
+Part = tuple[Runs, Runs | MoveChoices]
 
 
 class _Backward(NamedTuple):
@@ -36,7 +38,7 @@ class NnueLearner(Learner):
     def quantised(self) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
         """Return the rows and the heads in int16."""
         rows, heads = self.network.quantised(self._rows())
-        return rows.numpy(), heads.numpy()
+        return rows.cpu().numpy(), heads.cpu().numpy()
 
     def find_gradients(
         self, parts: list[Part], pool: Executor, ranks: Ranks
@@ -68,6 +70,31 @@ class NnueLearner(Learner):
         network.zero_grad()
         torch.autograd.backward([rows, network.heads], [first.at_rows, first.at_heads])
         return np.concatenate([result.log_odds for result in (first, *rest)])
+
+
+class GpuNnueLearner(NnueLearner):
+    """A learner whose gradients come from PyTorch, on its device."""
+
+    def _rows(self) -> Tensor:
+        return self.network.rows()
+
+    def find_gradients(
+        self, parts: list[Part], pool: Executor, ranks: Ranks
+    ) -> NDArray[np.float32]:
+        """Do as the CPU's learner does, for a batch that is in one part."""
+        (part,), network = parts, self.network.rounded()
+        answers = [
+            network.log_odds(FlatRuns.of(runs.samples, runs.numbers, self.device)) for runs in part
+        ]
+        losses = [runs.loss(x) / max(runs.size, 1) for runs, x in zip(part, answers, strict=True)]
+        self.network.zero_grad()
+        torch.autograd.backward(torch.stack(losses).sum())
+        self.average_gradients(ranks)
+        return answers[0].detach().cpu().numpy()
+
+
+def learner_for(device: torch.device) -> type[NnueLearner]:
+    return GpuNnueLearner if devices.is_accelerator(device) else NnueLearner
 
 
 def _flat(tensor: Tensor) -> np.ndarray:

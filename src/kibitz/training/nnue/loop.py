@@ -90,7 +90,7 @@ class NnueLoop(BaseLoop):
         """Return the validation positions and choices, leaving out either if there are none."""
         if not (tables := self.data.validation(_VALIDATION_POSITIONS)):
             return []
-        window, few = Window(tables, self.targets), self.data.validation()
+        window, few = Window.of(tables, self.targets), self.data.validation()
         found: Part = window.take(np.arange(window.runs)), choices_in(self.data, few, 0)
         return [runs for runs in found if runs.size]
 

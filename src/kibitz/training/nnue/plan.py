@@ -12,9 +12,9 @@ from kibitz.errors import KibitzError
 from kibitz.inputs.sparse import Sparse
 from kibitz.model.evaluator import NNUE
 from kibitz.nets.nnue import Nnue
+from kibitz.training import devices
 from kibitz.training.checkpoint import Checkpoint, RunState
-from kibitz.training.devices import seeded
-from kibitz.training.nnue.learner import NnueLearner
+from kibitz.training.nnue.learner import learner_for
 from kibitz.training.nnue.loop import NnueLoop
 from kibitz.training.nnue.targets import USUAL_SCORE_WEIGHT, NnueTargets
 from kibitz.training.optim.recipes import RECIPES
@@ -30,12 +30,14 @@ _MAX_EPOCHS = 30
 #: A small corpus gets smaller batches, so that each pass still has this many steps.
 _MIN_STEPS_PER_EPOCH = 100
 _MIN_BATCH_SIZE = 256
+#: On a GPU, a smaller batch than this takes nearly as long.
+_GPU_BATCH_SIZE = 32_768
 #: A batch is shared among threads in parts of about this many positions or more.
 _MIN_PART_SIZE = 1024
 
 
 class NnuePlan(TrainingPlan):
-    """The plan of the evaluator, whose samples the core takes through the network and back."""
+    """The plan of the evaluator, which learns from runs of positions that the core holds."""
 
     supports_distillation = False
 
@@ -44,14 +46,6 @@ class NnuePlan(TrainingPlan):
         super().check_options(architecture, options)
         if options.balance:
             raise KibitzError(f"--balance is for imitating people, which {NNUE} does not do.")
-
-    @classmethod
-    def choose_device(cls, name: str) -> torch.device:
-        """Return the CPU. The core does nearly all the work, so a GPU would have nothing to do."""
-        device = super().choose_device("cpu" if name == "auto" else name)
-        if device.type != "cpu":
-            raise KibitzError(f"{NNUE} is trained on the CPU. Leave out --device.")
-        return device
 
     @cached_property
     def encoding(self) -> Sparse:
@@ -63,14 +57,17 @@ class NnuePlan(TrainingPlan):
         budget = Budget.of(options, targets.positions, 1)
         if budget.seconds and budget.samples:
             budget = replace(budget, samples=_MAX_EPOCHS * targets.positions)
-        usual = min(
-            max(targets.positions // _MIN_STEPS_PER_EPOCH, _MIN_BATCH_SIZE), recipe.batch_size
-        )
+        is_gpu = devices.is_accelerator(self.device)
+        largest = _GPU_BATCH_SIZE if is_gpu else recipe.batch_size
+        usual = min(max(targets.positions // _MIN_STEPS_PER_EPOCH, _MIN_BATCH_SIZE), largest)
         batch_size = options.batch_size or usual
-        parts = min(torch.get_num_threads(), math.ceil(batch_size / ranks.count / _MIN_PART_SIZE))
+        threads = 1 if is_gpu else torch.get_num_threads()
+        parts = min(threads, math.ceil(batch_size / ranks.count / _MIN_PART_SIZE))
         resumed = ranks.from_first(lambda: checkpoint and checkpoint.load())
         channels = network.own.shape[1]
-        learner = NnueLearner(network, recipe, self.device, options.lr_scale, options.lr)
+        learner = learner_for(self.device)(
+            network, recipe, self.device, options.lr_scale, options.lr
+        )
         loop = NnueLoop(
             learner=learner,
             heads=["value"],
@@ -89,7 +86,8 @@ class NnuePlan(TrainingPlan):
         if resumed:
             log.info(f"Resuming after {loop.state.samples:,} samples.")
             loop.restore(resumed.tensors)
-        log.info(f"Network: {NNUE}, {channels} channels, on {counted(parts, 'CPU thread')}.")
+        where = self.device if is_gpu else counted(parts, "CPU thread")
+        log.info(f"Network: {NNUE}, {channels} channels, on {where}.")
         return loop
 
     def _targets(self) -> NnueTargets:
@@ -132,7 +130,7 @@ class NnuePlan(TrainingPlan):
             channels = own
         if channels and channels % Network.BLOCK:
             raise KibitzError(f"--channels must be a multiple of {Network.BLOCK} for {NNUE}.")
-        with seeded(self.options.seed):
+        with devices.seeded(self.options.seed):
             network = Nnue(game.name, channels) if channels else Nnue(game.name)
         if base:
             network.start_from(*map(torch.tensor, (base.evaluator.rows, base.evaluator.heads)))

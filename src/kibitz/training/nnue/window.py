@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -35,8 +35,8 @@ class Runs(NamedTuple):
 
     def loss(self, log_odds: Tensor) -> Tensor:
         """Return the summed squared error in expected score, in which a won game counts little."""
-        errors = torch.sigmoid(log_odds) - torch.from_numpy(self.labels.targets)
-        return torch.from_numpy(self.labels.weights) @ errors.square()
+        errors = torch.sigmoid(log_odds) - log_odds.new_tensor(self.labels.targets)
+        return log_odds.new_tensor(self.labels.weights) @ errors.square()
 
     def described(self, log_odds: NDArray[np.float32]) -> str:
         """Return a sentence that compares the network's error with that of a constant guess."""
@@ -54,20 +54,24 @@ class Runs(NamedTuple):
 class Window:
     """Labelled positions, in runs of a few neighbours from one game."""
 
-    def __init__(self, tables: Iterable[pa.Table], targets: NnueTargets) -> None:
+    def __init__(self, samples: Samples, labels: Labels, tables: int = 0) -> None:
+        """Hold `samples` with their `labels`. They come from this number of `tables` of games."""
+        self._samples, self.labels, self.tables = samples, labels, tables
+        self._firsts = np.append(samples.firsts(), len(self))
+        self.runs = len(self._firsts) - 1
+
+    @classmethod
+    def of(cls, tables: Iterable[pa.Table], targets: NnueTargets) -> Self:
         """Load as many of the `tables` as fit into `WINDOW_BYTES`."""
-        self._samples, found = Samples(targets.game.name), []
+        samples, found = Samples(targets.game.name), []
         for table in tables:
             labels = targets.labels(table)
             with replaying():
-                kept = self._samples.add_positions((*games_for_core(table), labels.weights > 0))
+                kept = samples.add_positions((*games_for_core(table), labels.weights > 0))
             found.append([each[kept] for each in labels])
-            if self._samples.bytes >= WINDOW_BYTES:
+            if samples.bytes >= WINDOW_BYTES:
                 break
-        self.tables = len(found)
-        self.labels = Labels(*map(np.concatenate, zip(*found, strict=True)))
-        self._firsts = np.append(self._samples.firsts(), len(self))
-        self.runs = len(self._firsts) - 1
+        return cls(samples, Labels(*map(np.concatenate, zip(*found, strict=True))), len(found))
 
     def __len__(self) -> int:
         return len(self.labels.targets)
@@ -95,7 +99,7 @@ def position_batches(
             if window is None or window.tables < len(groups):
                 # Free the old window before the new one is loaded.
                 window = None
-                window = Window(data.games_in(groups[place:]), targets)
+                window = Window.of(data.games_in(groups[place:]), targets)
             runs = np.random.default_rng([seed, epoch, place]).permutation(window.runs)
             parts = np.array_split(runs, max(min(round(len(window) / batch_size), len(runs)), 1))
             for number in range(batch, len(parts) if window.runs else 0):

@@ -13,9 +13,7 @@ use shakmaty::{Bitboard, Role};
 
 use super::exchange::ExchangeScale;
 use super::{Chess, PROMOTIONS, colour, destination, origin};
-use crate::games::position::{
-    MoveList, MoveStage, Position, PruningMargins, RankedMove, RulesVerdict, Score,
-};
+use crate::games::position::{MoveList, MoveStage, Position, RankedMove, RulesVerdict, Score};
 use crate::games::types::{Colour, Move, Setup};
 
 const VALUES: [Score; 6] = [100, 310, 320, 490, 930, 0];
@@ -57,17 +55,7 @@ impl ChessPosition {
 }
 
 impl Position for ChessPosition {
-    const MARGINS: PruningMargins = PruningMargins {
-        reverse_futility: 70,
-        razoring: 220,
-        futility: 95,
-        see_quiet: 22,
-        see_noisy: 95,
-        late_move_pruning: (3, 16),
-        reduction: (900, 440),
-        extends_evasions: false,
-        unsettled: 50,
-    };
+    const UNSETTLED: Score = 50;
     const PIECE_TO_COUNT: usize = 12 * 64;
 
     fn start(setup: &Setup) -> Result<Self, String> {

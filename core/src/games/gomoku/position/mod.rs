@@ -11,9 +11,7 @@ use points::{ROWS, SidePatterns};
 
 use super::grid::Grid;
 use super::{Gomoku, Point, Rules, renju};
-use crate::games::position::{
-    MoveList, MoveStage, Position, PruningMargins, RulesVerdict, Score, splitmix64,
-};
+use crate::games::position::{MoveList, MoveStage, Position, RulesVerdict, Score, splitmix64};
 use crate::games::types::{Colour, Move, Setup};
 
 #[derive(Clone)]
@@ -80,17 +78,8 @@ impl GomokuPosition {
 }
 
 impl Position for GomokuPosition {
-    const MARGINS: PruningMargins = PruningMargins {
-        reverse_futility: 110,
-        razoring: 300,
-        futility: 130,
-        see_quiet: 0,
-        see_noisy: 0,
-        late_move_pruning: (4, 10),
-        reduction: (700, 460),
-        extends_evasions: true,
-        unsettled: Score::MAX,
-    };
+    const EXTENDS_EVASIONS: bool = true;
+    const UNSETTLED: Score = Score::MAX;
     const PIECE_TO_COUNT: usize = 2 * 32 * ROWS;
 
     fn start(setup: &Setup) -> Result<Self, String> {

@@ -1,4 +1,4 @@
-//! Shogi as alpha-beta sees it: move ordering, pruning margins, and a stack of boards to return to.
+//! Shogi as alpha-beta sees it: move ordering, and a stack of boards to return to.
 
 mod exchange;
 mod inputs;
@@ -7,9 +7,7 @@ use super::board::attack_maps::MappedBoard;
 use super::board::squares::{ALL, Kind, NOWHERE, PAWN, PROMOTED, attacks, has, only, ray};
 use super::board::{KINDS, ends, kind_index};
 use super::{PROMOTES, Shogi, repetition};
-use crate::games::position::{
-    MoveList, MoveStage, Position, PruningMargins, RankedMove, RulesVerdict, Score,
-};
+use crate::games::position::{MoveList, MoveStage, Position, RankedMove, RulesVerdict, Score};
 use crate::games::types::{Colour, Move, Setup};
 
 /// From this ply of quiescence on, only recaptures are tried. Captures never run out in shogi.
@@ -75,17 +73,7 @@ impl ShogiPosition {
 }
 
 impl Position for ShogiPosition {
-    const MARGINS: PruningMargins = PruningMargins {
-        reverse_futility: 75,
-        razoring: 260,
-        futility: 90,
-        see_quiet: 18,
-        see_noisy: 110,
-        late_move_pruning: (4, 16),
-        reduction: (800, 440),
-        extends_evasions: false,
-        unsettled: 400,
-    };
+    const UNSETTLED: Score = 400;
     const PIECE_TO_COUNT: usize = 2 * KINDS * 81;
 
     fn start(setup: &Setup) -> Result<Self, String> {

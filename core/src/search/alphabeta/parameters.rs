@@ -1,0 +1,106 @@
+//! The numbers that steer the search, with each game's values. `tools/tune.py` tunes them by
+//! self-play.
+//!
+//! Margins are scores, in which 255 is one unit of log-odds. Reductions are in 1024ths of a ply.
+//! Bonuses are on the scale of the history tables, whose entries reach 8,192.
+
+/// One ply, in the fixed point of reductions.
+pub const PLY: i32 = 1024;
+
+macro_rules! parameters {
+    ($($(#[$doc:meta])* $name:ident: $values:expr,)*) => {
+        #[derive(Clone, Copy)]
+        pub struct Parameters {
+            $($(#[$doc])* pub $name: i32,)*
+        }
+
+        impl Parameters {
+            /// Returns the tuned values for `game`.
+            pub fn of(game: &str) -> Result<Self, String> {
+                let column = ["chess", "shogi", "gomoku"].iter().position(|&each| each == game);
+                let column = column.ok_or_else(|| format!("unknown game {game:?}"))?;
+                Ok(Self { $($name: $values[column],)* })
+            }
+
+            /// Returns each parameter with its name.
+            pub fn named(&mut self) -> Vec<(&'static str, &mut i32)> {
+                vec![$((stringify!($name), &mut self.$name),)*]
+            }
+        }
+    };
+}
+
+// Each row has the values for chess, shogi and gomoku.
+parameters! {
+    /// The first aspiration window reaches this far to each side of the last score.
+    aspiration: [14, 14, 14],
+
+    /// Reverse futility pruning cuts a node whose evaluation is this far above beta, per ply.
+    reverse_futility: [70, 75, 110],
+    /// That margin is smaller by this much if the evaluation is improving.
+    reverse_futility_improving: [35, 37, 55],
+    /// Razoring drops into quiescence when the evaluation is this far below alpha, per squared ply.
+    razoring: [220, 260, 300],
+    /// A null move is tried if the evaluation is this far above beta, less the next value per ply.
+    null_move_margin: [100, 100, 100],
+    null_move_margin_per_ply: [20, 20, 20],
+    /// The search after a null move is reduced by this much, plus the next value per ply.
+    null_move_reduction: [4096, 4096, 4096],
+    null_move_reduction_per_ply: [342, 342, 342],
+    /// ProbCut cuts a node if a capture scores this far above beta in a much shallower search.
+    probcut: [200, 200, 200],
+
+    /// Late-move pruning tries this many sixteenths of a move, plus the next value per squared ply.
+    late_moves: [48, 64, 64],
+    late_moves_per_ply: [16, 16, 10],
+    /// Futility pruning assumes that a quiet move gains at most this, plus the next value per ply.
+    futility: [95, 90, 130],
+    futility_per_ply: [95, 90, 130],
+    /// A quiet move is pruned if its history score is this far below zero, per ply.
+    history_pruning: [3000, 3000, 3000],
+    /// A quiet move is pruned if its exchange loses more than this, per squared ply.
+    see_quiet: [22, 18, 0],
+    /// A noisy move is pruned if its exchange loses more than this, per ply.
+    see_noisy: [95, 110, 0],
+    /// Quiescence assumes that a noisy move wins at most this much more than its material gain.
+    quiescence_futility: [150, 150, 150],
+
+    /// A late move is reduced by this much, plus the next value times ln(depth) x ln(moves tried).
+    reduction: [900, 800, 700],
+    reduction_growth: [440, 440, 460],
+    /// It is reduced less by this much for each 1,024 of its history score.
+    less_for_history: [128, 128, 128],
+    /// It is reduced less if it is noisy, if it gives check, if the node has been on a principal
+    /// variation, and if the node is on one now.
+    less_if_noisy: [1024, 1024, 1024],
+    less_if_check: [768, 768, 768],
+    less_if_was_pv: [768, 768, 768],
+    less_if_pv: [512, 512, 512],
+    /// It is reduced more at a node that is expected to fail high, if the evaluation is not
+    /// improving, and if several moves before it were refuted.
+    more_if_cut_node: [1536, 1536, 1536],
+    more_if_not_improving: [512, 512, 512],
+    more_after_cutoffs: [768, 768, 768],
+    /// A reduced move that beats the best score by this much is searched again a ply deeper than
+    /// usual. One that beats it by less than the next value is searched a ply less deep.
+    deeper_margin: [40, 40, 40],
+    shallower_margin: [8, 8, 8],
+
+    /// The table's move is singular if no other comes within this many sixteenths of its score, per
+    /// ply. It is extended twice if none comes within the next value of that.
+    singular_margin: [24, 24, 24],
+    double_extension_margin: [20, 20, 20],
+
+    /// The best move's history gains this much per ply, up to the next value.
+    bonus_per_ply: [130, 130, 130],
+    max_bonus: [1200, 1200, 1200],
+    /// The moves that were tried before it lose this much per ply, up to the next value.
+    penalty_per_ply: [130, 130, 130],
+    max_penalty: [1200, 1200, 1200],
+    /// A move that no reply refutes gains this many 128ths of the best move's bonus.
+    unrefuted_bonus: [64, 64, 64],
+    /// A quiet move gains this many sixteenths of what it adds to the evaluation.
+    evaluation_bonus: [32, 32, 32],
+    /// The correction history counts for this many 128ths in the static evaluation.
+    correction_weight: [128, 128, 128],
+}
