@@ -8,7 +8,7 @@ on the CPU. Without a CORPUS it learns from the demo's games. Please send us wha
 
 import argparse
 import logging
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,6 +29,7 @@ NETWORKS: dict[str, tuple[str, dict[str, Any]]] = {
     "resnet": ("shogi", {"arch": "resnet"}),
     "small-cnn": ("gomoku", {"arch": "small-cnn"}),
     "lstm": ("chess", {"arch": "lstm"}),
+    "nnue": ("chess", {"arch": "nnue", "channels": 768}),
 }
 RECORDS = {"chess": "lichess-rapid-evals.*", "shogi": "pro-*", "gomoku": "human-98980*"}
 WARM_UP_SECONDS = 2
@@ -59,19 +60,14 @@ def measure(name: str, records: Path, device: str) -> None:
     if device == "cpu":
         print(f"{name:10} {on_cpu:9,.0f} samples a second on the CPU", flush=True)
         return
-    speeds = []
-    for seconds, context in (
-        (10, nullcontext()),
-        (4, patch.object(AcceleratorStepper, "fix_shape")),
-    ):
-        with context:
-            speeds.append(speed(records, device, seconds, options))
-    usual, unrecorded = speeds
-    print(
-        f"{name:10} {usual:9,.0f} samples a second: {usual / on_cpu:.1f} times the CPU's, and "
-        f"{usual / unrecorded:.1f} times that of unrecorded steps",
-        flush=True,
-    )
+    usual = speed(records, device, 6, options)
+    line = f"{name:10} {usual:9,.0f} samples a second: {usual / on_cpu:.1f} times the CPU's"
+    # The evaluator's steps are never recorded.
+    if name != "nnue":
+        with patch.object(AcceleratorStepper, "fix_shape"):
+            unrecorded = speed(records, device, 3, options)
+        line += f", and {usual / unrecorded:.1f} times that of unrecorded steps"
+    print(line, flush=True)
 
 
 def main() -> None:

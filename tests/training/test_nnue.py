@@ -20,11 +20,16 @@ from kibitz.inputs.sparse import Sparse
 from kibitz.nets.nnue import Nnue
 from kibitz.records.advice import SELF_PLAY
 from kibitz.records.record import start_board
+from kibitz.training import devices
 from kibitz.training.nnue import choices, window
-from kibitz.training.nnue.learner import NnueLearner
+from kibitz.training.nnue.learner import GpuNnueLearner, NnueLearner
 from kibitz.training.nnue.targets import HINDSIGHT, NnueTargets
 from kibitz.training.optim.recipes import RECIPES
 from kibitz.training.ranks import ALONE
+
+#: The GPU's learner also runs on the CPU, which stands in where there is no GPU.
+LEARNERS = [(NnueLearner, "cpu"), (GpuNnueLearner, "cpu")]
+LEARNERS += [(GpuNnueLearner, "cuda")] * torch.cuda.is_available()
 
 
 def only_table(path):
@@ -44,15 +49,17 @@ def rounded_network(game):
     return network
 
 
+@pytest.mark.parametrize(("kind", "device"), LEARNERS)
 @pytest.mark.parametrize("game", GAMES)
-def test_the_core_gives_the_modules_scores_and_gradients(game, tmp_path):
+def test_learners_give_the_modules_scores_and_gradients(game, kind, device, tmp_path):
     table = only_table(write_games(tmp_path / "games.jsonl", game, 6, plies=40))
     targets = NnueTargets(DESCRIPTIONS[game], 1, True, 0)
-    found = window.Window([table], targets)
+    found = window.Window.of([table], targets)
     runs = found.take(np.arange(found.runs))
-    learner = NnueLearner(rounded_network(game), RECIPES["adamw"], torch.device("cpu"))
+    learner = kind(rounded_network(game), RECIPES["adamw"], torch.device(device))
     with ThreadPoolExecutor(1) as pool:
-        parts = [[found.take(each)] for each in np.array_split(np.arange(found.runs), 2)]
+        shares = np.array_split(np.arange(found.runs), 2 if kind is NnueLearner else 1)
+        parts = [[found.take(each)] for each in shares]
         log_odds = learner.find_gradients(parts, pool, ALONE)
 
     boards = []
@@ -70,7 +77,7 @@ def test_the_core_gives_the_modules_scores_and_gradients(game, tmp_path):
     assert log_odds == pytest.approx(expected.detach().numpy(), abs=1.1 / Network.ONE)
     (runs.loss(expected) / len(kept)).backward()
     for name, weight in module.named_parameters():
-        ours = learner.network.get_parameter(name).grad
+        ours = learner.network.get_parameter(name).grad.cpu()
         # A sum that lands exactly on 1 may count as either side of the kink, which spoils its unit.
         by_unit = (ours - weight.grad).flatten(0, -2).norm(dim=0)
         assert by_unit.sort().values[:-1].norm() < 0.02 * weight.grad.norm(), name
@@ -161,8 +168,10 @@ def test_it_learns_where_the_players_put_their_pieces(tmp_path):
     assert board.text(best) == "a2a3"
 
 
-def test_a_teachers_shares_outweigh_the_moves_played(tmp_path):
+@pytest.mark.parametrize("as_gpu", [False, True])
+def test_a_teachers_shares_outweigh_the_moves_played(as_gpu, tmp_path, monkeypatch):
     """The moves are random, and the teacher would always push the a-pawn, or else the h-pawn."""
+    monkeypatch.setattr(devices, "is_accelerator", lambda device: as_gpu or device.type != "cpu")
 
     def advised(seed):
         record, board, advice = random_record("chess", seed, 16), board_after("chess"), []
@@ -219,7 +228,7 @@ def test_a_corpus_larger_than_the_window_gives_every_position_and_resumes(tmp_pa
     ) as dataset:
         data = TrainingSet(dataset, kibitz.Filters())
         targets = NnueTargets(data.game, 1, True, data.positions)
-        whole = len(window.Window(data.games_in(data.groups), targets))
+        whole = len(window.Window.of(data.games_in(data.groups), targets))
         monkeypatch.setattr(window, "WINDOW_BYTES", 30_000)
 
         def epoch(start):

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from kibitz.errors import KibitzError, check_choice, check_seed
+from kibitz.model.evaluator import NNUE
 from kibitz.reference.encodings.words import MAX_WINDOW, MIN_WINDOW
 from kibitz.training.optim.recipes import recipe_named
 from kibitz.words import flag
@@ -35,7 +36,8 @@ class TrainingOptions:
     def __post_init__(self) -> None:
         if sum(amount is not None for amount in (self.minutes, self.samples, self.epochs)) > 1:
             raise KibitzError("Give only one of --minutes, --samples and --epochs.")
-        for name, maximum in _MAXIMUMS.items():
+        maximums = _MAXIMUMS | (_NNUE_MAXIMUMS if self.arch == NNUE else {})
+        for name, maximum in maximums.items():
             amount = getattr(self, name)
             if amount is not None and not 0 < amount < math.inf:
                 raise KibitzError(f"{flag(name)} must be more than 0.")
@@ -70,3 +72,5 @@ _MAXIMUMS = {
     "checks": 1000,
     "threads": 1024,
 }
+#: The evaluator has one layer, so it can be far wider, and take far more positions at once.
+_NNUE_MAXIMUMS = {"channels": 2048, "batch_size": 131_072}

@@ -29,7 +29,7 @@ from kibitz.training.architectures import architecture_named
 from kibitz.training.base_loop import BaseLoop, Progress, deferred_interrupt
 from kibitz.training.bot.person import Person, check_bot_options
 from kibitz.training.checkpoint import CHECKPOINT, Checkpoint, checkpoint_path
-from kibitz.training.devices import seeded, using_threads
+from kibitz.training.devices import choose_device, seeded, using_threads
 from kibitz.training.options import TrainingOptions
 from kibitz.training.planning import preflight, transfer
 from kibitz.training.planning.plan import Architecture, TeacherModel, TrainingPlan
@@ -158,7 +158,7 @@ def train(
     distilled = preflight.checked_teacher(teacher, arch, is_bot) if teacher else None
     if output is not None:
         check_output(Path(output), MODEL)
-    chosen = architecture.plan.choose_device(device)
+    chosen = choose_device(device)
     records, test = sources.expand(records), sources.expand(test) if test else []
     run = _Run(architecture, options, filters, base, distilled, is_bot, joined(chosen))
     with ExitStack() as stack:

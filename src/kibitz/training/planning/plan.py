@@ -14,7 +14,6 @@ from kibitz.errors import KibitzError
 from kibitz.inputs import Encoding
 from kibitz.model.model import Model
 from kibitz.reference.encodings.words import MoveWords
-from kibitz.training import devices
 from kibitz.training.checkpoint import Checkpoint
 from kibitz.training.options import TrainingOptions
 from kibitz.training.ranks import Ranks
@@ -103,11 +102,6 @@ class TrainingPlan(ABC):
             raise KibitzError(f"The {options.arch} architecture takes no {flag(min(unused))}.")
         if options.window and architecture.encoding != MoveWords.name:
             raise KibitzError(f"The {options.arch} architecture takes no --window.")
-
-    @classmethod
-    def choose_device(cls, name: str) -> torch.device:
-        """Return the device to train on, given the value of `--device`."""
-        return devices.choose_device(name)
 
     @property
     @abstractmethod
