@@ -5,6 +5,7 @@ import pytest
 from helpers import GAMES, board_after
 
 import kibitz
+from kibitz.play.quick_search import MAX_LOG_ODDS, QuickSearch
 from kibitz.play.turn import Limits, Turn
 from kibitz.protocols.players import own_player
 
@@ -108,3 +109,18 @@ def test_a_king_that_can_soon_declare_goes_on_to():
 def test_what_does_not_fit_is_named(player, message):
     with pytest.raises(kibitz.KibitzError, match=message):
         own_player(player)
+
+
+@pytest.mark.parametrize("rules", ["freestyle", "standard", "renju"])
+@pytest.mark.parametrize(
+    ("moves", "blocks"),
+    [
+        # The mover faces an open four, or two open threes.
+        ("h8 h12 i8 j12 j8 m3 k8", "g8 l8"),
+        ("o15 h8 o12 i8 l15 j8 b14 h9 c2 h10", "g8 k8 f8 l8 h7 h11 h6 h12 g11 k7 i9"),
+    ],
+)
+def test_a_lost_gomoku_position_is_still_defended(rules, moves, blocks):
+    board = board_after("gomoku", moves, rules=rules)
+    found = QuickSearch("gomoku").best(board, nodes=5000)
+    assert found.log_odds == -MAX_LOG_ODDS and board.text(found.move) in blocks.split()

@@ -117,6 +117,24 @@ pub trait Position: Clone + Send + Sync + 'static {
     /// A legal move that neither `Noisy` nor `Quiet` gives is no better than one that they do give.
     fn generate(&self, stage: MoveStage, moves: &mut MoveList);
 
+    /// Returns the rank of a legal move that `generate` does not give. The root still orders such
+    /// moves, so that it plays a natural one when every move loses.
+    fn fallback_rank(&self, _mv: Move) -> i32 {
+        i16::MIN.into()
+    }
+
+    /// Returns whether a legal move has so little effect that the root need not try it.
+    fn is_pointless(&self, _mv: Move) -> bool {
+        false
+    }
+
+    /// Returns roughly how much material a quiet move exposes to capture, less what it saves, unless
+    /// the rank from `generate` already allows for that.
+    #[inline(always)]
+    fn danger(&self, _mv: Move) -> Score {
+        0
+    }
+
     /// Returns whether `mv` is legal. It may be any 16 bits.
     fn is_legal(&self, mv: Move) -> bool;
 

@@ -1,7 +1,7 @@
 //! Updates the history tables from the result of a node.
 
 use super::node::NodeState;
-use super::scores::{NONE, is_decisive};
+use super::scores::is_decisive;
 use super::transposition::{Bound, TtEntry};
 use super::worker::Worker;
 use crate::games::position::Score;
@@ -12,12 +12,17 @@ use crate::nnue::Inputs;
 const BONUS_OFFSET: i32 = 50;
 
 impl<P: Inputs> Worker<'_, P> {
+    #[inline(always)]
+    fn bonus(&self, depth: i32) -> i32 {
+        (self.tuned.bonus_per_ply * depth - BONUS_OFFSET).min(self.tuned.max_bonus)
+    }
+
     /// Rewards the best move and penalises the moves that were tried before it. If the node failed
     /// low, it rewards the opponent's move that led here.
     #[inline]
     pub fn learn_from_moves(&mut self, node: &NodeState, best: Option<Move>, failed: &[Move]) {
         let (tuned, continuations) = (self.tuned, self.continuations(node.ply));
-        let bonus = (tuned.bonus_per_ply * node.depth - BONUS_OFFSET).min(tuned.max_bonus);
+        let bonus = self.bonus(node.depth);
         let penalty = (tuned.penalty_per_ply * node.depth - BONUS_OFFSET).min(tuned.max_penalty);
         let Some(best) = best else {
             return self.reward_last_move(node.ply, bonus * tuned.unrefuted_bonus / 128);
@@ -44,12 +49,36 @@ impl<P: Inputs> Worker<'_, P> {
     /// Rewards or penalises the last move, if it was quiet, by how it changed the static
     /// evaluation.
     #[inline]
-    pub fn learn_from_evaluation(&mut self, ply: usize, evaluation: Score) {
-        let before = self.stack[ply - 1].evaluation;
-        if before != NONE {
-            let gain = (20 - before - evaluation).clamp(-100, 100);
-            self.reward_last_move(ply, gain * self.tuned.evaluation_bonus / 16);
+    pub fn learn_from_swing(&mut self, ply: usize, swing: Score) {
+        self.reward_last_move(
+            ply,
+            (20 - swing).clamp(-100, 100) * self.tuned.evaluation_bonus / 16,
+        );
+    }
+
+    /// Rewards the table's move, if it is quiet, for a cutoff that needed no search.
+    #[inline]
+    pub fn learn_from_table_cutoff(&mut self, mv: Option<Move>, depth: i32, ply: usize) {
+        let position = &self.position;
+        if let Some(mv) = mv.filter(|&mv| position.is_legal(mv) && !position.is_noisy(mv)) {
+            let bonus = self.bonus(depth) * self.tuned.table_cutoff_bonus / 128;
+            let continuations = self.continuations(ply);
+            self.history.update_quiet(
+                position.turn(),
+                mv,
+                position.piece_to(mv),
+                &continuations,
+                bonus,
+            );
         }
+    }
+
+    /// Rewards or penalises the last move, which was searched again after a reduction, by whether
+    /// it `held`.
+    #[inline]
+    pub fn learn_from_research(&mut self, ply: usize, depth: i32, held: bool) {
+        let bonus = self.bonus(depth) * self.tuned.research_bonus / 128;
+        self.reward_last_move(ply, if held { bonus } else { -bonus });
     }
 
     #[inline]

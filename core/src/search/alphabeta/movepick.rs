@@ -1,10 +1,11 @@
 //! Staged move ordering. It yields the moves that are likeliest to cause a cutoff first, and
 //! generates each stage only when it is reached.
 
-use super::history::{Continuations, History};
-use crate::games::position::{MoveList, MoveStage, Position, RankedMove};
+use super::history::Continuations;
+use super::worker::Worker;
+use crate::games::position::{MoveList, MoveStage, RankedMove};
 use crate::games::types::Move;
-use crate::nnue::simd::Kernels;
+use crate::nnue::Inputs;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum PickStage {
@@ -53,26 +54,24 @@ impl MovePicker {
     }
 
     /// Returns the next move to search. A quiet move's rank includes its history score.
-    pub fn next<P: Position>(
+    pub fn next<P: Inputs>(
         &mut self,
-        kernels: Kernels,
-        position: &P,
-        history: &History<P>,
+        worker: &Worker<P>,
         continuations: &Continuations,
     ) -> Option<RankedMove> {
-        kernels.run(
+        worker.kernels.run(
             #[inline(always)]
-            || self.pick(position, history, continuations),
+            || self.pick(worker, continuations),
         )
     }
 
     #[inline(always)]
-    fn pick<P: Position>(
+    fn pick<P: Inputs>(
         &mut self,
-        position: &P,
-        history: &History<P>,
+        worker: &Worker<P>,
         continuations: &Continuations,
     ) -> Option<RankedMove> {
+        let Worker { position, history, .. } = worker;
         loop {
             match self.stage {
                 PickStage::TtMove => {
@@ -100,7 +99,7 @@ impl MovePicker {
                 },
                 PickStage::GenerateQuiet => {
                     if !self.skips_quiets {
-                        self.generate_quiet(position, history, continuations);
+                        self.generate_quiet(worker, continuations);
                     }
                     self.stage = PickStage::Quiet;
                 }
@@ -121,12 +120,8 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    fn generate_quiet<P: Position>(
-        &mut self,
-        position: &P,
-        history: &History<P>,
-        continuations: &Continuations,
-    ) {
+    fn generate_quiet<P: Inputs>(&mut self, worker: &Worker<P>, continuations: &Continuations) {
+        let Worker { position, history, tuned, .. } = worker;
         position.generate(MoveStage::Quiet, &mut self.moves);
         let (quiet, killer) =
             (history.quiet(position.turn(), continuations), self.killer.unwrap_or(Move::MAX));
@@ -134,7 +129,8 @@ impl MovePicker {
             let mv = each.mv();
             let (learnt, killer) =
                 (quiet(mv, position.piece_to(mv)), 8000 * i32::from(mv == killer));
-            *each = RankedMove::new(mv, each.rank() + learnt + killer);
+            let danger = tuned.danger_weight * position.danger(mv) / 16;
+            *each = RankedMove::new(mv, each.rank() + learnt + killer - danger);
         }
     }
 

@@ -10,6 +10,11 @@ use crate::games::position::{MoveStage, Score};
 use crate::games::types::Move;
 use crate::nnue::Inputs;
 
+/// A move that was reduced by this many plies gets one back if it raises the static evaluation.
+const LARGE_REDUCTION: i32 = 3;
+/// A larger correction than this says no more about how uncertain the evaluation is.
+const MAX_DOUBT: Score = 200;
+
 /// What is known of a node before its moves are tried.
 pub struct NodeState {
     pub ply: usize,
@@ -22,9 +27,15 @@ pub struct NodeState {
     pub in_check: bool,
     /// Whether the static evaluation is better than on the mover's previous turn.
     pub is_improving: bool,
+    /// How much better the mover's static evaluation is than before the opponent's last move, or 0
+    /// if either is unknown.
+    pub swing: Score,
+    /// The size of the correction history's change to the static evaluation.
+    pub doubt: Score,
     pub entry: Option<TtEntry>,
     /// The transposition table's move, if it is legal.
     pub tt_move: Option<Move>,
+    pub is_tt_move_noisy: bool,
     /// The network's score, without corrections.
     pub raw: Score,
     /// The static evaluation, which is `raw` with corrections.
@@ -81,12 +92,16 @@ impl<P: Inputs> Worker<'_, P> {
         }
         let (key, in_check) = (self.position.key(), self.position.in_check());
         let is_excluding = self.stack[ply].excluded.is_some();
-        let entry = self.probe(ply);
+        let (entry, reduction) =
+            (self.probe(ply), std::mem::take(&mut self.stack[ply - 1].reduction));
         let decides = |entry: &TtEntry| entry.depth >= depth && entry.settles(beta);
         if !PV
             && !is_excluding
             && let Some(entry) = entry.filter(decides)
         {
+            if entry.score >= beta {
+                self.learn_from_table_cutoff(entry.mv, depth, ply);
+            }
             return Err(entry.score);
         }
         let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
@@ -129,8 +144,14 @@ impl<P: Inputs> Worker<'_, P> {
             && earlier.into_iter().find(|&each| each != NONE).is_none_or(|each| evaluation > each);
         self.stack[ply + 1].killer = None;
         self.stack[ply + 2].cutoffs = 0;
-        if !in_check && !is_excluding {
-            self.learn_from_evaluation(ply, evaluation);
+        let (before, mut swing) = (self.stack[ply - 1].evaluation, 0);
+        if !in_check && !is_excluding && before != NONE {
+            swing = before + evaluation;
+            self.learn_from_swing(ply, swing);
+            // The move that led here was reduced before its evaluation was known. In hindsight it
+            // deserves more depth if it gained, and less if it lost much.
+            depth += i32::from(reduction >= LARGE_REDUCTION && swing <= 0);
+            depth -= i32::from(reduction >= 1 && depth >= 2 && swing > self.tuned.hindsight_margin);
         }
         // Internal iterative reduction: with no table move, a shallower search finds one for next
         // time.
@@ -144,8 +165,11 @@ impl<P: Inputs> Worker<'_, P> {
             was_pv,
             in_check,
             is_improving,
+            swing,
+            doubt: (evaluation - raw).abs().min(MAX_DOUBT),
             entry,
             tt_move,
+            is_tt_move_noisy: tt_move.is_some_and(|mv| self.position.is_noisy(mv)),
             raw,
             evaluation,
             estimate,
@@ -159,9 +183,7 @@ impl<P: Inputs> Worker<'_, P> {
         let mut picker = MovePicker::new(MoveStage::Noisy, node.tt_move, self.stack[ply].killer);
         let (mut best, mut best_move, mut count) = (-INFINITE, None, 0);
         let mut failed = ArrayVec::<Move, 32>::new();
-        while let Some(ranked) =
-            picker.next(self.kernels, &self.position, self.history, &continuations)
-        {
+        while let Some(ranked) = picker.next(self, &continuations) {
             let mv = ranked.mv();
             if Some(mv) == excluded {
                 continue;
@@ -176,8 +198,13 @@ impl<P: Inputs> Worker<'_, P> {
                 Ok(plies) => plies,
                 Err(score) => return score,
             };
+            let history = if is_noisy {
+                self.history.noisy(self.position.piece_to(mv), self.position.gain(mv))
+            } else {
+                ranked.rank()
+            };
             self.play(mv, is_noisy, ply);
-            let reduction = self.reduction::<PV>(&node, ranked, is_noisy, count);
+            let reduction = self.reduction::<PV>(&node, history, is_noisy, count);
             let score =
                 self.search_move::<PV>(&node, depth - 1 + extension, reduction, count == 1, best);
             self.position.undo();
@@ -233,6 +260,7 @@ impl<P: Inputs> Worker<'_, P> {
         let mut score = INFINITE;
         if !is_first || !PV {
             let reduced = (depth - reduction).max(depth.min(1));
+            self.stack[node.ply].reduction = depth - reduced;
             score = -self.search::<false>(
                 -alpha - 1,
                 -alpha,
@@ -240,12 +268,14 @@ impl<P: Inputs> Worker<'_, P> {
                 next,
                 reduced < depth || !node.is_cut_node,
             );
+            self.stack[node.ply].reduction = 0;
             if score > alpha && reduced < depth {
                 depth += i32::from(score > best + self.tuned.deeper_margin + 2 * depth)
                     - i32::from(score < best + self.tuned.shallower_margin);
                 if reduced < depth {
                     score =
                         -self.search::<false>(-alpha - 1, -alpha, depth, next, !node.is_cut_node);
+                    self.learn_from_research(next, depth, score > alpha);
                 }
             }
         }

@@ -1,8 +1,10 @@
-//! The numbers that steer the search, with each game's values. `tools/tune.py` tunes them by
-//! self-play.
+//! The numbers that steer the search, with each game's values. `tools/tune.py` can tune and test
+//! them by self-play.
 //!
 //! Margins are scores, in which 255 is one unit of log-odds. Reductions are in 1024ths of a ply.
-//! Bonuses are on the scale of the history tables, whose entries reach 8,192.
+//! Bonuses are on the scale of the history tables, whose entries reach 8,192. A value of 0 marks a
+//! parameter that the game does not use. The *correction* is the amount by which the correction
+//! history changes the network's score.
 
 /// One ply, in the fixed point of reductions.
 pub const PLY: i32 = 1024;
@@ -15,7 +17,7 @@ macro_rules! parameters {
         }
 
         impl Parameters {
-            /// Returns the tuned values for `game`.
+            /// Returns the values for `game`.
             pub fn of(game: &str) -> Result<Self, String> {
                 let column = ["chess", "shogi", "gomoku"].iter().position(|&each| each == game);
                 let column = column.ok_or_else(|| format!("unknown game {game:?}"))?;
@@ -39,6 +41,11 @@ parameters! {
     reverse_futility: [70, 75, 110],
     /// That margin is smaller by this much if the evaluation is improving.
     reverse_futility_improving: [35, 37, 55],
+    /// It is smaller by this much if the opponent's last move lowered its own evaluation.
+    reverse_futility_worsening: [15, 15, 20],
+    /// It is larger by this many 128ths of the correction, since a large one shows that the network
+    /// misjudges such positions.
+    reverse_futility_doubt: [64, 64, 64],
     /// Razoring drops into quiescence when the evaluation is this far below alpha, per squared ply.
     razoring: [220, 260, 300],
     /// A null move is tried if the evaluation is this far above beta, less the next value per ply.
@@ -49,6 +56,8 @@ parameters! {
     null_move_reduction_per_ply: [342, 342, 342],
     /// ProbCut cuts a node if a capture scores this far above beta in a much shallower search.
     probcut: [200, 200, 200],
+    /// A node is cut if the table has a shallower score that is this far above beta.
+    table_probcut: [400, 400, 400],
 
     /// Late-move pruning tries this many sixteenths of a move, plus the next value per squared ply.
     late_moves: [48, 64, 64],
@@ -62,14 +71,23 @@ parameters! {
     see_quiet: [22, 18, 0],
     /// A noisy move is pruned if its exchange loses more than this, per ply.
     see_noisy: [95, 110, 0],
+    /// Futility pruning assumes that a noisy move wins at most this much more than its material
+    /// gain, per ply.
+    noisy_futility: [150, 170, 0],
     /// Quiescence assumes that a noisy move wins at most this much more than its material gain.
-    quiescence_futility: [150, 150, 150],
+    quiescence_futility: [150, 150, 0],
+    /// A fail-high score in quiescence is moved this many 128ths of the way back to beta.
+    softening: [56, 56, 0],
 
     /// A late move is reduced by this much, plus the next value times ln(depth) x ln(moves tried).
     reduction: [900, 800, 700],
     reduction_growth: [440, 440, 460],
     /// It is reduced less by this much for each 1,024 of its history score.
     less_for_history: [128, 128, 128],
+    /// For a noisy move, that is by this much.
+    less_for_noisy_history: [128, 128, 128],
+    /// It is reduced less by this much for each point of the correction.
+    less_for_doubt: [6, 6, 6],
     /// It is reduced less if it is noisy, if it gives check, if the node has been on a principal
     /// variation, and if the node is on one now.
     less_if_noisy: [1024, 1024, 1024],
@@ -81,6 +99,11 @@ parameters! {
     more_if_cut_node: [1536, 1536, 1536],
     more_if_not_improving: [512, 512, 512],
     more_after_cutoffs: [768, 768, 768],
+    /// A quiet move is reduced more if the table's move is noisy.
+    more_if_noisy_is_best: [800, 800, 0],
+    /// A reduced move is reduced by a further ply if it turns out to lower the mover's static
+    /// evaluation by more than this.
+    hindsight_margin: [60, 60, 90],
     /// A reduced move that beats the best score by this much is searched again a ply deeper than
     /// usual. One that beats it by less than the next value is searched a ply less deep.
     deeper_margin: [40, 40, 40],
@@ -91,6 +114,8 @@ parameters! {
     singular_margin: [24, 24, 24],
     double_extension_margin: [20, 20, 20],
 
+    /// A quiet move's rank falls by this many sixteenths of the material that it puts in danger.
+    danger_weight: [0, 128, 0],
     /// The best move's history gains this much per ply, up to the next value.
     bonus_per_ply: [130, 130, 130],
     max_bonus: [1200, 1200, 1200],
@@ -99,6 +124,10 @@ parameters! {
     max_penalty: [1200, 1200, 1200],
     /// A move that no reply refutes gains this many 128ths of the best move's bonus.
     unrefuted_bonus: [64, 64, 64],
+    /// A quiet move that causes a cutoff from the table gains this many 128ths of the bonus.
+    table_cutoff_bonus: [64, 64, 64],
+    /// A reduced quiet move that has to be searched again gains this many 128ths of the bonus.
+    research_bonus: [64, 64, 64],
     /// A quiet move gains this many sixteenths of what it adds to the evaluation.
     evaluation_bonus: [32, 32, 32],
     /// The correction history counts for this many 128ths in the static evaluation.

@@ -52,6 +52,7 @@ impl<P: Inputs> Worker<'_, P> {
                 entry.filter(|entry| entry.settles(stand_pat) && !is_decisive(entry.score));
             found.score = closer.map_or(stand_pat, |entry| entry.score);
             if found.score >= beta {
+                found.score = self.softened(found.score, beta);
                 if entry.is_none() {
                     self.table.store(key, ply, TtEntry { bound: Bound::Lower, ..found });
                 }
@@ -68,9 +69,7 @@ impl<P: Inputs> Worker<'_, P> {
         let (mut picker, continuations) =
             (MovePicker::new(stage, tt_move, None), self.continuations(ply));
         let mut tried = 0;
-        while let Some(ranked) =
-            picker.next(self.kernels, &self.position, self.history, &continuations)
-        {
+        while let Some(ranked) = picker.next(self, &continuations) {
             let mv = ranked.mv();
             if found.score > -scores::DECIDED {
                 if picker.is_at_bad_noisy() || tried >= 3 && !self.position.is_forcing(mv) {
@@ -99,7 +98,7 @@ impl<P: Inputs> Worker<'_, P> {
                     self.extend_line(ply, mv);
                 }
                 if score >= beta {
-                    found.bound = Bound::Lower;
+                    (found.score, found.bound) = (self.softened(score, beta), Bound::Lower);
                     break;
                 }
             }
@@ -109,6 +108,17 @@ impl<P: Inputs> Worker<'_, P> {
         }
         self.table.store(key, ply, found);
         found.score
+    }
+
+    /// Moves a score that failed high part of the way back to `beta`. So shallow a search often
+    /// overestimates by how much it failed.
+    #[inline(always)]
+    fn softened(&self, score: Score, beta: Score) -> Score {
+        if is_decisive(score) || is_decisive(beta) {
+            score
+        } else {
+            score - (score - beta) * self.tuned.softening / 128
+        }
     }
 
     pub fn quiescence<const PV: bool>(

@@ -7,7 +7,7 @@ use super::control::{PvLine, SearchReport};
 use super::node::NodeState;
 use super::scores::{INFINITE, MAX_PLY, NONE, is_decisive, mate_distance};
 use super::worker::Worker;
-use crate::games::position::{MoveList, MoveStage, RankedMove, Score};
+use crate::games::position::{MoveList, MoveStage, Score};
 use crate::games::types::Move;
 use crate::nnue::Inputs;
 
@@ -27,7 +27,7 @@ impl<P: Inputs> Worker<'_, P> {
     pub fn iterative_deepening(&mut self, moves: &[Move], lines: usize) {
         let evaluation = self.evaluate(0);
         let evaluation = self.position.adjusted(evaluation);
-        let mut roots = self.root_moves(moves, evaluation);
+        let mut roots = self.root_moves(moves, lines, evaluation);
         let lines = lines.clamp(1, roots.len());
         self.stack[0].evaluation = if self.position.in_check() { NONE } else { evaluation };
         let (mut finished, mut stability) = (0, 0);
@@ -56,7 +56,7 @@ impl<P: Inputs> Worker<'_, P> {
         self.check_limits();
     }
 
-    fn root_moves(&self, moves: &[Move], evaluation: Score) -> Vec<RootMove> {
+    fn root_moves(&self, moves: &[Move], lines: usize, evaluation: Score) -> Vec<RootMove> {
         let mut ranked = MoveList::new();
         self.position.generate(MoveStage::Noisy, &mut ranked);
         let noisy = ranked.len();
@@ -64,12 +64,19 @@ impl<P: Inputs> Worker<'_, P> {
         let tt_move = self.table.probe(self.position.key(), 0).and_then(|entry| entry.mv);
         let root = |&mv: &Move| {
             let at = ranked.iter().position(|each| each.mv() == mv);
-            let rank = at.map_or(i16::MIN.into(), |at| ranked[at].rank());
+            let rank = at.map_or_else(|| self.position.fallback_rank(mv), |at| ranked[at].rank());
             let line = PvLine { moves: vec![mv], score: evaluation };
             let order = (Some(mv) == tt_move, at.is_some_and(|at| at < noisy), rank);
             (order, RootMove { line, sort_score: -INFINITE, rank, nodes: 0 })
         };
         let mut roots: Vec<_> = moves.iter().map(root).collect();
+        // When the sensible moves lose, a pointless one could be chosen only because its shallower
+        // search misses the loss.
+        let is_sensible =
+            |(_, root): &(_, RootMove)| !self.position.is_pointless(root.line.moves[0]);
+        if roots.iter().filter(|each| is_sensible(each)).count() >= lines.max(2) {
+            roots.retain(is_sensible);
+        }
         roots.sort_by_key(|&(order, _)| Reverse(order));
         roots.into_iter().map(|(_, root)| root).collect()
     }
@@ -117,6 +124,9 @@ impl<P: Inputs> Worker<'_, P> {
             was_pv: true,
             in_check,
             is_improving: true,
+            swing: 0,
+            doubt: 0,
+            is_tt_move_noisy: false,
             entry: None,
             tt_move: None,
             raw: NONE,
@@ -136,7 +146,7 @@ impl<P: Inputs> Worker<'_, P> {
             self.play(mv, is_noisy, 0);
             let reduction = self.reduction::<true>(
                 &node,
-                RankedMove::new(mv, root.rank + learnt),
+                if is_noisy { 0 } else { root.rank + learnt },
                 is_noisy,
                 count,
             );

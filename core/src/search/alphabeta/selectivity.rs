@@ -20,13 +20,12 @@ static LOGS: LazyLock<[i32; 64]> =
     LazyLock::new(|| std::array::from_fn(|n| (32.0 * (n.max(1) as f64).ln()).round() as i32));
 
 impl<P: Inputs> Worker<'_, P> {
-    /// Returns the reduction of a move by its place in the order and by its `history` score.
+    /// Returns the reduction of a move by its place in the order.
     #[inline(always)]
-    fn base_reduction(&self, depth: i32, count: i32, history: i32) -> i32 {
+    fn base_reduction(&self, depth: i32, count: i32) -> i32 {
         let ([depth, count], tuned) =
             ([depth, count].map(|n| LOGS[n.min(63) as usize]), &self.tuned);
-        tuned.reduction
-            + (tuned.reduction_growth * depth * count - tuned.less_for_history * history) / PLY
+        tuned.reduction + tuned.reduction_growth * depth * count / PLY
     }
 
     /// Tries reverse futility pruning, razoring, a null move and ProbCut at a non-PV node. Returns
@@ -39,6 +38,8 @@ impl<P: Inputs> Worker<'_, P> {
         }
         let tuned = self.tuned;
         let margin = tuned.reverse_futility * depth
+            + tuned.reverse_futility_doubt * node.doubt / 128
+            - tuned.reverse_futility_worsening * i32::from(node.swing > 0)
             - tuned.reverse_futility_improving * i32::from(node.is_improving);
         if !node.was_pv && depth <= 9 && estimate - margin >= beta {
             return Some((estimate + beta) / 2);
@@ -54,6 +55,16 @@ impl<P: Inputs> Worker<'_, P> {
             && let Some(score) = self.null_move(node)
         {
             return Some(score);
+        }
+        let high = beta + tuned.table_probcut;
+        let is_proved = |entry: TtEntry| {
+            entry.depth >= depth - 4
+                && entry.score >= high
+                && entry.settles(high)
+                && !is_decisive(entry.score)
+        };
+        if node.entry.is_some_and(is_proved) {
+            return Some(high);
         }
         let is_refuted =
             |entry: TtEntry| entry.bound != Bound::None && entry.score < beta + tuned.probcut;
@@ -90,10 +101,7 @@ impl<P: Inputs> Worker<'_, P> {
         let (ply, high, depth) = (node.ply, node.beta + self.tuned.probcut, node.depth - 4);
         let (mut picker, continuations) =
             (MovePicker::new(MoveStage::Quiescent(0), None, None), self.continuations(ply));
-        while let Some(mv) = picker
-            .next(self.kernels, &self.position, self.history, &continuations)
-            .map(RankedMove::mv)
-        {
+        while let Some(mv) = picker.next(self, &continuations).map(RankedMove::mv) {
             if !self.position.see_at_least(mv, high - node.evaluation) {
                 continue;
             }
@@ -133,9 +141,14 @@ impl<P: Inputs> Worker<'_, P> {
         let late = (tuned.late_moves + tuned.late_moves_per_ply * depth * depth) / 16;
         picker.skips_quiets |= count >= if node.is_improving { late } else { late / 2 + 1 };
         if is_noisy {
-            return !self.position.see_at_least(mv, -tuned.see_noisy * depth);
+            let hope =
+                node.evaluation + self.position.gain(mv) + tuned.noisy_futility * (depth + 1);
+            let is_futile =
+                !node.in_check && depth <= 6 && hope <= node.alpha && !self.position.is_forcing(mv);
+            return is_futile || !self.position.see_at_least(mv, -tuned.see_noisy * depth);
         }
-        let reduced = (depth - self.base_reduction(depth, count, ranked.rank()) / PLY).max(0);
+        let promise = tuned.less_for_history * ranked.rank() / PLY;
+        let reduced = (depth - (self.base_reduction(depth, count) - promise) / PLY).max(0);
         if !self.position.is_forcing(mv) {
             let is_futile = !node.in_check
                 && reduced <= 8
@@ -149,12 +162,13 @@ impl<P: Inputs> Worker<'_, P> {
         !self.position.see_at_least(mv, -tuned.see_quiet * reduced * reduced)
     }
 
-    /// Returns the late-move reduction, in plies, for the move that was just played.
+    /// Returns the late-move reduction, in plies, for the move that was just played, which has
+    /// this `history` score.
     #[inline(always)]
     pub fn reduction<const PV: bool>(
         &self,
         node: &NodeState,
-        ranked: RankedMove,
+        history: i32,
         is_noisy: bool,
         count: i32,
     ) -> i32 {
@@ -168,12 +182,14 @@ impl<P: Inputs> Worker<'_, P> {
             (PV, -tuned.less_if_pv),
             (self.position.in_check(), -tuned.less_if_check),
             (node.is_cut_node, tuned.more_if_cut_node),
+            (node.is_tt_move_noisy && !is_noisy, tuned.more_if_noisy_is_best),
             (!node.is_improving, tuned.more_if_not_improving),
             (self.stack[node.ply + 1].cutoffs > 2, tuned.more_after_cutoffs),
         ];
         let adjustment: i32 = terms.into_iter().map(|(holds, term)| i32::from(holds) * term).sum();
-        let history = if is_noisy { 0 } else { ranked.rank() };
-        ((self.base_reduction(node.depth, count, history) + adjustment) / PLY).max(0)
+        let weight = if is_noisy { tuned.less_for_noisy_history } else { tuned.less_for_history };
+        let less = weight * history / PLY + tuned.less_for_doubt * node.doubt;
+        ((self.base_reduction(node.depth, count) + adjustment - less) / PLY).max(0)
     }
 
     /// Returns the extension of a move, in plies, which can be negative.

@@ -11,6 +11,8 @@ use crate::nnue::ONE;
 /// `RESIGN_SCORE`.
 const RESIGN_PLIES: usize = 4;
 const RESIGN_SCORE: Score = 9 * ONE;
+/// A match between two engines needs only the result, so its games end at a smaller lead.
+const MATCH_RESIGN_SCORE: Score = 4 * ONE;
 /// A game of at least `MIN_DRAW_PLY` plies is adjudicated as drawn after this many plies with
 /// scores within `DRAW_SCORE` of zero.
 const DRAW_PLIES: usize = 12;
@@ -18,7 +20,8 @@ const DRAW_SCORE: Score = 6;
 const MIN_DRAW_PLY: usize = 90;
 
 pub struct SelfPlayPlan {
-    /// The number of nodes to search in each position, on average.
+    /// The number of nodes to search in each position. In a match it is exact, and otherwise it is
+    /// an average.
     pub nodes: u64,
     /// The record's moves before this ply get no score.
     pub first_scored: usize,
@@ -46,7 +49,19 @@ pub fn play(
     record: &[Move],
     plan: &SelfPlayPlan,
 ) -> Result<SelfPlayGame, String> {
-    let mut played = SelfPlayGame::default();
+    let (mut played, is_match) = (SelfPlayGame::default(), engines.len() > 1);
+    let limits = if is_match {
+        Limits { nodes: plan.nodes, ..Limits::NONE }
+    } else {
+        // An iteration that is cut short gives no new score, so the hard limit is high enough to
+        // let most of them finish.
+        Limits {
+            soft_nodes: plan.nodes * 2 / 3,
+            nodes: plan.nodes.saturating_mul(4),
+            ..Limits::NONE
+        }
+    };
+    let resign_score = if is_match { MATCH_RESIGN_SCORE } else { RESIGN_SCORE };
     engines.iter_mut().for_each(|engine| engine.clear());
     for (ply, &mv) in record.iter().enumerate() {
         if !game.allows(mv) {
@@ -54,7 +69,7 @@ pub fn play(
         }
         let is_open = || game.outcome().is_none_or(|outcome| !outcome.automatic);
         let lines = if ply >= plan.first_scored && is_open() {
-            think(engines[0], game, plan.nodes, 1)?
+            think(engines[0], game, limits, 1)?
         } else {
             Vec::new()
         };
@@ -64,10 +79,11 @@ pub fn play(
     let mut scores = Vec::new();
     while plan.move_limit > 0 && played.outcome.is_none() {
         let ply = game.history().len();
-        played.outcome = game.outcome().or_else(|| adjudicated(game, &scores, plan.move_limit));
+        played.outcome =
+            game.outcome().or_else(|| adjudicated(game, &scores, resign_score, plan.move_limit));
         if played.outcome.is_none() {
             let choices = if ply < record.len() + plan.varied_plies { 4 } else { 1 };
-            let lines = think(engines[scores.len() % engines.len()], game, plan.nodes, choices)?;
+            let lines = think(engines[scores.len() % engines.len()], game, limits, choices)?;
             // A score is learnt together with the move that followed, so it is kept only if the
             // best move is played.
             played
@@ -86,16 +102,10 @@ pub fn play(
 fn think(
     engine: &mut dyn AlphaBeta,
     game: &dyn Game,
-    nodes: u64,
+    limits: Limits,
     lines: usize,
 ) -> Result<Vec<PvLine>, String> {
-    // An iteration that is cut short gives no new score, so the hard limit is high enough to let
-    // most of them finish.
-    let control = SearchControl::new(Limits {
-        soft_nodes: nodes * 2 / 3,
-        nodes: nodes.saturating_mul(4),
-        ..Limits::NONE
-    });
+    let control = SearchControl::new(limits);
     let moves = game.legal_moves();
     if !moves.is_empty() {
         engine.search(game, &moves, lines, &control)?;
@@ -105,10 +115,15 @@ fn think(
 
 /// Returns the adjudicated result, if there is one. `scores` has each mover's score, up to the move
 /// just played.
-fn adjudicated(game: &dyn Game, scores: &[Score], move_limit: usize) -> Option<Outcome> {
+fn adjudicated(
+    game: &dyn Game,
+    scores: &[Score],
+    resign_score: Score,
+    move_limit: usize,
+) -> Option<Outcome> {
     let (ply, latest) = (game.history().len(), |plies| scores.rchunks_exact(plies).next());
     let is_lost = |scores: &[Score]| {
-        scores.chunks(2).all(|pair| -pair[0] >= RESIGN_SCORE && pair[1] >= RESIGN_SCORE)
+        scores.chunks(2).all(|pair| -pair[0] >= resign_score && pair[1] >= resign_score)
     };
     if latest(RESIGN_PLIES).is_some_and(is_lost) {
         Some(Outcome::win(!game.turn(), "adjudication"))

@@ -54,6 +54,8 @@ pub struct StackEntry {
     pub excluded: Option<Move>,
     /// The number of beta cutoffs at this ply under the current grandparent.
     pub cutoffs: u32,
+    /// The number of plies by which the move being searched is reduced.
+    pub reduction: i32,
 }
 
 impl StackEntry {
@@ -64,6 +66,7 @@ impl StackEntry {
         killer: None,
         excluded: None,
         cutoffs: 0,
+        reduction: 0,
     };
 }
 

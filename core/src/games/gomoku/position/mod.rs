@@ -41,6 +41,8 @@ struct PlyState {
     logged: usize,
 }
 
+/// This puts the moves that are not generated behind those that are.
+const FALLBACK_PENALTY: i32 = 20_000;
 const WHITES_TURN: u64 = splitmix64(3 << 16);
 
 fn stone_key(side: Colour, point: Move) -> u64 {
@@ -172,6 +174,15 @@ impl Position for GomokuPosition {
     #[inline(always)]
     fn generate(&self, stage: MoveStage, moves: &mut MoveList) {
         self.add_moves(stage, moves);
+    }
+
+    fn fallback_rank(&self, mv: Move) -> i32 {
+        self.rank(mv) - FALLBACK_PENALTY
+    }
+
+    /// A stone is pointless if it shares no open line with another.
+    fn is_pointless(&self, mv: Move) -> bool {
+        self.points.iter().all(|side| side.pattern(mv).threat < PatternThreat::Some)
     }
 
     #[inline]

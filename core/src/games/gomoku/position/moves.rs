@@ -43,7 +43,7 @@ impl GomokuPosition {
     }
 
     #[inline(always)]
-    fn rank(&self, point: Move) -> i32 {
+    pub(super) fn rank(&self, point: Move) -> i32 {
         let (own, other) = (self.own().pattern(point), self.other().pattern(point));
         let is_harmless = other.may_be_foul && self.rules.has_fouls(!self.now.turn);
         let denied = if is_harmless { 1500 } else { i32::from(other.rank) * 3 / 4 };

@@ -164,6 +164,19 @@ impl Position for ShogiPosition {
         );
     }
 
+    /// Pawns do not count, since they are often given up on purpose.
+    #[inline(always)]
+    fn danger(&self, mv: Move) -> Score {
+        let (board, (from, to), us) = (&self.now, ends(mv), self.now.turn());
+        let (ours, theirs, kind) = (&board.reach[us], &board.reach[1 - us], board.moving(mv));
+        // A moving piece's own attack does not defend its destination.
+        let cover = if from >= NOWHERE { ours.once } else { ours.twice };
+        let risk =
+            |at: usize, defended| i32::from(has(theirs.once, at)) << i32::from(!has(defended, at));
+        let change = risk(to, cover) - risk(from.min(NOWHERE), ours.once);
+        if kind == PAWN { 0 } else { change * value(kind) }
+    }
+
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         self.now.is_legal(mv)
