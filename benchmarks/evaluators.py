@@ -1,9 +1,8 @@
 """Measures the bundled evaluators against other engines, on one thread, from paired openings.
 
-uv run benchmarks/evaluators.py CORPUS [PART...] [--games N] [--rapfi PATH]
+uv run benchmarks/evaluators.py CORPUS [PART...] [--games N] [--rapfi PATH] [--yaneuraou PATH]
 
-The seed is 0. Debian's `stockfish` and `gpsusi` must be on the PATH. Nothing else should be
-running.
+The seed is 0. Debian's `stockfish` must be on the PATH. Nothing else should be running.
 """
 
 import argparse
@@ -11,12 +10,15 @@ import re
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from statistics import harmonic_mean
 
 import numpy as np
+from reviews import share
 
 import kibitz
 from kibitz.arena import openings
@@ -25,7 +27,7 @@ from kibitz.games import GAMES
 from kibitz.machine import usable_cores
 from kibitz.play.turn import Limits, Turn
 from kibitz.protocols.players import opened, own_player
-from kibitz.records.record import record_of
+from kibitz.records.record import record_of, start_board
 
 MOVETIME = 0.1
 RULES = {"gomoku": "freestyle"}
@@ -38,11 +40,25 @@ POSITIONS = {
 SCORED = "chess/train/lichess-rapid-evals*"
 #: An opening is level if Rapfi scores it within this, in its own units and at the match's time.
 LEVEL_SCORE = 100
+YANEURAOU_OPTIONS = "Threads=1,BookFile=no_book,NetworkDelay=0,NetworkDelay2=0,USI_Hash=32"
+#: The shogi match begins with those of these openings that have `SHOGI_OPENING_PLIES` plies.
+SHOGI_OPENINGS, SHOGI_OPENING_PLIES = "shogi/openings-sfen.tar.xz", 24
+#: The best move after this many nodes is compared with the move played in these positions.
+FLOODGATE, FLOODGATE_NODES = "shogi/test-floodgate", 100_000
 
 
 def stockfish_speed() -> int:
     done = subprocess.run(["stockfish", "bench"], capture_output=True, text=True, check=True)
     return int(re.search(r"Nodes/second\D+(\d+)", done.stderr)[1])
+
+
+def yaneuraou_speed(program: Path) -> int:
+    """Return the nodes a second of YaneuraOu's own benchmark, on one thread."""
+    commands = "setoption name BookFile value no_book\nbench 32 1 2000000 default nodes\nquit\n"
+    done = subprocess.run(
+        [program], input=commands, cwd=program.parent, capture_output=True, text=True, check=True
+    )
+    return int(re.search(r"Nodes/second\D+(\d+)", done.stdout + done.stderr)[1])
 
 
 def _samples_a_second(dataset: Path, **options: object) -> float:
@@ -65,7 +81,7 @@ class Benchmark:
     corpus: Path
     games: int
     rapfi_program: str | None
-    share: float
+    yaneuraou_program: Path | None
 
     def _play(self, game: str, first: str, second: str, **options: object) -> None:
         usual = {"games": self.games, "movetime": MOVETIME, "rules": RULES.get(game)}
@@ -106,12 +122,40 @@ class Benchmark:
                 print(f"default, at {name}: {other:,.0f}, {own / other:.0f}x", flush=True)
 
     def stockfish(self) -> None:
-        nodes = round(stockfish_speed() * MOVETIME * self.share)
-        self._play("chess", "chess-nnue", f"cmd:stockfish,nodes={nodes}")
+        nodes = round(stockfish_speed() * MOVETIME)
+        self._play("chess", "chess-nnue", f"cmd:stockfish,nodes={nodes}", adjudicate=True)
 
-    def gps(self) -> None:
-        peer = "cmd:gpsusi,LimitDepth=4,BookDepth=0,Thread=1"
-        self._play("shogi", "shogi-nnue", peer, games=self.games // 2, movetime=0.25, margin=30)
+    def yaneuraou(self) -> None:
+        """Play YaneuraOu, which is limited by nodes because it has a minimum thinking time."""
+        if not (program := self.yaneuraou_program):
+            print("No --yaneuraou was given, so shogi is not played.")
+            return
+        nodes = round(yaneuraou_speed(program) * MOVETIME)
+        lines = kibitz.read(self.corpus / SHOGI_OPENINGS)
+        with tempfile.TemporaryDirectory() as folder:
+            chosen = (each for each in lines if len(each.moves) == SHOGI_OPENING_PLIES)
+            kibitz.write(chosen, path := Path(folder, "openings.jsonl"))
+            peer = f"cmd:{program},{YANEURAOU_OPTIONS},nodes={nodes}"
+            self._play("shogi", "shogi-nnue", peer, openings=path, adjudicate=True, margin=1)
+
+    def floodgate(self) -> None:
+        """Count how often the best move is the one that a strong engine played."""
+        records = list(kibitz.read(self.corpus / FLOODGATE))
+
+        def hits(player: str, part: list[kibitz.Record]) -> list[bool]:
+            random, found = np.random.default_rng(0), []
+            with opened(player, GAMES["shogi"].board(), is_limited=True) as engine:
+                for each in part:
+                    turn = Turn(board := start_board(each), Limits(nodes=FLOODGATE_NODES))
+                    found.append(engine.think(turn, random).move == board.parse(each.moves[0]))
+            return found
+
+        peers = [f"cmd:{each},{YANEURAOU_OPTIONS}" for each in [self.yaneuraou_program] if each]
+        parts = [records[first :: usable_cores()] for first in range(usable_cores())]
+        with ThreadPoolExecutor(len(parts)) as pool:
+            for player in ("shogi-nnue", *peers):
+                found = list(chain.from_iterable(pool.map(partial(hits, player), parts)))
+                print(f"{player} finds the move played in {share(found)}", flush=True)
 
     def rapfi(self, rules: str = "freestyle") -> None:
         if not self.rapfi_program:
@@ -174,12 +218,11 @@ if __name__ == "__main__":
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--rapfi", help="the path of Rapfi, with its classical weights")
     parser.add_argument(
-        "--share",
-        type=float,
-        default=0.2,
-        help="the share of its nodes in 0.1 s that Stockfish gets",
+        "--yaneuraou",
+        type=lambda path: Path(path).resolve(),
+        help="the path of YaneuraOu, with its K-P network",
     )
     options = parser.parse_args()
-    benchmark = Benchmark(options.corpus, options.games, options.rapfi, options.share)
+    benchmark = Benchmark(options.corpus, options.games, options.rapfi, options.yaneuraou)
     for part in options.parts:
         getattr(benchmark, part)()

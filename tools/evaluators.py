@@ -1,4 +1,12 @@
-"""Builds a bundled evaluator for `bundle.py`, first from records and then by self-play."""
+"""Builds a bundled evaluator for `bundle.py`.
+
+An evaluator is made by up to four steps, and `SCHEDULES` says which of them each game takes:
+
+1. It learns from the records, and then from rounds of its own games.
+2. A new network is distilled from an outside engine's network, as `distilling.py` describes.
+3. If both networks exist, they are joined into one that averages their scores.
+4. It learns from more rounds of its own games, which its own search scores.
+"""
 
 import os
 import random
@@ -8,174 +16,262 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import teacher_networks
 import teachers
+from distilled import averaged, distilled
 from msgspec import structs
 from stages import Stages, less_held_out, save
 
 import kibitz
 from kibitz.data.dataset import Dataset
 from kibitz.data.preparing import as_dataset
+from kibitz.games import GAMES
 from kibitz.records.record import records_of
 from kibitz.words import counted
+
+#: The games that a network learns from are shuffled into groups of this many.
+_GAMES_PER_GROUP = 4000
+
+
+class Variant(NamedTuple):
+    """A set of rules and a board size, with the number of games in one round of self-play."""
+
+    games: int
+    #: These are patterns of files in the game's folder of the corpus. Self-play starts from their
+    #: openings.
+    openings: tuple[str, ...] = ("train/*",)
+    rules: str | None = None
+    size: int | None = None
+
+
+class SelfPlay(NamedTuple):
+    """The recipe for some rounds of self-play, each of which is followed by training."""
+
+    rounds: int
+    variants: list[Variant]
+    #: An opening is cut at a ply in this range.
+    plies: tuple[int, int]
+    nodes: int
+    epochs: float
+    lr_scale: float = 1
+    #: A function that replaces the games' scores with an outside engine's, in the records too.
+    label: Callable[[pa.Table], pa.Table] | None = None
+
+
+class FromRecords(NamedTuple):
+    """The recipe for step 1. The first network learns for `samples` from the records alone."""
+
+    channels: int
+    samples: int
+    self_play: SelfPlay
+
+
+class Distilling(NamedTuple):
+    """The recipe for step 2."""
+
+    teacher: type[teacher_networks.TeacherNetwork]
+    channels: int
+    minutes: float
 
 
 class Schedule(NamedTuple):
     """The recipe for one game's evaluator."""
 
-    #: These are patterns of files in the corpus's `train` folder: the records to learn from, and
-    #: those whose openings self-play starts from.
-    records: list[str]
-    openings: list[str]
-    #: An opening is cut at a ply in this range.
-    plies: tuple[int, int]
-    #: The number of self-play games in one round, for each set of rules.
-    games: dict[str | None, int]
-    nodes: int
-    channels: int
-    #: The budget is `samples` for the first network, and `epochs` for each later one.
-    samples: int
-    epochs: float
+    #: These are the records to learn from. Each list has patterns of files of one board size.
+    records: list[tuple[str, ...]]
     teachers: str
     credit: str
-    #: A function that adds an outside engine's scores to a table of games, including self-play
-    #: games.
-    label: Callable[[pa.Table], pa.Table] | None = None
+    first: FromRecords | None = None
+    second: Distilling | None = None
+    #: This is step 4, which is also what `--go-on --rounds` repeats.
+    last: SelfPlay | None = None
 
+
+_GOMOKU_OPENINGS = ("train/gomocup-*", "train/human-98980*")
+_GOMOKU_SELF_PLAY = SelfPlay(
+    rounds=3,
+    variants=[
+        Variant(20_000, _GOMOKU_OPENINGS, "freestyle", 15),
+        Variant(18_000, _GOMOKU_OPENINGS, "renju", 15),
+        Variant(5000, _GOMOKU_OPENINGS, "standard", 15),
+        Variant(4000, ("train-20x20/*",), "freestyle", 20),
+    ],
+    plies=(3, 14),
+    nodes=600,
+    epochs=8,
+)
+_GPS_SHOGI = partial(teachers.labelled, teachers.gps_shogi)
 
 SCHEDULES = {
     "chess": Schedule(
-        ["*"],
-        ["lichess-league*", "lichess-kaggle*", "lichess-arenas*"],
-        plies=(6, 50),
-        games={None: 30_000},
-        nodes=60,
-        channels=256,
-        samples=40_000_000,
-        epochs=13,
-        teachers="Stockfish 15.1 at depth 1, in people's games and in its own.",
+        [("train/*",)],
+        teachers="The network of Stockfish 15.1, in people's games and in its own searches.",
         credit="Games by the players of Lichess (CC0), and master games from PGN Mentor.",
-        label=partial(teachers.labelled, teachers.stockfish),
+        second=Distilling(teacher_networks.Stockfish, 512, 20),
     ),
     "shogi": Schedule(
-        ["*"],
-        ["*"],
-        plies=(10, 70),
-        games={None: 18_000},
-        nodes=100,
-        channels=128,
-        samples=8_000_000,
-        epochs=13,
-        teachers="GPS Shogi 0.7.0's evaluation, in people's games and in its own.",
+        [("train/*",)],
+        teachers="GPS Shogi 0.7.0's evaluation, YaneuraOu's K-P network, the moves that people "
+        "played, and its own search.",
         credit="Professional, club and amateur games, by way of ShogiRamenTV/KifuAnalyzer, "
         "kuri-dKB/shogi, inletsun1/shogi_DB2_crawler, iwate-shogikan/kifu, "
         "maetomo12312/hozon1250368, LoveKapibarasan/python-dlshogi2, LoveKapibarasan/kifs and "
         "WandererXII/scalashogi.",
-        label=partial(teachers.labelled, teachers.gps_shogi),
+        first=FromRecords(
+            128, 8_000_000, SelfPlay(9, [Variant(18_000)], (10, 70), 100, 13, label=_GPS_SHOGI)
+        ),
+        second=Distilling(teacher_networks.YaneuraOu, 384, 20),
+        last=SelfPlay(1, [Variant(60_000)], (10, 70), nodes=120, epochs=3, lr_scale=0.2),
     ),
     "gomoku": Schedule(
-        ["gomocup-*"],
-        ["gomocup-*", "human-98980*"],
-        plies=(3, 14),
-        games={"freestyle": 6000, "renju": 4000, "standard": 1000},
-        nodes=600,
-        channels=64,
-        samples=4_000_000,
-        epochs=6,
+        [("train/gomocup-*",), ("train-20x20/*",)],
         teachers="The moves and results of Gomocup's engines, and its own search.",
         credit="Engine games from gomocup.org, and human openings by way of dasimagin/renju.",
+        first=FromRecords(128, 4_000_000, _GOMOKU_SELF_PLAY),
+        last=_GOMOKU_SELF_PLAY._replace(rounds=0),
     ),
 }
 
 
 class EvaluatorBuild(Stages):
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, threads: int, teacher: Path | None) -> None:
+        """Open the build. `teacher` is the file of the outside engine's network, for step 2."""
         super().__init__(f"{folder.name}-nnue", folder, lambda: sum(os.times()[:4]))
-        self.schedule, self.threads = SCHEDULES[folder.name], threads
+        self.schedule, self.threads, self.teacher = SCHEDULES[folder.name], threads, teacher
+        self.rounds = 0
 
-    def model(self, rounds: int, start: Path | None) -> kibitz.Model:
-        """Return the evaluator after `rounds` more rounds of self-play.
+    def model(self) -> kibitz.Model:
+        """Return an evaluator that is built from nothing."""
+        schedule, best = self.schedule, None
+        if schedule.first:
+            channels, samples, self_play = schedule.first
+            train = partial(self._train, self._records(self_play), None, channels=channels)
+            best = self.stage("0.kibitz", partial(train, samples=samples))
+            best = self._self_taught(self_play, best, None, channels=channels)
+        if schedule.second:
+            distil = partial(self._distil, None, schedule.second.minutes)
+            new = self.stage("distilled.kibitz", distil)
+            best = self.stage("averaged.kibitz", partial(averaged, new, best)) if best else new
+        if schedule.last:
+            best = self._self_taught(schedule.last, best, best)
+        return self._with_card(best, 0)
 
-        Every network learns from all the games so far, and begins with the same weights as the
-        first.
-        """
-        schedule = self.schedule
-        games = [self._games("records", partial(self._records, schedule.records))]
-        openings = self.stage("openings", partial(self._records, schedule.openings))
-        base = start and self.stage("start.kibitz", kibitz.load(start).save)
-        train = partial(
-            kibitz.train,
-            games,
-            arch="nnue",
-            channels=schedule.channels,
-            from_model=base,
-            threads=self.threads,
-            checks=4,
+    def continued(self, start: Path, minutes: float, rounds: int) -> kibitz.Model:
+        """Return the evaluator `start` after more `minutes` of step 2 or `rounds` of step 4."""
+        schedule, best = self.schedule, self.stage("start.kibitz", kibitz.load(start).save)
+        before = kibitz.load(best).info["training"]
+        self.rounds = before.get("rounds", 0)
+        if schedule.last:
+            best = self._self_taught(schedule.last._replace(rounds=rounds), best, best)
+        else:
+            best = self.stage("more.kibitz", partial(self._distil, best, minutes))
+        return self._with_card(best, before.get("cpu_hours", 0))
+
+    def _distil(self, base: Path | None, minutes: float, path: Path) -> None:
+        if not self.teacher:
+            raise SystemExit("Give the file of the teacher's network, as --teacher.")
+        (records,), recipe = self._records(None), self.schedule.second
+        teacher = partial(recipe.teacher, self.teacher)
+        distilled(Dataset(records), teacher, base, recipe.channels, minutes, self.threads).save(
+            path
         )
-        best = base or self.stage("0.kibitz", partial(train, samples=schedule.samples))
-        earlier = kibitz.load(base).info["training"].get("rounds", 0) if base else 0
-        for number in range(earlier + 1, earlier + rounds + 1):
-            for rules, count in schedule.games.items():
-                play = partial(self._self_play, best, openings, rules, count, number)
-                games.append(self._games(f"{number}-{rules or 'games'}", play))
-            best = self.stage(f"{number}.kibitz", partial(train, epochs=schedule.epochs))
-        return self._with_card(best, base, earlier + rounds)
 
-    def _games(self, name: str, make: Callable[[Path], object]) -> Path:
-        games, label = self.stage(name, make), self.schedule.label
-        if not label:
+    def _self_taught(self, recipe: SelfPlay, best: Path, base: Path | None, **options: int) -> Path:
+        """Return the evaluator after the recipe's rounds, of which `best` plays the first.
+
+        Every round's network learns from all the games so far, and starts from `base`.
+        """
+        games = self._records(recipe)
+        train = partial(self._train, games, base, epochs=recipe.epochs, lr_scale=recipe.lr_scale)
+        for _ in range(recipe.rounds):
+            self.rounds += 1
+            for number, variant in enumerate(recipe.variants):
+                play = partial(self._self_play, best, recipe, variant)
+                games.append(self._games(f"{self.rounds}-games-{number}", play, recipe))
+            best = self.stage(f"{self.rounds}.kibitz", partial(train, **options))
+        return best
+
+    def _train(self, games: list[Path], base: Path | None, path: Path, **options: float) -> object:
+        """Train on the `games`. They are joined here, since `train` would keep one board size."""
+        table = pa.concat_tables(table for each in games for table in Dataset(each).read())
+        table = table.take(np.random.default_rng(0).permutation(len(table)))
+        firsts = range(0, len(table), _GAMES_PER_GROUP)
+        joined = self.stage(
+            f"{path.stem.removeprefix(self.name + '-')}-all",
+            partial(save, (table.slice(first, _GAMES_PER_GROUP) for first in firsts)),
+        )
+        return kibitz.train(
+            joined, path, arch="nnue", from_model=base, threads=self.threads, checks=4, **options
+        )
+
+    def _records(self, recipe: SelfPlay | None) -> list[Path]:
+        return [
+            self._games(f"records-{number}", partial(self._read, patterns), recipe)
+            for number, patterns in enumerate(self.schedule.records)
+        ]
+
+    def _games(self, name: str, make: Callable[[Path], object], recipe: SelfPlay | None) -> Path:
+        games = self.stage(name, make)
+        if not (label := recipe and recipe.label):
             return games
         return self.stage(f"{name}-labelled", partial(save, map(label, Dataset(games).read())))
 
-    def _records(self, patterns: list[str], path: Path) -> None:
-        """Write the matching training records as a dataset, without any game that is held out."""
-        files = sorted({file for each in patterns for file in (self.folder / "train").glob(each)})
+    def _read(self, patterns: tuple[str, ...], path: Path) -> None:
+        """Write the matching records as a dataset, without any game that is held out."""
+        files = sorted({file for each in patterns for file in self.folder.glob(each)})
         with as_dataset(files, kibitz.Filters()) as dataset:
             save((less_held_out(each, self.folder) for each in dataset.read()), path)
 
     def _self_play(
-        self, model: Path, source: Path, rules: str | None, games: int, seed: int, path: Path
+        self, model: Path, recipe: SelfPlay, variant: Variant, path: Path
     ) -> kibitz.Generated:
-        dataset, draw = Dataset(source), random.Random(f"{seed} {rules}")
+        source = self.stage(f"openings-{variant.size}", partial(self._read, variant.openings))
+        dataset, draw = Dataset(source), random.Random(f"{self.rounds} {variant}")
         groups = draw.sample(
-            range(len(dataset.groups)), min(games // 1500 + 1, len(dataset.groups))
+            range(len(dataset.groups)), min(variant.games // 1500 + 1, len(dataset.groups))
         )
+        records = [each for table in dataset.read(groups) for each in records_of(table)]
         cut = (
             kibitz.Record(
                 game=each.game,
                 start=each.start,
                 rules=each.rules,
                 size=each.size,
-                moves=each.moves[: draw.randint(*self.schedule.plies)],
+                moves=each.moves[: draw.randint(*recipe.plies)],
             )
-            for table in dataset.read(groups)
-            for each in records_of(table)
+            for each in draw.choices(records, k=variant.games)
         )
         kibitz.write(cut, openings := path.with_suffix(".jsonl"))
         return kibitz.generate(
             model,
             path,
-            games=games,
-            nodes=self.schedule.nodes,
-            rules=rules,
+            games=variant.games,
+            nodes=recipe.nodes,
+            rules=variant.rules,
+            size=variant.size,
             openings=openings,
             lines=0,
             parallel=self.threads,
-            seed=seed,
+            seed=self.rounds,
         )
 
-    def _with_card(self, best: Path, base: Path | None, rounds: int) -> kibitz.Model:
+    def _with_card(self, best: Path, earlier_hours: float) -> kibitz.Model:
         """Return the model with its notes, its rounds and its CPU time in the manifest."""
-        model = kibitz.load(best)
-        manifest, before = model.file.manifest, kibitz.load(base).info["training"] if base else {}
-        hours = before.get("cpu_hours", 0) + sum(self.seconds.values()) / 3600
+        model, hours = kibitz.load(best), earlier_hours + sum(self.seconds.values()) / 3600
+        rounds = f", with {counted(self.rounds, 'round')} of self-play" * bool(self.rounds)
         notes = {
-            "Budget": f"{hours:.1f} CPU hours, with {counted(rounds, 'round')} of self-play.",
+            "Budget": f"{hours:.1f} CPU hours{rounds}.",
             "Teachers": self.schedule.teachers,
             "Credit": self.schedule.credit,
         }
+        manifest = model.file.manifest
         training = structs.replace(
-            manifest.training, base=None, rounds=rounds, cpu_hours=round(hours, 3)
+            manifest.training, base=None, rounds=self.rounds, cpu_hours=round(hours, 3)
         )
-        manifest = structs.replace(manifest, notes=notes, training=training)
+        # After games of several sizes, the model should still play on the usual board by default.
+        game = GAMES[manifest.game]
+        size = game.size_of(game.board())
+        manifest = structs.replace(manifest, notes=notes, training=training, size=size)
         return kibitz.Model(replace(model.file, manifest=manifest), self.name)

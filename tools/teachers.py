@@ -1,9 +1,7 @@
 """Scores the positions of many games with an outside engine, to train the bundled models on.
 
 `generate` asks an engine about each position and waits for the answer. These engines can be given
-thousands at once. At depth 1, Stockfish's score of a move is little more than its evaluation of the
-position after it, and one more move costs a fifth of one more position. GPS Shogi tells its
-evaluation with no search at all.
+thousands at once. GPS Shogi tells its evaluation with no search at all.
 """
 
 import re
@@ -25,11 +23,8 @@ from kibitz.games import GAMES
 from kibitz.records.advice import ADVICE_TEMPERATURE
 from kibitz.records.table import lengths, numbers, ragged, replace, without
 
-#: Stockfish 15.1 gives smaller scores than the versions that scored Lichess's games.
-STOCKFISH_SCALE = 1.75
 #: Earlier positions are nearly all repeats.
 FIRST_PLY = 6
-_SCORE = re.compile(rb"score (cp|mate) (-?\d+) .* pv (\w+)")
 #: GPS Shogi prints its evaluation for Black, and then the value of a pawn.
 _EVALUATION = re.compile(rb"answer eval (-?\d+) (\d+)")
 _USI_SCORE = re.compile(rb"score (cp|mate) (\S+)")
@@ -91,32 +86,6 @@ def _questions(table: pa.Table, counts: np.ndarray, moves: np.ndarray) -> Questi
             if size := next(sizes):
                 yield board, list(islice(codes, size))
             board.play(move)
-
-
-def stockfish(questions: Questions) -> np.ndarray:
-    """Return Stockfish's score of each move at depth 1."""
-    lines, texts, counts, rules = [f"setoption name MultiPV value {Samples.RUN}"], [], [], None
-    for board, moves in questions:
-        if rules != board.rules:
-            rules = board.rules
-            lines.append(f"setoption name UCI_Chess960 value {str(rules == 'chess960').lower()}")
-        texts += (own := list(map(board.text, moves)))
-        counts.append(len(own))
-        # The count of fifty moves would fade the score, and no input shows it.
-        fen = board.position().rsplit(" ", 2)[0]
-        lines.append(f"position fen {fen}\ngo depth 1 searchmoves {' '.join(own)}")
-    # An option waits for the search before it, which the end of the input would cut short.
-    found = _SCORE.findall(_answers(["stockfish"], [*lines, "setoption name Hash value 1"]))
-    values = np.array(
-        [int(v) * STOCKFISH_SCALE if k == b"cp" else MATE * np.sign(int(v)) for k, v, _ in found]
-    )
-    owners, scores = np.repeat(np.arange(len(counts)), counts), np.empty(len(texts), np.float32)
-    asked, answered = (
-        np.lexsort([np.array(each, "S8").view(np.uint64), owners])
-        for each in (texts, [move for _, _, move in found])
-    )
-    scores[asked] = values[answered].round()
-    return scores
 
 
 def gps_shogi(questions: Questions) -> np.ndarray:

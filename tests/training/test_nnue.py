@@ -19,7 +19,7 @@ from kibitz.games import GAMES as DESCRIPTIONS
 from kibitz.inputs.sparse import Sparse
 from kibitz.nets.nnue import Nnue
 from kibitz.records.advice import SELF_PLAY
-from kibitz.records.record import start_board
+from kibitz.records.record import boards_of, start_board
 from kibitz.training import devices
 from kibitz.training.nnue import choices, window
 from kibitz.training.nnue.learner import GpuNnueLearner, NnueLearner
@@ -190,6 +190,23 @@ def test_a_teachers_shares_outweigh_the_moves_played(as_gpu, tmp_path, monkeypat
     assert list(map(board.text, ranked[:2].tolist())) == ["a2a3", "h2h3"]
 
 
+def test_a_widened_evaluator_starts_with_the_same_scores_and_uses_its_new_units(
+    tmp_path, tiny_model
+):
+    base, games = (
+        kibitz.load(tiny_model("chess", "nnue")),
+        write_games(tmp_path / "a.jsonl", "chess", 8),
+    )
+    wide = Nnue("chess", 192)
+    wide.start_from(torch.tensor(base.evaluator.rows), torch.tensor(base.evaluator.heads))
+    network = Network("chess", *(each.numpy().ravel() for each in wide.quantised(wide.rows())))
+    inputs = base.encoding.encode(list(boards_of(random_record("chess", 0))))
+    arrays = inputs.arrays(base.evaluator.input_names)
+    assert network.log_odds(**arrays).tolist() == base.evaluator.log_odds(inputs).tolist()
+    trained = kibitz.train(games, from_model=base, channels=192, samples=20_000, checks=1).evaluator
+    assert trained.rows.shape[1] == 192 and trained.heads[..., 64:].any()
+
+
 def test_choices_go_on_from_any_step(tmp_path, monkeypatch):
     monkeypatch.setattr(choices, "_DRAWS_PER_LOAD", 12)
     network = kibitz.load("chess-nnue").evaluator.network
@@ -260,6 +277,7 @@ def test_the_same_seed_gives_the_same_file_and_from_goes_on(tiny_model, tmp_path
         ({"blocks": 2}, "takes no --blocks"),
         ({"balance": True}, "imitating people"),
         ({"from_model": "chess"}, "is not an nnue"),
+        ({"from_model": "chess-nnue", "channels": 64}, "cannot be narrowed"),
     ],
 )
 def test_options_that_do_not_fit_are_named(options, message, tmp_path):

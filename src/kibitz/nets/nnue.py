@@ -61,11 +61,16 @@ class Nnue(nn.Module):
         return [self.own, self.shared]
 
     def start_from(self, rows: Tensor, heads: Tensor) -> None:
-        """Start from a trained network's int16 weights, in the form that `quantised` returns."""
+        """Start from a trained network's int16 weights, in the form that `quantised` returns.
+
+        That network may be narrower. The other units then keep their random rows, and count for
+        nothing until training gives them a weight in the heads.
+        """
+        channels = rows.shape[1]
         with torch.no_grad():
-            self.start.copy_(rows / Network.ONE)
-            self.heads.copy_(heads / Network.HEAD_ONE)
-            self.shared.zero_()
+            self.start[:, :channels] = rows / Network.ONE
+            self.heads.zero_()[..., :channels] = heads / Network.HEAD_ONE
+            self.shared[:, :channels] = 0
 
     def rows(self) -> Tensor:
         """Return the whole row of each input, [inputs, channels]."""

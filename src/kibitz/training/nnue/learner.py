@@ -17,8 +17,8 @@ from kibitz.training.nnue.window import Runs
 from kibitz.training.ranks import Ranks
 from kibitz.training.step.learner import Learner
 
-#: A thread's share of a batch: its scored positions, and a second kind of sample beside them.
-Part = tuple[Runs, Runs | MoveChoices]
+#: A thread's share of a batch: its scored positions and its choices.
+Part = tuple[Runs, MoveChoices]
 
 
 class _Backward(NamedTuple):

@@ -125,9 +125,11 @@ class NnuePlan(TrainingPlan):
                     f"it, train on what `kibitz generate {base.name}` writes."
                 )
             own = base.evaluator.rows.shape[1]
-            if channels not in (None, own):
-                raise KibitzError(f"{base.name} has {own} channels. Leave out --channels.")
-            channels = own
+            channels = channels or own
+            if channels < own:
+                raise KibitzError(
+                    f"{base.name} has {own} channels, and cannot be narrowed. Leave out --channels."
+                )
         if channels and channels % Network.BLOCK:
             raise KibitzError(f"--channels must be a multiple of {Network.BLOCK} for {NNUE}.")
         with devices.seeded(self.options.seed):

@@ -49,7 +49,7 @@ class NnueTargets:
         has_result, outcomes = results != NO_RESULT, 1 - results / 2
         scores = (1 + np.tanh(advised.scores / (2 * self.game.score_scale))) / 2
         is_own = advised.is_self_play
-        add_hindsight(scores, np.cumsum(plies)[is_own] - 1, plies[is_own])
+        _add_hindsight(scores, np.cumsum(plies)[is_own] - 1, plies[is_own])
         is_scored = ~np.isnan(scores)
         weights = self.score_weight * is_scored + has_result
         targets = (self.score_weight * np.nan_to_num(scores) + has_result * outcomes) / np.maximum(
@@ -62,7 +62,7 @@ class NnueTargets:
         )
 
 
-def add_hindsight(
+def _add_hindsight(
     scores: NDArray[np.float32], lasts: NDArray[np.int64], plies: NDArray[np.int64]
 ) -> None:
     """Blend each score with the next, in place, working back from the end of each game.
