@@ -124,3 +124,10 @@ def test_a_lost_gomoku_position_is_still_defended(rules, moves, blocks):
     board = board_after("gomoku", moves, rules=rules)
     found = QuickSearch("gomoku").best(board, nodes=5000)
     assert found.log_odds == -MAX_LOG_ODDS and board.text(found.move) in blocks.split()
+
+
+def test_a_search_that_is_cut_short_still_has_a_line():
+    board = board_after("chess", start="r3k3/pp4pp/4p3/1N6/8/8/PP4PP/4K3 w - - 0 1")
+    for nodes in range(2000, 30_000, 500):
+        line = think(f"chess-nnue,nodes={nodes}", board).lines[0]
+        assert board.text(line.moves[0]) == "b5c7" and len(line.moves) >= 3

@@ -92,9 +92,10 @@ def test_a_handicap_is_resigned_only_after_a_real_game(tmp_path, monkeypatch):
 def test_a_resignation_ends_a_match_game_and_is_no_forfeit(tmp_path, monkeypatch):
     always(monkeypatch, "resignation")
     path = tmp_path / "games.pgn"
-    result = kibitz.match("chess-nnue,nodes=500", "chess,level=1", games=1, output=path)
-    (game,) = kibitz.read(path)
-    assert (result.wins, result.forfeits, game.ending) == (1, 0, "resignation")
+    result = kibitz.match("chess-nnue,nodes=500", "chess,level=1", games=4, output=path)
+    assert (result.wins, result.forfeits) == (4, 0)
+    # A sudden mate can come before the bot sees that it is lost.
+    assert "resignation" in {game.ending for game in kibitz.read(path)}
 
 
 def test_a_lost_opening_of_a_match_is_played_out(tmp_path, monkeypatch):

@@ -159,7 +159,12 @@ impl<P: Inputs> Worker<'_, P> {
             best = best.max(score);
             if score > node.alpha {
                 self.extend_line(0, mv);
-                root.line = PvLine { moves: self.lines[0].clone(), score };
+                // A move that fails high has hardly any line. If the search stops before it has an
+                // exact score, its line from an earlier iteration is of more use.
+                if score < beta || self.lines[0].len() >= root.line.moves.len() {
+                    root.line.moves.clone_from(&self.lines[0]);
+                }
+                root.line.score = score;
                 (root.sort_score, node.alpha) = (score, score);
                 if score >= beta {
                     break;
