@@ -1,7 +1,7 @@
 """Runs the networks of Stockfish and YaneuraOu in PyTorch, to score the evaluator's samples.
 
 An engine that is asked through its protocol scores a few thousand positions a second. Its network
-alone, run on a whole batch, scores tens of times as many on one core, and millions on a GPU.
+alone, run on a whole batch, scores tens of times as many on one core, and can use a GPU.
 
 A sample is known only by the evaluator's own inputs, which each game's `position/inputs.rs` in the
 core defines. They say where every piece stands, so each teacher's inputs follow from them.
