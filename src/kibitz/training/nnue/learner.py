@@ -82,7 +82,8 @@ class GpuNnueLearner(NnueLearner):
         self, parts: list[Part], pool: Executor, ranks: Ranks
     ) -> NDArray[np.float32]:
         """Do as the CPU's learner does, for a batch that is in one part."""
-        (part,), network = parts, self.network.rounded()
+        part: Sequence[Runs | MoveChoices] = parts[0]
+        network = self.network.rounded()
         answers = [
             network.log_odds(FlatRuns.of(runs.samples, runs.numbers, self.device)) for runs in part
         ]
