@@ -16,6 +16,7 @@ from kibitz.records import sources
 
 TUTORIALS = ROOT / "docs/tutorials"
 SMALL = {"--samples": "64", "--channels": "8", "--games": "4", "--count": "1", "--nodes": "20"}
+SMALL |= {"--index": "3"}
 #: The notebook resumes the tutorials' experiments, because it makes the same requests.
 EXPERIMENT = {"minutes": 0.01, "channels": 8, "samples": 64}
 
