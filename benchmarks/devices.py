@@ -2,8 +2,9 @@
 
 uv run benchmarks/devices.py [CORPUS] [--device cuda] [--only NAME]
 
-Each network is trained three times for a few seconds: as usual, with the step left unrecorded, and
-on the CPU. Without a CORPUS it learns from the demo's games. Please send us what it prints.
+Each network is trained for a few seconds on the GPU, and then on the CPU. If its steps are recorded
+as a CUDA graph, it is also trained without that. Without a CORPUS it learns from the demo's games.
+Please send us what it prints.
 """
 
 import argparse
@@ -56,16 +57,16 @@ def speed(records: Path, device: str, seconds: float, options: dict[str, Any]) -
 
 def measure(name: str, records: Path, device: str) -> None:
     options = NETWORKS[name][1]
-    on_cpu = speed(records, "cpu", 3, options)
+    on_cpu = speed(records, "cpu", 4, options)
     if device == "cpu":
         print(f"{name:10} {on_cpu:9,.0f} samples a second on the CPU", flush=True)
         return
-    usual = speed(records, device, 6, options)
+    usual = speed(records, device, 10, options)
     line = f"{name:10} {usual:9,.0f} samples a second: {usual / on_cpu:.1f} times the CPU's"
     # The evaluator's steps are never recorded.
     if name != "nnue":
         with patch.object(AcceleratorStepper, "fix_shape"):
-            unrecorded = speed(records, device, 3, options)
+            unrecorded = speed(records, device, 4, options)
         line += f", and {usual / unrecorded:.1f} times that of unrecorded steps"
     print(line, flush=True)
 

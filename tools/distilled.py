@@ -3,6 +3,7 @@
 These are an evaluator that is distilled from a teacher's network, and the average of two.
 """
 
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -17,8 +18,6 @@ from teacher_networks import TeacherNetwork
 import kibitz
 from kibitz._core import VERSION
 from kibitz.data.dataset import Dataset
-from kibitz.data.score_scale import ScoreScale
-from kibitz.games.results import NO_RESULT
 from kibitz.model.evaluator import Evaluator
 from kibitz.model.manifest import DataInfo, Metrics
 from kibitz.model.scores import score
@@ -56,7 +55,8 @@ def distilled(
     devices.keep_freed_memory()
     run = distilling.Distillation(table, teacher, student, first.network)
     with devices.using_threads(1):
-        evaluator = run.run(60 * minutes, max(threads - 1, 1))
+        # Going on from a base must not play the variations that the base has already learnt.
+        evaluator = run.run(60 * minutes, max(threads - 1, 1), zlib.crc32(first.to_bytes()))
     counts = len(run.sizes) * distilling.GAMES_PER_LESSON, sum(run.sizes)
     done = {"samples": run.samples, "steps": run.steps, "batch_size": run.batch_size}
     return described(evaluator, table, *counts, **done, minutes=minutes)
@@ -71,9 +71,7 @@ def described(
     fitting, scoring = map(records.take, np.array_split(drawn, 2))
     window = Window.of([fitting], NnueTargets(usual.encoding.game, 1, True, 0))
     runs = window.take(np.arange(window.runs))
-    log_odds, results = runs.samples.forward(evaluator.network, runs.numbers), runs.labels.results
-    known = results != NO_RESULT
-    evaluator.scale = ScoreScale.fitted(log_odds[known], results[known].astype(int), 1)
+    evaluator.scale = runs.fitted_scale(runs.samples.forward(evaluator.network, runs.numbers))
     scores = score(evaluator.outputs, usual.encoding, thinned([scoring], _SCORED_POSITIONS))
     training |= {"kept_samples": training["samples"], "lr_scale": distilling.LR_SCALE}
     return _model(

@@ -21,7 +21,7 @@ from teacher_networks import TeacherNetwork
 
 from kibitz._core import AlphaBeta, Board, Network, Samples
 from kibitz.data.positions import games_for_core
-from kibitz.data.score_scale import ScoreScale
+from kibitz.data.score_scale import ScoreScale, expected_scores
 from kibitz.games.results import NO_RESULT
 from kibitz.model.evaluator import Evaluator
 from kibitz.nets.nnue import Nnue
@@ -45,15 +45,12 @@ GAMES_PER_LESSON = 500
 #: dozen, the network learns their games by heart.
 _LESSONS_KEPT = 1500
 BATCH_SIZES = {"cpu": 16_384, "gpu": 32_768}
-#: At the recipe's full learning rate, a sixth of the units die in the first steps.
+#: This share of the recipe's learning rate is used. A run at the full rate left a sixth of its
+#: units dead, although the rate was not proved to be the cause.
 LR_SCALE = 0.5
 #: The weights decay as they would in a training set of this many positions.
 _NOMINAL_POSITIONS = 300_000_000
 _REPORTS = 20
-
-
-def _expected_scores(log_odds: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 @dataclass
@@ -101,7 +98,7 @@ class Distillation:
                         f"{np.sqrt(np.mean(self.errors[reported:])):.2%} from the teacher's."
                     )
                     reports, reported = reports + 1, len(self.errors)
-                    self.network = Evaluator(game, *learner.quantised(), ScoreScale(1)).network
+                    self.network = Network(game, *map(np.ravel, learner.quantised()))
         return Evaluator(game, *learner.quantised(), ScoreScale(1))
 
     @contextmanager
@@ -142,10 +139,10 @@ class Distillation:
             )
         samples = engine.take_samples()
         samples.add_positions((setups, moves, lengths, np.ones(len(moves), bool)))
-        targets = _expected_scores(self.teacher.log_odds(samples))
+        targets = expected_scores(self.teacher.log_odds(samples))
         results = np.full(len(targets), NO_RESULT, np.int8)
         lesson = Window(samples, Labels(targets, np.ones_like(targets), results))
-        own = _expected_scores(samples.forward(network, np.arange(lesson.runs, dtype=np.uintp)))
+        own = expected_scores(samples.forward(network, np.arange(lesson.runs, dtype=np.uintp)))
         self.lessons.append(lesson)
         self.sizes.append(len(lesson))
         self.errors.append(float(np.mean((own - targets) ** 2)))

@@ -102,7 +102,6 @@ _GOMOKU_SELF_PLAY = SelfPlay(
     nodes=600,
     epochs=8,
 )
-_GPS_SHOGI = partial(teachers.labelled, teachers.gps_shogi)
 
 SCHEDULES = {
     "chess": Schedule(
@@ -120,7 +119,9 @@ SCHEDULES = {
         "maetomo12312/hozon1250368, LoveKapibarasan/python-dlshogi2, LoveKapibarasan/kifs and "
         "WandererXII/scalashogi.",
         first=FromRecords(
-            128, 8_000_000, SelfPlay(9, [Variant(18_000)], (10, 70), 100, 13, label=_GPS_SHOGI)
+            128,
+            8_000_000,
+            SelfPlay(9, [Variant(18_000)], (10, 70), 100, 13, label=teachers.labelled_by_gps_shogi),
         ),
         second=Distilling(teacher_networks.YaneuraOu, 384, 20),
         last=SelfPlay(1, [Variant(60_000)], (10, 70), nodes=120, epochs=3, lr_scale=0.2),

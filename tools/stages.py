@@ -54,14 +54,18 @@ class Stages:
 
     def stage(self, name: str, make: Callable[[Path], object]) -> Path:
         """Return the path of a stage's result, calling `make` with it unless it is finished."""
-        path, began = WORK / f"{self.name}-{name}", self._clock()
+        path, began = WORK / f"{self.name}-{name}", self._unrecorded_seconds()
         if name not in self.seconds:
             made = make(path)
             is_unfinished = getattr(getattr(made, "report", made), "interrupted", False)
             self.seconds[f"{name}, until {time.time()}" if is_unfinished else name] = (
-                self._clock() - began
+                self._unrecorded_seconds() - began
             )
             self._log.write_text(json.dumps(self.seconds))
             if is_unfinished:
                 raise SystemExit("Stopped early.")
         return path
+
+    def _unrecorded_seconds(self) -> float:
+        """Return the clock less the recorded stages, so that a stage within another counts once."""
+        return self._clock() - sum(self.seconds.values())

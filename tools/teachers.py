@@ -6,7 +6,7 @@ thousands at once. GPS Shogi tells its evaluation with no search at all.
 
 import re
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -32,12 +32,10 @@ _YANEURAOU_OPTIONS = {"Threads": 1, "BookFile": "no_book", "USI_Hash": 1, "PvInt
 
 #: Positions to score, each with some of its moves. A board is valid only until the next is taken.
 Questions = Iterator[tuple[Board, list[int]]]
-#: A function that returns the score of each of those moves, for the mover.
-Teacher = Callable[[Questions], np.ndarray]
 
 
-def labelled(teacher: Teacher, table: pa.Table) -> pa.Table:
-    """Return the games with the teacher's `evals` and `advice`, not marked as self-play."""
+def labelled_by_gps_shogi(table: pa.Table) -> pa.Table:
+    """Return the games with GPS Shogi's `evals` and `advice`, not marked as self-play."""
     game = table["game"][0].as_py()
     played, plies = numbers(pc.list_flatten(table["moves"])), lengths(table["moves"])
     advised = EngineLabels(table)
@@ -50,7 +48,7 @@ def labelled(teacher: Teacher, table: pa.Table) -> pa.Table:
     owners = np.repeat(np.arange(len(played)), counts)
     moves, is_choice = played[owners], counts[owners] > 1
     moves[is_choice] = offered
-    scores = teacher(_questions(table, counts, moves))
+    scores = _gps_shogi(_questions(table, counts, moves))
 
     evals, is_played = np.full(len(played), np.nan, np.float32), moves == played[owners]
     evals[counts > 0] = scores[is_played]
@@ -88,7 +86,7 @@ def _questions(table: pa.Table, counts: np.ndarray, moves: np.ndarray) -> Questi
             board.play(move)
 
 
-def gps_shogi(questions: Questions) -> np.ndarray:
+def _gps_shogi(questions: Questions) -> np.ndarray:
     """Return GPS Shogi's static evaluation after each move, in centipawns for the mover."""
     lines, signs = ["usi", "isready"], []
     for board, moves in questions:

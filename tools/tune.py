@@ -1,15 +1,16 @@
 """Tunes the numbers that steer the alpha-beta search, by games that the core plays against itself.
 
 uv run tools/tune.py CORPUS GAME [--pairs N] [--nodes N] [--only NAME...]
-uv run tools/tune.py CORPUS GAME --test NAME=VALUE... [--pairs N] [--nodes N] [--sprt LOW,HIGH]
+uv run tools/tune.py CORPUS GAME --test [NAME=VALUE...] [--evaluator FILE] [--sprt LOW,HIGH]
 
 The method is SPSA (simultaneous perturbation stochastic approximation). For each pair of games,
 every parameter is nudged up for one engine and down for the other, or the other way round, at
 random. All the parameters then move a little towards the winner's values.
 
 Tuning prints its values as the arguments of `--test`, which plays them against the built-in ones
-from other openings, as a sequential probability ratio test (SPRT). If they pass, copy them into
-core/src/search/alphabeta/parameters.rs.
+from other openings. With `--sprt`, that match is a sequential probability ratio test, which ends as
+soon as it is decided. If the values pass, copy them into core/src/search/alphabeta/parameters.rs.
+`--evaluator` tests a new network against the bundled one in the same way.
 """
 
 import argparse
@@ -161,17 +162,20 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=5000, help="the most pairs of games to play")
     parser.add_argument("--nodes", type=int, default=5000, help="the nodes for each move")
     parser.add_argument("--only", nargs="+", help="the parameters to tune, by default all")
-    parser.add_argument("--test", nargs="+", metavar="NAME=VALUE", help="the values to test")
-    parser.add_argument("--sprt", default="0,10", help="the Elo gains that the test tells apart")
+    parser.add_argument("--test", nargs="*", metavar="NAME=VALUE", help="the values to test")
+    parser.add_argument("--evaluator", help="the model to test, by default the bundled one")
+    parser.add_argument("--sprt", type=Sprt.of, help="the Elo gains to tell apart, such as 0,10")
     parser.add_argument("--threads", type=int, default=usable_cores())
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     network = kibitz.load(f"{options.game}-nnue").evaluator.network
+    is_test = options.test is not None
     # A test never has the openings of the tuning run with the same seed.
-    drawn = openings(options.corpus, options.game, 2 * options.seed + bool(options.test))
+    drawn = openings(options.corpus, options.game, 2 * options.seed + is_test)
     games = Games(drawn, options.pairs, options.nodes, options.threads)
-    if options.test:
-        print(test(games, (network, _values(options.test)), (network, {}), Sprt.of(options.sprt)))
+    if is_test:
+        new = kibitz.load(options.evaluator).evaluator.network if options.evaluator else network
+        print(test(games, (new, _values(options.test)), (network, {}), options.sprt))
         return
     built_in = dict(AlphaBeta(network, _MEGABYTES, 1).parameters())
     start = {name: built_in[name] for name in options.only or built_in if built_in[name]}

@@ -18,22 +18,22 @@ pub struct Sampler<P: Inputs> {
     /// A position is kept each time that `credit` reaches this.
     price: usize,
     credit: usize,
-    kept: usize,
 }
 
 impl<P: Inputs> Sampler<P> {
     /// Creates a sampler that keeps one position in every `interval`.
     pub fn new(interval: usize) -> Self {
         let (samples, scratch) = Default::default();
-        Self { samples, scratch, price: LOPSIDED_RARITY * interval, credit: 0, kept: 0 }
+        Self { samples, scratch, price: LOPSIDED_RARITY * interval, credit: 0 }
     }
 
     #[inline(never)]
     pub fn offer(&mut self, position: &P, score: Score) {
         self.credit += if score.abs() > LOPSIDED { 1 } else { LOPSIDED_RARITY };
         if self.credit >= self.price && !position.in_check() {
-            self.samples.push(position, self.kept.is_multiple_of(RUN), &mut self.scratch);
-            (self.credit, self.kept) = (0, self.kept + 1);
+            let is_first = self.samples.count().is_multiple_of(RUN);
+            self.samples.push(position, is_first, &mut self.scratch);
+            self.credit = 0;
         }
     }
 }

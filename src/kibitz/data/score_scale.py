@@ -2,7 +2,7 @@
 
 import math
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,11 @@ _MARGINS = (0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1, 1.5, 2, 3)
 _BENDS = (0, 0.5, 1, 2, 4)
 #: Log-odds are clipped to this, because a player can miss even a mate that an engine sees.
 _MAX_LOG_ODDS = 6
+
+
+def expected_scores(log_odds: NDArray[Any]) -> NDArray[Any]:
+    """Return the logistic function of the `log_odds`, in a form that cannot overflow."""
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 class ScoreScale(NamedTuple):

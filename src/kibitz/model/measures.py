@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.data.positions import Batch
+from kibitz.data.score_scale import expected_scores
 from kibitz.games import Game
 from kibitz.games.results import LOSS, WIN
 from kibitz.inputs import Inputs
@@ -83,7 +84,7 @@ class Scored:
         """Return the `measures`, the `baselines`, and the terms that calibration needs."""
         found = self.measures() | self.baselines(game)
         if (value := self.outputs.value) is not None:
-            chances = (1 + np.tanh((value[:, WIN] - value[:, LOSS]) / 2)) / 2
+            chances = expected_scores(value[:, WIN] - value[:, LOSS])
             found["stated_chance"] = chances
             found["surplus_wins"] = found["decisive"] * ((self.batch.results == WIN) - chances)
         return found

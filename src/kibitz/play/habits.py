@@ -11,6 +11,7 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from kibitz.data.score_scale import expected_scores
 from kibitz.model.bundled import FOLDER
 from kibitz.play.situations import Floats, Situations
 from kibitz.time_control import TimeControl
@@ -73,7 +74,7 @@ def chances(game: str, ending: str, seen: Situations) -> Floats:
     """Return the probability at each turn that the game ends by "resignation" or "agreement"."""
     if not (habit := _habits().get(f"{game}/{ending}")):
         return np.zeros(len(seen.log_odds))
-    return np.asarray(where_possible(ending, seen) * (1 + np.tanh(habit(seen.standings) / 2)) / 2)
+    return np.asarray(where_possible(ending, seen) * expected_scores(habit(seen.standings)))
 
 
 def usual_seconds(control: TimeControl, clocks: Floats) -> Floats:

@@ -21,27 +21,21 @@ impl<P: Inputs> Worker<'_, P> {
     /// low, it rewards the opponent's move that led here.
     #[inline]
     pub fn learn_from_moves(&mut self, node: &NodeState, best: Option<Move>, failed: &[Move]) {
-        let (tuned, continuations) = (self.tuned, self.continuations(node.ply));
-        let bonus = self.bonus(node.depth);
+        let (tuned, bonus) = (self.tuned, self.bonus(node.depth));
         let penalty = (tuned.penalty_per_ply * node.depth - BONUS_OFFSET).min(tuned.max_penalty);
         let Some(best) = best else {
             return self.reward_last_move(node.ply, bonus * tuned.unrefuted_bonus / 128);
         };
-        let (position, is_quiet) = (&self.position, !self.position.is_noisy(best));
+        let is_quiet = !self.position.is_noisy(best);
         if is_quiet {
             self.stack[node.ply].killer = Some(best);
         }
         for (mv, bonus) in failed.iter().map(|&mv| (mv, -penalty)).chain([(best, bonus)]) {
+            let position = &self.position;
             if position.is_noisy(mv) {
                 self.history.update_noisy(position.piece_to(mv), position.gain(mv), bonus);
             } else if is_quiet {
-                self.history.update_quiet(
-                    position.turn(),
-                    mv,
-                    position.piece_to(mv),
-                    &continuations,
-                    bonus,
-                );
+                self.reward_quiet(mv, node.ply, bonus);
             }
         }
     }
@@ -61,15 +55,7 @@ impl<P: Inputs> Worker<'_, P> {
     pub fn learn_from_table_cutoff(&mut self, mv: Option<Move>, depth: i32, ply: usize) {
         let position = &self.position;
         if let Some(mv) = mv.filter(|&mv| position.is_legal(mv) && !position.is_noisy(mv)) {
-            let bonus = self.bonus(depth) * self.tuned.table_cutoff_bonus / 128;
-            let continuations = self.continuations(ply);
-            self.history.update_quiet(
-                position.turn(),
-                mv,
-                position.piece_to(mv),
-                &continuations,
-                bonus,
-            );
+            self.reward_quiet(mv, ply, self.bonus(depth) * self.tuned.table_cutoff_bonus / 128);
         }
     }
 
@@ -79,6 +65,13 @@ impl<P: Inputs> Worker<'_, P> {
     pub fn learn_from_research(&mut self, ply: usize, depth: i32, held: bool) {
         let bonus = self.bonus(depth) * self.tuned.research_bonus / 128;
         self.reward_last_move(ply, if held { bonus } else { -bonus });
+    }
+
+    /// Adds `bonus`, which may be negative, to the history of a quiet move of the side to move.
+    #[inline(always)]
+    fn reward_quiet(&mut self, mv: Move, ply: usize, bonus: i32) {
+        let (turn, piece_to) = (self.position.turn(), self.position.piece_to(mv));
+        self.history.update_quiet(turn, mv, piece_to, &self.continuations(ply), bonus);
     }
 
     #[inline]

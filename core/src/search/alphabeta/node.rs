@@ -92,6 +92,7 @@ impl<P: Inputs> Worker<'_, P> {
         }
         let (key, in_check) = (self.position.key(), self.position.in_check());
         let is_excluding = self.stack[ply].excluded.is_some();
+        // The reduction is taken away, so that a second search of this node does not make up for it.
         let (entry, reduction) =
             (self.probe(ply), std::mem::take(&mut self.stack[ply - 1].reduction));
         let decides = |entry: &TtEntry| entry.depth >= depth && entry.settles(beta);
@@ -268,6 +269,7 @@ impl<P: Inputs> Worker<'_, P> {
                 next,
                 reduced < depth || !node.is_cut_node,
             );
+            // A child that returned at once has not taken the reduction.
             self.stack[node.ply].reduction = 0;
             if score > alpha && reduced < depth {
                 depth += i32::from(score > best + self.tuned.deeper_margin + 2 * depth)

@@ -14,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 
 from kibitz.data.score_scale import ScoreScale
-from kibitz.games.results import LOSS, NO_RESULT, WIN
+from kibitz.games.results import LOSS, WIN
 from kibitz.model.evaluator import Evaluator
 from kibitz.model.measures import Network
 from kibitz.training.base_loop import BaseLoop, Saved, Sums
@@ -114,8 +114,7 @@ class NnueLoop(BaseLoop):
         for log_odds, runs in self._judged():
             log.info(runs.described(log_odds))
             if isinstance(runs, Runs):
-                known = (results := runs.labels.results) != NO_RESULT
-                scale = ScoreScale.fitted(log_odds[known], results[known].astype(int), 1)
+                scale = runs.fitted_scale(log_odds)
         evaluator = self._evaluator(scale)
         return Saved(evaluator.to_bytes(), b"", "int16", evaluator.rows.size + evaluator.heads.size)
 

@@ -30,7 +30,7 @@ _MAX_EPOCHS = 30
 #: A small corpus gets smaller batches, so that each pass still has this many steps.
 _MIN_STEPS_PER_EPOCH = 100
 _MIN_BATCH_SIZE = 256
-#: On a GPU, a smaller batch than this takes nearly as long.
+#: A GPU needs a large batch to be kept busy. This size has not been tuned.
 _GPU_BATCH_SIZE = 32_768
 #: A batch is shared among threads in parts of about this many positions or more.
 _MIN_PART_SIZE = 1024

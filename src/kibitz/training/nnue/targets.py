@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from kibitz.data import columns
 from kibitz.data.advised import EngineLabels
 from kibitz.data.positions import for_movers, results_for_white
+from kibitz.data.score_scale import expected_scores
 from kibitz.games import Game
 from kibitz.games.results import NO_RESULT
 from kibitz.records.table import lengths, per_ply
@@ -47,7 +48,7 @@ class NnueTargets:
         plies, advised = lengths(table["moves"]), EngineLabels(table)
         results = for_movers(np.repeat(results_for_white(table), plies), columns.black_moves(table))
         has_result, outcomes = results != NO_RESULT, 1 - results / 2
-        scores = (1 + np.tanh(advised.scores / (2 * self.game.score_scale))) / 2
+        scores = expected_scores(advised.scores / self.game.score_scale)
         is_own = advised.is_self_play
         _add_hindsight(scores, np.cumsum(plies)[is_own] - 1, plies[is_own])
         is_scored = ~np.isnan(scores)

@@ -14,8 +14,10 @@ from torch import Tensor
 from kibitz._core import Samples
 from kibitz.data.draw import Cursor
 from kibitz.data.positions import games_for_core, replaying
+from kibitz.data.score_scale import ScoreScale, expected_scores
 from kibitz.data.training_set import TrainingSet
 from kibitz.errors import KibitzError
+from kibitz.games.results import NO_RESULT
 from kibitz.training.nnue.targets import Labels, NnueTargets
 
 #: A window of this size holds several million positions. A corpus that fits is replayed only once.
@@ -38,10 +40,15 @@ class Runs(NamedTuple):
         errors = torch.sigmoid(log_odds) - log_odds.new_tensor(self.labels.targets)
         return log_odds.new_tensor(self.labels.weights) @ errors.square()
 
+    def fitted_scale(self, log_odds: NDArray[np.float32]) -> ScoreScale:
+        """Return the scale that best turns a network's `log_odds` into the games' results."""
+        known = (results := self.labels.results) != NO_RESULT
+        return ScoreScale.fitted(log_odds[known], results[known].astype(int), 1)
+
     def described(self, log_odds: NDArray[np.float32]) -> str:
         """Return a sentence that compares the network's error with that of a constant guess."""
         targets, weights, _ = self.labels
-        guesses = (1 + np.tanh(log_odds / 2)) / 2, np.average(targets, weights=weights)
+        guesses = expected_scores(log_odds), np.average(targets, weights=weights)
         own, constant = (
             math.sqrt(np.average((each - targets) ** 2, weights=weights)) for each in guesses
         )
