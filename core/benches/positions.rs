@@ -32,7 +32,7 @@ type Games = Vec<Box<dyn Game>>;
 fn moves_of(position: &impl Position) -> MoveList {
     let mut moves = MoveList::new();
     position.generate(MoveStage::Noisy, &mut moves);
-    position.generate(MoveStage::Quiet, &mut moves);
+    position.add_quiet(&mut moves);
     moves
 }
 

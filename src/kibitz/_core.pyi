@@ -44,6 +44,7 @@ __all__ = [
     "parse_rank",
     "piece_planes",
     "pool",
+    "prior_examples",
     "rating_in_name",
     "raw",
     "shogi_foul",
@@ -356,6 +357,14 @@ def sparse_layout(game: str) -> dict[str, Any]:
 
     `worths` has each input's initial value in log-odds, and `factors` has the groups with which it
     shares weights in training. `buckets` is the number of output heads.
+    """
+
+def prior_examples(game: str, games: _Games) -> dict[str, Any]:
+    """Describe the quiet moves in those wanted positions in which a quiet move was played.
+
+    `features` has the number of values of each feature of the move prior, and `one` is the weight
+    that makes a move e times as likely. `places` has the index of each move's weight for each
+    feature. For each position, `counts` has the number of moves and `played` the index of one.
     """
 
 @final

@@ -1,7 +1,7 @@
 //! The traits that a game implements, and a folder for each game.
 //!
 //! Imports run one way. `types` and `features` come first, then the traits in `lookahead`,
-//! `position` and `game`, and then each game's folder. Neither a game's folder nor `nnue` may
+//! `move_prior`, `position` and `game`, and then each game's folder. Neither a game's folder nor `nnue` may
 //! import `new_game` or `with_position`, since those import every game.
 
 pub mod chess;
@@ -9,6 +9,7 @@ pub mod features;
 pub mod game;
 pub mod gomoku;
 pub mod lookahead;
+pub mod move_prior;
 pub mod position;
 pub mod shogi;
 pub mod types;

@@ -3,6 +3,7 @@
 
 use arrayvec::ArrayVec;
 
+use crate::games::move_prior::MovePrior;
 use crate::games::types::{Colour, Move, Setup};
 
 /// A score for the side to move. `nnue::ONE` is one unit of the log-odds of the expected score.
@@ -54,20 +55,19 @@ pub enum RulesVerdict {
     Behind,
 }
 
-/// A group of moves that `Position::generate` can produce.
+/// A group of moves that `Position::generate` can produce. All other moves are *quiet*, and come
+/// from `MovePrior::add_quiet`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MoveStage {
     /// The moves that change the score at once: captures and promotions, or strong fours.
     Noisy,
-    /// All other moves that are worth searching.
-    Quiet,
     /// The moves that quiescence tries when not in check. The number counts the plies since
     /// quiescence began.
     Quiescent(u32),
 }
 
 /// A position that alpha-beta can search, with the moves that led to it.
-pub trait Position: Clone + Send + Sync + 'static {
+pub trait Position: MovePrior + Clone + Send + Sync + 'static {
     /// Whether the reply to a check is extended by a ply, because there is only one.
     const EXTENDS_EVASIONS: bool = false;
     /// A position is not quiet enough to train on if a noisy move's exchange wins this much.
@@ -114,10 +114,9 @@ pub trait Position: Clone + Send + Sync + 'static {
     }
 
     /// Adds the legal moves of a stage, each with a static rank on the scale of the history tables.
-    /// A legal move that neither `Noisy` nor `Quiet` gives is no better than one that they do give.
     fn generate(&self, stage: MoveStage, moves: &mut MoveList);
 
-    /// Returns the rank of a legal move that `generate` does not give. The root still orders such
+    /// Returns the rank of a legal move that is never generated. The root still orders such
     /// moves, so that it plays a natural one when every move loses.
     fn fallback_rank(&self, _mv: Move) -> i32 {
         i16::MIN.into()
@@ -126,13 +125,6 @@ pub trait Position: Clone + Send + Sync + 'static {
     /// Returns whether a legal move has so little effect that the root need not try it.
     fn is_pointless(&self, _mv: Move) -> bool {
         false
-    }
-
-    /// Returns roughly how much material a quiet move exposes to capture, less what it saves, unless
-    /// the rank from `generate` already allows for that.
-    #[inline(always)]
-    fn danger(&self, _mv: Move) -> Score {
-        0
     }
 
     /// Returns whether `mv` is legal. It may be any 16 bits.

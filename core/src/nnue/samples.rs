@@ -11,7 +11,7 @@ use arrayvec::ArrayVec;
 
 use super::simd::BLOCK;
 use super::{HEAD_ONE, Input, InputDelta, Inputs, Network, ONE, row_and_sign};
-use crate::games::position::{MoveList, MoveStage, splitmix64};
+use crate::games::position::{MoveList, splitmix64};
 use crate::games::types::{Colour, Move};
 
 /// The number of samples in a full run. Longer runs are faster, but leave fewer games in a batch.
@@ -274,7 +274,7 @@ fn for_settled<P: Inputs>(
 /// favourite does not qualify.
 fn choice<P: Inputs>(position: &mut P, favourites: &[Move], seed: u64) -> Option<[Move; RUN]> {
     let mut quiet = MoveList::new();
-    position.generate(MoveStage::Quiet, &mut quiet);
+    position.add_quiet(&mut quiet);
     quiet.sort_by_cached_key(|each| {
         let place = favourites.iter().position(|&mv| mv == each.mv());
         (

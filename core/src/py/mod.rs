@@ -35,7 +35,7 @@ mod _core {
         sum_rows_back,
     };
     #[pymodule_export]
-    use super::nnue::{PyNetwork, PySamples, sparse, sparse_layout};
+    use super::nnue::{PyNetwork, PySamples, prior_examples, sparse, sparse_layout};
     #[pymodule_export]
     use super::records::{
         Sheet, is_professional, last_packed_game, last_pgn_game, parse_rank, rating_in_name,

@@ -8,6 +8,7 @@ use pyo3::types::PyDict;
 
 use super::batch::encode;
 use super::value_error;
+use crate::games::move_prior::{MovePrior, PRIOR_ONE, PriorExamples};
 use crate::games::position::Position;
 use crate::games::types::{Move, Setup};
 use crate::games::with_position;
@@ -122,6 +123,26 @@ fn for_each_game(
         })
     };
     py.detach(all).map_err(value_error)
+}
+
+#[pyfunction]
+pub fn prior_examples<'py>(
+    py: Python<'py>,
+    game: &str,
+    games: GameArrays,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (mut examples, found) = (PriorExamples::default(), PyDict::new(py));
+    for_each_game(
+        py,
+        games,
+        |setup, moves, wanted, _| with_position!(game, P => P::start(setup).map(|at| examples.add_game(at, moves, wanted))),
+    )?;
+    found.set_item("features", with_position!(game, P => Ok(P::FEATURES)).map_err(value_error)?)?;
+    found.set_item("one", PRIOR_ONE)?;
+    found.set_item("places", examples.places.into_pyarray(py))?;
+    found.set_item("counts", examples.counts.into_pyarray(py))?;
+    found.set_item("played", examples.played.into_pyarray(py))?;
+    Ok(found)
 }
 
 #[pyclass(module = "kibitz._core", name = "Samples")]

@@ -15,14 +15,27 @@ pub fn of<P: Position>(game: &dyn Game) -> P {
     P::after(game.setup(), game.history()).unwrap()
 }
 
-fn generated<P: Position>(position: &P, stage: MoveStage) -> Vec<Move> {
-    let mut moves = MoveList::new();
-    position.generate(stage, &mut moves);
-    moves.iter().map(|each| each.mv()).collect()
+/// Returns the noisy moves, and then the quiet ones.
+fn generated<P: Position>(position: &P) -> [Vec<Move>; 2] {
+    let (mut noisy, mut quiet) = (MoveList::new(), MoveList::new());
+    position.generate(MoveStage::Noisy, &mut noisy);
+    position.add_quiet(&mut quiet);
+    [noisy, quiet].map(|moves| moves.iter().map(|each| each.mv()).collect())
 }
 
 fn all_generated<P: Position>(position: &P) -> Vec<Move> {
-    [generated(position, MoveStage::Noisy), generated(position, MoveStage::Quiet)].concat()
+    generated(position).concat()
+}
+
+for_each_game!(the_move_prior_has_a_weight_for_each_value_of_each_feature);
+fn the_move_prior_has_a_weight_for_each_value_of_each_feature<P: Position>(name: &str) {
+    assert_eq!(P::WEIGHTS.len(), P::FEATURES.iter().sum::<usize>());
+    for_positions(name, 10, |game| {
+        of::<P>(game).describe_quiet(|_, values| {
+            assert_eq!(values.len(), P::FEATURES.len());
+            assert!(values.iter().zip(P::FEATURES).all(|(value, count)| value < count));
+        });
+    });
 }
 
 for_each_game!(generated_moves_are_legal_and_distinct);
@@ -32,9 +45,8 @@ fn generated_moves_are_legal_and_distinct<P: Position>(name: &str) {
         let (moves, context) = (all_generated(&position), game.position());
         let distinct = BTreeSet::from_iter(moves.iter().copied());
         assert!(distinct.len() == moves.len() && distinct.is_subset(&legal), "{context}");
-        for (stage, is_noisy) in [(MoveStage::Noisy, true), (MoveStage::Quiet, false)] {
-            let mut moves = generated(&position, stage).into_iter();
-            assert!(moves.all(|mv| position.is_noisy(mv) == is_noisy), "{context}");
+        for (moves, is_noisy) in generated(&position).into_iter().zip([true, false]) {
+            assert!(moves.into_iter().all(|mv| position.is_noisy(mv) == is_noisy), "{context}");
         }
         match name {
             "chess" => assert_eq!(distinct, legal, "{context}"),

@@ -13,7 +13,7 @@ from kibitz.arena import openings
 from kibitz.model.evaluator import NNUE
 from kibitz.model.model import Model
 from kibitz.play.alphabeta import AlphaBetaPlayer
-from kibitz.selfplay.alphabeta import USUAL_NODES, AlphaBetaPlan
+from kibitz.selfplay.alphabeta import AlphaBetaPlan
 from kibitz.selfplay.gumbel import GumbelPlan, GumbelPlayer
 from kibitz.training.planning.torch_plan import fine_tuning_scale
 
@@ -75,12 +75,13 @@ class TreeSearch:
 class AlphaBetaSearch:
     """Improves an evaluator by alpha-beta search."""
 
-    USUAL_NODES = USUAL_NODES
+    #: An evaluator that teaches itself is short of positions long before it is short of depth.
+    USUAL_NODES = 300
     MAX_NODES = 1_000_000
     MATCH_BOARDS = 1
     _RANDOM_PLIES = 4
-    #: A position takes hundreds of times as long to score as to learn from.
-    _EPOCHS = 6
+    #: More passes through the replayed games give no stronger a network.
+    _EPOCHS = 3
 
     empty: Board
     nodes: int

@@ -3,6 +3,7 @@
 
 use super::history::Continuations;
 use super::worker::Worker;
+use crate::games::move_prior::PRIOR_ONE;
 use crate::games::position::{MoveList, MoveStage, RankedMove};
 use crate::games::types::Move;
 use crate::nnue::Inputs;
@@ -122,15 +123,14 @@ impl MovePicker {
     #[inline(always)]
     fn generate_quiet<P: Inputs>(&mut self, worker: &Worker<P>, continuations: &Continuations) {
         let Worker { position, history, tuned, .. } = worker;
-        position.generate(MoveStage::Quiet, &mut self.moves);
+        worker.add_quiet(&mut self.moves);
         let (quiet, killer) =
             (history.quiet(position.turn(), continuations), self.killer.unwrap_or(Move::MAX));
         for each in &mut self.moves[self.next..] {
             let mv = each.mv();
             let (learnt, killer) =
-                (quiet(mv, position.piece_to(mv)), 8000 * i32::from(mv == killer));
-            let danger = tuned.danger_weight * position.danger(mv) / 16;
-            *each = RankedMove::new(mv, each.rank() + learnt + killer - danger);
+                (quiet(mv, position.piece_to(mv)), tuned.killer_bonus * i32::from(mv == killer));
+            *each = RankedMove::new(mv, each.rank() + learnt + killer);
         }
     }
 
@@ -150,6 +150,21 @@ impl MovePicker {
             if Some(best.mv()) != self.tt_move {
                 return Some(best);
             }
+        }
+    }
+}
+
+impl<P: Inputs> Worker<'_, P> {
+    /// Adds the quiet moves, with the move prior's scores as ranks on the scale of the history
+    /// tables.
+    #[inline(always)]
+    pub fn add_quiet(&self, moves: &mut MoveList) {
+        let (first, tuned) = (moves.len(), self.tuned);
+        self.position.add_quiet(moves);
+        let best = moves[first..].iter().map(|each| each.rank()).max().unwrap_or(0);
+        for each in &mut moves[first..] {
+            let rank = tuned.prior_lead + tuned.prior_weight * (each.rank() - best) / PRIOR_ONE;
+            *each = RankedMove::new(each.mv(), rank);
         }
     }
 }

@@ -114,8 +114,12 @@ parameters! {
     singular_margin: [24, 24, 24],
     double_extension_margin: [20, 20, 20],
 
-    /// A quiet move's rank falls by this many sixteenths of the material that it puts in danger.
-    danger_weight: [0, 128, 0],
+    /// The quiet move that the move prior likes best has this rank before its history is added.
+    /// Another's rank is lower by the next value for each factor of e by which it is less likely.
+    prior_lead: [3500, 9000, 5000],
+    prior_weight: [1800, 4000, 2200],
+    /// The last quiet move that caused a cutoff at the same ply gains this much.
+    killer_bonus: [8000, 8000, 8000],
     /// The best move's history gains this much per ply, up to the next value.
     bonus_per_ply: [130, 130, 130],
     max_bonus: [1200, 1200, 1200],

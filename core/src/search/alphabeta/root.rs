@@ -16,7 +16,7 @@ struct RootMove {
     /// The score that the root moves are sorted by. It is `-INFINITE` for a move that has not
     /// beaten those before it.
     sort_score: Score,
-    /// The move's static rank from `Position::generate`.
+    /// The move's static rank, without its history.
     rank: i32,
     nodes: u64,
 }
@@ -60,7 +60,7 @@ impl<P: Inputs> Worker<'_, P> {
         let mut ranked = MoveList::new();
         self.position.generate(MoveStage::Noisy, &mut ranked);
         let noisy = ranked.len();
-        self.position.generate(MoveStage::Quiet, &mut ranked);
+        self.add_quiet(&mut ranked);
         let tt_move = self.table.probe(self.position.key(), 0).and_then(|entry| entry.mv);
         let root = |&mv: &Move| {
             let at = ranked.iter().position(|each| each.mv() == mv);

@@ -41,8 +41,10 @@ pub struct ExactProver {
 
 impl ExactProver {
     pub fn new(game: &dyn Game, bytes: usize) -> Self {
+        let mut prover = Prover::new(bytes / 2);
+        prover.counts_moves = true;
         Self {
-            prover: Prover::new(bytes / 2),
+            prover,
             game: game.copy(),
             attacker: game.turn(),
             path: Vec::new(),
@@ -96,7 +98,7 @@ impl ExactProver {
     fn enter(&mut self) -> i32 {
         let game = self.game.as_mut();
         let attacks = game.turn() == self.attacker;
-        let moves = if attacks { Some(game.attacks(true)) } else { game.defences() };
+        let moves = self.prover.moves(game);
         let win = (!attacks && moves.is_some()).then_some(0);
         let spent = self.prover.study(game, EFFORT_FOR_ADVICE);
         let mut untried = moves.unwrap_or_default();

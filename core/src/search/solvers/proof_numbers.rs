@@ -69,13 +69,24 @@ pub struct Prover {
     /// The ply of the position that `ask` was last called with.
     root: usize,
     effort: i32,
+    /// Whether the moves of each new position are counted. A unit of effort then takes longer, but
+    /// a hard problem needs far fewer.
+    pub(super) counts_moves: bool,
 }
 
 impl Prover {
     pub fn new(bytes: usize) -> Self {
         let max_slots = (bytes / size_of::<(u64, ProofNumbers)>()).max(1);
         let table = vec![Default::default(); max_slots.min(FIRST_SLOTS)];
-        Self { table, max_slots, filled: 0, attacker: Colour::Black, root: 0, effort: 0 }
+        Self {
+            table,
+            max_slots,
+            filled: 0,
+            attacker: Colour::Black,
+            root: 0,
+            effort: 0,
+            counts_moves: false,
+        }
     }
 
     /// Tries to prove that the mover wins, within `effort` moves.
@@ -143,8 +154,7 @@ impl Prover {
         ply: u32,
     ) -> (ProofNumbers, Option<Move>) {
         let attacks = game.turn() == self.attacker;
-        let moves = if attacks { Some(game.attacks(true)) } else { game.defences() };
-        let Some(moves) = moves.filter(|_| ply < MAX_DEPTH) else {
+        let Some(moves) = self.moves(game).filter(|_| ply < MAX_DEPTH) else {
             return (self.store(game, ProofNumbers::settled(!attacks)), None);
         };
         let mut children: Vec<_> = moves.into_iter().map(|mv| (mv, self.known(game, mv))).collect();
@@ -177,16 +187,39 @@ impl Prover {
         let numbers = if game.cycle(self.root).is_some() && !is_mate() {
             ProofNumbers::settled(game.turn() != self.attacker)
         } else {
-            self.stored(game)
+            self.entry(game).unwrap_or_else(|| self.estimated(game))
         };
         game.undo();
         numbers
     }
 
-    fn stored(&self, game: &dyn Game) -> ProofNumbers {
+    /// Returns the first numbers of a new position. The fewer moves its mover has, the less work it
+    /// should take to show that the mover fails.
+    fn estimated(&mut self, game: &dyn Game) -> ProofNumbers {
+        if !self.counts_moves {
+            return UNKNOWN;
+        }
+        let numbers = match self.moves(game).map(|moves| moves.len() as u32) {
+            None => ProofNumbers::settled(true),
+            Some(0) => ProofNumbers::settled(false),
+            Some(moves) => ProofNumbers { failure: moves, ..UNKNOWN },
+        };
+        self.store(game, numbers)
+    }
+
+    /// Returns the attacks or the defences, or `None` if the defender is not under attack.
+    pub(super) fn moves(&self, game: &dyn Game) -> Option<Vec<Move>> {
+        if game.turn() == self.attacker { Some(game.attacks(true)) } else { game.defences() }
+    }
+
+    fn entry(&self, game: &dyn Game) -> Option<ProofNumbers> {
         let key = self.key(game);
         let (stored, numbers) = self.table[self.slot(key)];
-        if stored == key { numbers } else { UNKNOWN }
+        (stored == key).then_some(numbers)
+    }
+
+    fn stored(&self, game: &dyn Game) -> ProofNumbers {
+        self.entry(game).unwrap_or(UNKNOWN)
     }
 
     fn store(&mut self, game: &dyn Game, numbers: ProofNumbers) -> ProofNumbers {

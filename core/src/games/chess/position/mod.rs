@@ -7,6 +7,7 @@ mod endings;
 mod inputs;
 mod king_and_pawn;
 mod moves;
+mod prior;
 
 use board::ChessBoard;
 use shakmaty::{Bitboard, Role};
@@ -106,20 +107,9 @@ impl Position for ChessPosition {
     }
 
     #[inline(always)]
-    fn generate(&self, stage: MoveStage, moves: &mut MoveList) {
-        let board = &self.now;
-        if stage != MoveStage::Quiet {
-            return board.for_moves(Bitboard::FULL, true, false, |mv, role| {
-                moves.push(RankedMove::new(mv, 12 * self.gain(mv) - 50 * role as i32));
-            });
-        }
-        let (danger, checks) = (board.attacked_by_lesser(), board.bare().checking_squares());
-        board.for_moves(Bitboard::FULL, false, true, |mv, role| {
-            let (danger, checks) = (danger[role as usize - 1], checks[role as usize - 1]);
-            let flight = i32::from(danger.contains(origin(mv)))
-                - i32::from(danger.contains(destination(mv)));
-            let check = i32::from((checks & !danger).contains(destination(mv)));
-            moves.push(RankedMove::new(mv, flight * (3000 + 6 * value(role)) + 4000 * check));
+    fn generate(&self, _stage: MoveStage, moves: &mut MoveList) {
+        self.now.for_moves(Bitboard::FULL, true, false, |mv, role| {
+            moves.push(RankedMove::new(mv, 12 * self.gain(mv) - 50 * role as i32));
         });
     }
 

@@ -4,7 +4,6 @@
 use shakmaty::{Bitboard, File, Role, Square, attacks};
 
 use super::board::ChessBoard;
-use crate::games::chess::bitboards::pawn_attacks;
 use crate::games::types::Move;
 
 /// The promotion code of a queen.
@@ -123,18 +122,5 @@ impl ChessBoard {
         let walk = attacks::between(king, king_to).with(king_to);
         !others.intersects(walk | attacks::between(rook, rook_to).with(rook_to))
             && !walk.into_iter().any(|at| self.is_attacked(at, others))
-    }
-
-    /// Returns, for each of the mover's roles, the squares that a cheaper enemy piece attacks.
-    #[inline(always)]
-    pub fn attacked_by_lesser(&self) -> [Bitboard; 6] {
-        let reach = |role: Role| {
-            self.pieces(role, !self.turn).into_iter().fold(Bitboard::EMPTY, |all, from| {
-                all | attacks::attacks(from, role.of(!self.turn), self.occupied())
-            })
-        };
-        let pawns = pawn_attacks(self.pieces(Role::Pawn, !self.turn), !self.turn);
-        let minors = pawns | reach(Role::Knight) | reach(Role::Bishop);
-        [Bitboard::EMPTY, pawns, pawns, minors, minors | reach(Role::Rook), Bitboard::EMPTY]
     }
 }

@@ -5,6 +5,7 @@ mod inputs;
 mod moves;
 mod patterns;
 mod points;
+mod prior;
 
 use patterns::{LineShape, PatternCode, PatternTables, PatternThreat, TABLES};
 use points::{ROWS, SidePatterns};
@@ -173,7 +174,7 @@ impl Position for GomokuPosition {
 
     #[inline(always)]
     fn generate(&self, stage: MoveStage, moves: &mut MoveList) {
-        self.add_moves(stage, moves);
+        self.add_noisy(stage, moves);
     }
 
     fn fallback_rank(&self, mv: Move) -> i32 {

@@ -12,22 +12,12 @@ use crate::games::types::Move;
 
 impl GomokuPosition {
     #[inline(always)]
-    pub(super) fn add_moves(&self, stage: MoveStage, moves: &mut MoveList) {
-        let (own, other) = (self.own(), self.other());
-        let (strong, either) = (own.at_least(PatternThreat::BuildingFour), |a: u32, b: u32| a | b);
-        let wanted = match stage {
-            MoveStage::Quiet if self.in_check() => return,
-            _ if self.in_check() => {
-                other.at_least(PatternThreat::Five).with(own.at_least(PatternThreat::Five), either)
-            }
-            MoveStage::Noisy | MoveStage::Quiescent(_) => strong,
-            MoveStage::Quiet => {
-                let wanted = match self.defences() {
-                    Some(defences) => defences.with(own.at_least(PatternThreat::Four), either),
-                    None => self.live_points(),
-                };
-                wanted.with(strong, |wanted, strong| wanted & !strong)
-            }
+    pub(super) fn add_noisy(&self, stage: MoveStage, moves: &mut MoveList) {
+        let wanted = if self.in_check() {
+            let [own, other] = [self.own(), self.other()].map(|x| x.at_least(PatternThreat::Five));
+            own.with(other, |own, other| own | other)
+        } else {
+            self.own().at_least(PatternThreat::BuildingFour)
         };
         // Quiescence follows only fours in line with the mover's last stone. Unrelated fours would
         // otherwise be tried in every order.
@@ -42,6 +32,21 @@ impl GomokuPosition {
         }
     }
 
+    /// Returns the points of the quiet moves, including any that renju forbids.
+    #[inline(always)]
+    pub(super) fn quiet_points(&self) -> PointSet {
+        if self.in_check() {
+            return PointSet::default();
+        }
+        let wanted = match self.defences() {
+            Some(defences) => defences.with(self.own().at_least(PatternThreat::Four), |a, b| a | b),
+            None => self.live_points(),
+        };
+        let strong = self.own().at_least(PatternThreat::BuildingFour);
+        wanted.with(strong, |wanted, strong| wanted & !strong)
+    }
+
+    /// Returns the rank of a point that the move prior does not score.
     #[inline(always)]
     pub(super) fn rank(&self, point: Move) -> i32 {
         let (own, other) = (self.own().pattern(point), self.other().pattern(point));

@@ -1,10 +1,11 @@
-//! Shogi as alpha-beta sees it: move ordering, and a stack of boards to return to.
+//! Shogi as alpha-beta sees it, with a stack of boards to return to.
 
 mod exchange;
 mod inputs;
+mod prior;
 
 use super::board::attack_maps::MappedBoard;
-use super::board::squares::{ALL, Kind, NOWHERE, PAWN, PROMOTED, attacks, has, only, ray};
+use super::board::squares::{ALL, Kind, PAWN, PROMOTED, attacks, has, only, ray};
 use super::board::{KINDS, ends, kind_index};
 use super::{PROMOTES, Shogi, repetition};
 use crate::games::position::{MoveList, MoveStage, Position, RankedMove, RulesVerdict, Score};
@@ -49,6 +50,12 @@ impl ShogiPosition {
     fn remember(&mut self, mv: Option<Move>) {
         *self.filter_count() = self.filter_count().wrapping_add(1);
         self.earlier.push((self.now, mv));
+    }
+
+    /// Returns the square that the last move went to, unless that was a null move.
+    #[inline(always)]
+    fn last_destination(&self) -> Option<usize> {
+        self.earlier.last().and_then(|(_, mv)| *mv).map(|mv| ends(mv).1)
     }
 
     /// Judges a repeated position, or a repeated board on which one side now holds more in hand.
@@ -132,49 +139,15 @@ impl Position for ShogiPosition {
     #[inline(always)]
     fn generate(&self, stage: MoveStage, moves: &mut MoveList) {
         let board = &self.now;
-        if stage != MoveStage::Quiet {
-            let last = self.earlier.last().and_then(|(_, mv)| *mv);
-            let targets = match stage {
-                MoveStage::Quiescent(FIRST_RECAPTURE_PLY..) => {
-                    last.map_or(0, |mv| only(ends(mv).1))
-                }
-                _ => ALL,
-            };
-            return board.for_noisy(
-                targets,
-                #[inline(always)]
-                |mv| moves.push(RankedMove::new(mv, 12 * self.gain(mv) - value(board.moving(mv)))),
-            );
-        }
-        let (checks, us) = (board.checking_squares(), board.turn());
-        // The safe squares for a moving piece, whose own attack is no defence, and for a drop.
-        let safe = [board.reach[us].twice, board.reach[us].once]
-            .map(|defended| !board.attacked_by(1 - us) | defended & !board.reach[1 - us].once);
-        board.for_quiet(
+        let targets = match stage {
+            MoveStage::Quiescent(FIRST_RECAPTURE_PLY..) => self.last_destination().map_or(0, only),
+            _ => ALL,
+        };
+        board.for_noisy(
+            targets,
             #[inline(always)]
-            |mv, kind| {
-                let is_drop = ends(mv).0 >= NOWHERE;
-                let safe = if kind == PAWN { ALL } else { safe[usize::from(is_drop)] };
-                let is_safe_check = has(checks[usize::from(kind % 16)] & safe, ends(mv).1);
-                // Drops are ordered late, because there are many and most are useless.
-                let rank = 6000 * i32::from(is_safe_check) + 4000 * i32::from(mv & PROMOTES != 0)
-                    - i32::from(is_drop) * (500 + 3 * value(kind));
-                moves.push(RankedMove::new(mv, rank));
-            },
+            |mv| moves.push(RankedMove::new(mv, 12 * self.gain(mv) - value(board.moving(mv)))),
         );
-    }
-
-    /// Pawns do not count, since they are often given up on purpose.
-    #[inline(always)]
-    fn danger(&self, mv: Move) -> Score {
-        let (board, (from, to), us) = (&self.now, ends(mv), self.now.turn());
-        let (ours, theirs, kind) = (&board.reach[us], &board.reach[1 - us], board.moving(mv));
-        // A moving piece's own attack does not defend its destination.
-        let cover = if from >= NOWHERE { ours.once } else { ours.twice };
-        let risk =
-            |at: usize, defended| i32::from(has(theirs.once, at)) << i32::from(!has(defended, at));
-        let change = risk(to, cover) - risk(from.min(NOWHERE), ours.once);
-        if kind == PAWN { 0 } else { change * value(kind) }
     }
 
     #[inline(always)]
