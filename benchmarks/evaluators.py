@@ -8,6 +8,7 @@ The seed is 0. Debian's `stockfish` must be on the PATH. Nothing else should be 
 import argparse
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,16 +19,24 @@ from pathlib import Path
 from statistics import harmonic_mean
 
 import numpy as np
+import torch
 from reviews import share
 
 import kibitz
+from kibitz._core import Samples
 from kibitz.arena import openings
 from kibitz.cli import views
+from kibitz.data.positions import games_for_core
+from kibitz.data.preparing import as_dataset
 from kibitz.games import GAMES
 from kibitz.machine import usable_cores
 from kibitz.play.turn import Limits, Turn
 from kibitz.protocols.players import opened, own_player
 from kibitz.records.record import record_of, start_board
+from kibitz.training.devices import using_threads
+
+sys.path.append(str(Path(__file__).parents[1] / "tools"))
+from teacher_networks import Stockfish
 
 MOVETIME = 0.1
 RULES = {"gomoku": "freestyle"}
@@ -37,6 +46,7 @@ POSITIONS = {
     "shogi": "shogi/train/pro-2019-csa.tar.xz",
     "gomoku": "gomoku/train/gomocup-2024-freestyle15-psq.tar.xz",
 }
+LABELLED_GAMES = 300
 SCORED = "chess/train/lichess-rapid-evals*"
 #: An opening is level if Rapfi scores it within this, in its own units and at the match's time.
 LEVEL_SCORE = 100
@@ -120,6 +130,27 @@ class Benchmark:
             for name, size in {"its own size": {}, "3 x 48": {"blocks": 3, "channels": 48}}.items():
                 other = _samples_a_second(dataset, **size)
                 print(f"default, at {name}: {other:,.0f}, {own / other:.0f}x", flush=True)
+
+    def labelling(self) -> None:
+        """Compare two ways of having Stockfish score positions: by its network, and through UCI."""
+        games = list(islice(kibitz.read(self.corpus / POSITIONS["chess"]), LABELLED_GAMES))
+        with tempfile.TemporaryDirectory() as folder:
+            network, records = Path(folder, "stockfish.nnue"), Path(folder, "games.jsonl")
+            subprocess.run(["stockfish", "export_net", network], capture_output=True, check=True)
+            teacher, samples = Stockfish(network, torch.device("cpu")), Samples("chess")
+            kibitz.write(games, records)
+            with as_dataset(records, kibitz.Filters()) as dataset, using_threads(1):
+                (table,) = dataset.read()
+                began = time.perf_counter()
+                setups, moves, lengths = games_for_core(table)
+                samples.add_positions((setups, moves, lengths, np.ones(len(moves), bool)))
+                own = len(teacher.log_odds(samples)) / (time.perf_counter() - began)
+            began = time.perf_counter()
+            kibitz.generate(
+                "cmd:stockfish,depth=1", Path(folder, "scored"), label=records, parallel=1
+            )
+            other = len(moves) / (time.perf_counter() - began)
+        print(f"Its network scores {own:,.0f} positions a second, {own / other:.0f}x UCI's")
 
     def stockfish(self) -> None:
         nodes = round(stockfish_speed() * MOVETIME)

@@ -69,10 +69,11 @@ class Examples(NamedTuple):
         chances = self.chances(weights)
         own = chances[self.played]
         is_first = own >= np.maximum.reduceat(chances, self.firsts)
+        counts = self.counts
         return (
             f"In {len(own):,} validation positions, the quiet move that was played is the prior's "
             f"first in {is_first.mean():.1%}, with a log loss of {-np.log(own).mean():.3f}. "
-            f"A random order has {np.mean(1 / self.counts):.1%} and {np.log(self.counts).mean():.3f}."
+            f"A random order has {np.mean(1 / counts):.1%} and {np.log(counts).mean():.3f}."
         )
 
 

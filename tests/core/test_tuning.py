@@ -1,12 +1,16 @@
 """What the core offers to the tools that tune the search and distil a teacher."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
 from helpers import GAMES, board_after
 
 import kibitz
-from kibitz._core import AlphaBeta, Control, Network, Samples
+from kibitz._core import AlphaBeta, Control, Network, Samples, prior_examples
+from kibitz.data.positions import games_for_core
+from kibitz.data.preparing import as_dataset
 from kibitz.nets.nnue import FlatRuns, RoundedNnue
 
 
@@ -69,3 +73,25 @@ def test_a_search_keeps_a_share_of_its_positions_and_plays_as_usual(game):
     flat = FlatRuns.of(samples, runs, torch.device("cpu"))
     found = RoundedNnue(*map(torch.tensor, weights)).log_odds(flat).numpy()
     assert found == pytest.approx(samples.forward(evaluator.network, runs), abs=1.1 / Network.ONE)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_new_move_prior_and_the_built_in_one_beat_a_random_order(game, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "tools")
+    import move_priors
+
+    monkeypatch.setattr(move_priors, "_STEPS", 60)
+    monkeypatch.setattr(move_priors, "_VALIDATION_GAMES", 20)
+    monkeypatch.setattr(move_priors, "_GAMES_PER_STEP", 20)
+    with as_dataset(f"demo:{game}", kibitz.Filters()) as dataset:
+        table = next(iter(dataset.read())).slice(0, 200)
+    weights = move_priors.fitted(game, table)
+
+    setups, moves, lengths = games_for_core(table)
+    found = prior_examples(game, (setups, moves, lengths, np.ones(len(moves), bool)))
+    assert len(weights) == sum(found["features"])
+    examples = move_priors.Examples.of(found)
+    built_in = np.fromfile(move_priors.GAMES_FOLDER / game / "position" / "prior.bin", np.int8)
+    for each in (weights, built_in):
+        log_loss = -np.log(examples.chances(each / found["one"])[examples.played]).mean()
+        assert log_loss < np.log(examples.counts).mean() - 0.3

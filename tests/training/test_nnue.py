@@ -297,3 +297,11 @@ def test_damaged_weights_are_named(tiny_model, tmp_path):
         replace(file, weights=weights).write(tmp_path / "m.kibitz")
         with pytest.raises(kibitz.KibitzError, match="damaged"):
             kibitz.load(tmp_path / "m.kibitz").predict()
+
+
+def test_training_on_an_evaluators_own_games_never_hands_that_evaluator_back(tmp_path):
+    """Its own scores fit it best, so validation would choose it whatever the training did."""
+    kibitz.generate("gomoku-nnue", games := tmp_path / "games", games=150, nodes=20)
+    options = {"arch": "nnue", "from_model": "gomoku-nnue", "epochs": 2, "checks": 1}
+    trained = kibitz.train(games, lr_scale=30, **options)
+    assert (trained.evaluator.rows != kibitz.load("gomoku-nnue").evaluator.rows).any()

@@ -125,7 +125,7 @@ def improve(
         game: The game: chess, shogi or gomoku, if there is no model.
         arch: The kind of network, if there is no model: default (an imitator's network) or nnue (an
             evaluator).
-        nodes: How many positions to search for each move. The default is 16, or 1,000 for nnue.
+        nodes: How many positions to search for each move. The default is 16, or 300 for nnue.
         curves: Write the gain in Elo over time to a .png, .svg, .pdf or .csv file.
         parallel: How many workers play at a time. By default, one for each core.
         ray: Share the self-play among the machines of a Ray cluster. Give its address, or auto.

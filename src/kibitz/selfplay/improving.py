@@ -78,7 +78,7 @@ def improve(
         rules: The rules, by default the model's.
         size: The size of a gomoku board, by default the model's.
         arch: "default" or "nnue", if there is no model.
-        nodes: How many positions to search for each move. The default is 16, or 1,000 for an
+        nodes: How many positions to search for each move. The default is 16, or 300 for an
             "nnue".
         curves: A picture or CSV file to write, of the best network's Elo over time.
         parallel: The number of workers, by default one for each core.

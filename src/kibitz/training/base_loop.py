@@ -105,7 +105,7 @@ class BaseLoop(ABC):
     batch_size: int
     #: How many threads share each batch.
     parts: int = 1
-    #: Whether the network starts out trained. If it does, its first weights are the best so far.
+    #: Whether the network starts out trained, so that its first weights count as the best so far.
     starts_trained: bool = False
     ranks: Ranks = ALONE
     _best_weights: dict[str, Tensor] = field(default_factory=dict)

@@ -46,16 +46,6 @@ class NnueLoop(BaseLoop):
     def play_mode(self) -> str:
         return "alphabeta"
 
-    @property
-    def _keeps_best(self) -> bool:
-        """Return whether the weights that score best on validation are kept.
-
-        They are not if a trained network learns from self-play. Its own errors are in the scores
-        of such games, so validation would favour it over a stronger network.
-        """
-        is_self_taught = self.starts_trained and self.data.teaching.self_play_games
-        return self.learner.recipe.keeps_best and not is_self_taught
-
     def _rounds(self) -> Generator[Sums]:
         state, ranks, seed = self.state, self.ranks, self.options.seed
         positions = position_batches(self.data, self.targets, self.batch_size, seed, state.cursor)

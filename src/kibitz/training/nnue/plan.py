@@ -79,7 +79,9 @@ class NnuePlan(TrainingPlan):
             checkpoint=checkpoint if ranks.is_first else None,
             batch_size=batch_size,
             parts=parts,
-            starts_trained=bool(self.base),
+            # The base's own errors are in the scores of its self-play games, so validation would
+            # prefer it to a stronger network. It therefore does not count as a candidate.
+            starts_trained=bool(self.base) and not data.teaching.self_play_games,
             ranks=ranks,
             targets=targets,
         )
