@@ -34,6 +34,9 @@ _SCORED_POSITIONS = 20_000
 #: Each network counts for this much in an average. It is over a half, because networks that
 #: disagree partly cancel, which would shrink the scores.
 _SHARE = 0.57
+#: After a run that goes on from a base, the weights move this share of the way back to the base's.
+#: The two have learnt from different positions, and the blend errs less than either.
+_BASE_SHARE = 0.3
 
 
 def distilled(
@@ -57,9 +60,19 @@ def distilled(
     with devices.using_threads(1):
         # Going on from a base must not play the variations that the base has already learnt.
         evaluator = run.run(60 * minutes, max(threads - 1, 1), zlib.crc32(first.to_bytes()))
+    if base and first.rows.shape == evaluator.rows.shape:
+        evaluator = blended(game, evaluator, first)
     counts = len(run.sizes) * distilling.GAMES_PER_LESSON, sum(run.sizes)
     done = {"samples": run.samples, "steps": run.steps, "batch_size": run.batch_size}
     return described(evaluator, table, *counts, **done, minutes=minutes)
+
+
+def blended(game: str, new: Evaluator, base: Evaluator) -> Evaluator:
+    rows, heads = (
+        np.round((1 - _BASE_SHARE) * own + _BASE_SHARE * old).astype(np.int16)
+        for own, old in ((new.rows, base.rows), (new.heads, base.heads))
+    )
+    return Evaluator(game, rows, heads, new.scale)
 
 
 def described(
