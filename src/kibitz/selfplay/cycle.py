@@ -151,8 +151,8 @@ class Cycle:
         return 0, 0, 0, 0
 
     def _trained(self, number: int, journal: Journal, seed: int) -> Model:
-        """Train the round's network. It starts from the last one, even if that was not accepted."""
-        rounds, last = self.rounds, self.rounds.network(number - 1)
+        """Train the round's network on the games of the recent rounds."""
+        rounds, last = self.rounds, self.rounds.network(0 if self.method.RESTARTS else number - 1)
         replayed = rounds.replayed(number)
         earlier = [each.positions for each in rounds.done[number - len(replayed) :]]
         with _quietly():

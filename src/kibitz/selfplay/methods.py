@@ -29,6 +29,9 @@ class TreeSearch:
     MAX_NODES = 10_000
     #: How many games of a match one thread plays side by side.
     MATCH_BOARDS = 10
+    #: Whether each round's training starts from the run's given model, or from nothing if there is
+    #: none. Otherwise it starts from the last round's network, even if that was not accepted.
+    RESTARTS = False
     _OPENING_PLIES = 4
     #: How often a position is learnt from, over the rounds that replay it.
     _USES = 3
@@ -79,9 +82,12 @@ class AlphaBetaSearch:
     USUAL_NODES = 300
     MAX_NODES = 1_000_000
     MATCH_BOARDS = 1
+    #: An evaluator that is trained on round after round gathers the noise of them all, and soon
+    #: stops improving. It trains so quickly that it can afford to start again.
+    RESTARTS = True
     _RANDOM_PLIES = 4
-    #: More passes through the replayed games give no stronger a network.
-    _EPOCHS = 3
+    #: The passes through the replayed games, for a new network and for a trained one.
+    _NEW_EPOCHS, _EPOCHS = 5, 3
 
     empty: Board
     nodes: int
@@ -104,7 +110,9 @@ class AlphaBetaSearch:
 
     def training(self, last: Model | None, positions: list[int]) -> TrainArguments:
         """Return the arguments for training the next network, which starts from `last`."""
-        rate = fine_tuning_scale(sum(positions)) if last else 1
+        if not last:
+            return {"arch": NNUE, "epochs": self._NEW_EPOCHS}
+        rate = fine_tuning_scale(sum(positions))
         return {"arch": NNUE, "epochs": self._EPOCHS, "lr_scale": rate}
 
 
