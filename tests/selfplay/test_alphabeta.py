@@ -3,6 +3,7 @@ from helpers import GAMES, write_games
 
 import kibitz
 from kibitz.records.advice import SELF_PLAY
+from kibitz.selfplay import cycle
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -51,3 +52,19 @@ def test_improve_makes_an_evaluator_from_nothing(tmp_path):
 def test_improve_refuses_an_architecture_that_it_cannot_give(model, arch, tmp_path):
     with pytest.raises(kibitz.KibitzError, match="architecture"):
         kibitz.improve(model, tmp_path / "m.kibitz", minutes=1, game="chess", arch=arch)
+
+
+@pytest.mark.parametrize("given", [None, "gomoku-nnue"])
+def test_every_round_trains_from_the_model_that_the_run_was_given(given, tmp_path, monkeypatch):
+    monkeypatch.setattr(cycle.Cycle, "_playing", 0.5)
+    monkeypatch.setattr(cycle.Cycle, "has_time", property(lambda self: len(self.rounds.done) < 2))
+    bases = []
+
+    def train(*arguments, from_model, **options):
+        bases.append(from_model and from_model.file.weights)
+        return kibitz.train(*arguments, from_model=from_model, **options)
+
+    monkeypatch.setattr(cycle, "train", train)
+    options = {"game": "gomoku", "arch": "nnue", "nodes": 20, "minutes": 1}
+    kibitz.improve(given, tmp_path / "m.kibitz", **options)
+    assert bases == [given and kibitz.load(given).file.weights] * 2
