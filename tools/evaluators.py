@@ -22,11 +22,10 @@ import teacher_networks
 import teachers
 from distilled import averaged, distilled
 from msgspec import structs
-from stages import Stages, less_held_out, save
+from stages import Stages, save, training_games
 
 import kibitz
 from kibitz.data.dataset import Dataset
-from kibitz.data.preparing import as_dataset
 from kibitz.games import GAMES
 from kibitz.records.record import records_of
 from kibitz.words import counted
@@ -220,10 +219,7 @@ class EvaluatorBuild(Stages):
         return self.stage(f"{name}-labelled", partial(save, map(label, Dataset(games).read())))
 
     def _read(self, patterns: tuple[str, ...], path: Path) -> None:
-        """Write the matching records as a dataset, without any game that is held out."""
-        files = sorted({file for each in patterns for file in self.folder.glob(each)})
-        with as_dataset(files, kibitz.Filters()) as dataset:
-            save((less_held_out(each, self.folder) for each in dataset.read()), path)
+        save(training_games(self.folder, patterns), path)
 
     def _self_play(
         self, model: Path, recipe: SelfPlay, variant: Variant, path: Path

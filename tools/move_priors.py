@@ -14,12 +14,10 @@ from typing import NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 import torch
-from stages import less_held_out
+from stages import training_games
 
-import kibitz
 from kibitz._core import prior_examples
 from kibitz.data.positions import games_for_core
-from kibitz.data.preparing import as_dataset
 
 GAMES_FOLDER = Path(__file__).parent.parent / "core" / "src" / "games"
 #: These patterns match each game's training files.
@@ -106,9 +104,7 @@ def main() -> None:
     parser.add_argument("game", choices=RECORDS)
     options = parser.parse_args()
     game, folder = options.game, options.corpus / options.game
-    files = sorted(file for each in RECORDS[game] for file in (folder / "train").glob(each))
-    with as_dataset(files, kibitz.Filters()) as dataset:
-        table = less_held_out(pa.concat_tables(dataset.read()), folder)
+    table = pa.concat_tables(training_games(folder, (f"train/{each}" for each in RECORDS[game])))
     table = table.select(["start", "rules", "size", "moves"]).combine_chunks()
     fitted(game, table).tofile(GAMES_FOLDER / game / "position" / "prior.bin")
 

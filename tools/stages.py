@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -33,6 +33,13 @@ def _held_out_keys(folder: Path) -> np.ndarray:
 def less_held_out(table: pa.Table, folder: Path) -> pa.Table:
     """Return the games of `table` that are not among the held-out games of the corpus `folder`."""
     return table.filter(~np.isin(numbers(table["key"]), _held_out_keys(folder)))
+
+
+def training_games(folder: Path, patterns: Iterable[str]) -> Iterator[pa.Table]:
+    """Yield the games of the files that match in the corpus `folder`, less the held-out ones."""
+    files = sorted({file for each in patterns for file in folder.glob(each)})
+    with as_dataset(files, kibitz.Filters()) as dataset:
+        yield from (less_held_out(each, folder) for each in dataset.read())
 
 
 def save(tables: Iterable[pa.Table], path: Path) -> None:

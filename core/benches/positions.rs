@@ -18,7 +18,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use games::game::Game;
-use games::position::{MoveList, MoveStage, Position, splitmix64};
+use games::move_list::MoveList;
+use games::position::{MoveStage, Position, splitmix64};
 use games::types::Setup;
 use nnue::simd::Kernels;
 use nnue::{Accumulators, InputLayout, Inputs, Network};

@@ -1,16 +1,18 @@
 //! The traits that a game implements, and a folder for each game.
 //!
-//! Imports run one way. `types` and `features` come first, then the traits in `lookahead`,
-//! `move_prior`, `position` and `game`, and then each game's folder. Neither a game's folder nor `nnue` may
-//! import `new_game` or `with_position`, since those import every game.
+//! Imports run one way. `types`, `move_list` and `features` come first, then the traits in
+//! `lookahead`, `move_prior`, `position` and `game`, and then each game's folder. Neither a game's
+//! folder nor `nnue` may import `new_game` or `with_position`, since those import every game.
 
 pub mod chess;
 pub mod features;
 pub mod game;
 pub mod gomoku;
 pub mod lookahead;
+pub mod move_list;
 pub mod move_prior;
 pub mod position;
+pub mod prior_examples;
 pub mod shogi;
 pub mod types;
 

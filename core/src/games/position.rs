@@ -1,45 +1,12 @@
 //! The `Position` trait: a game's rules as alpha-beta needs them. The search is compiled separately
 //! for each game, and move lists live on the stack.
 
-use arrayvec::ArrayVec;
-
+use crate::games::move_list::MoveList;
 use crate::games::move_prior::MovePrior;
 use crate::games::types::{Colour, Move, Setup};
 
 /// A score for the side to move. `nnue::ONE` is one unit of the log-odds of the expected score.
 pub type Score = i32;
-
-/// The capacity of a move list. Shogi has the most legal moves of any game here, 593.
-const MAX_MOVES: usize = 600;
-
-/// A move with its score for move ordering, which is called its rank. The rank is in the high half,
-/// so the greatest number is the best move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct RankedMove(i32);
-
-impl RankedMove {
-    #[inline]
-    pub fn max(self, other: Self) -> Self {
-        Self(self.0.max(other.0))
-    }
-
-    #[inline]
-    pub fn new(mv: Move, rank: i32) -> Self {
-        Self(rank.clamp(i16::MIN.into(), i16::MAX.into()) << 16 | i32::from(mv))
-    }
-
-    #[inline]
-    pub fn mv(self) -> Move {
-        self.0 as Move
-    }
-
-    #[inline]
-    pub fn rank(self) -> i32 {
-        self.0 >> 16
-    }
-}
-
-pub type MoveList = ArrayVec<RankedMove, MAX_MOVES>;
 
 /// A result that the rules give without a search, for the side to move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -177,6 +144,31 @@ pub trait Position: MovePrior + Clone + Send + Sync + 'static {
         let mut position = Self::start(setup)?;
         moves.iter().for_each(|&mv| position.play(mv));
         Ok(position)
+    }
+
+    /// Plays a recorded game, and calls `each` before the move of every `wanted` ply. An illegal
+    /// move is an error, unless it is the last, since a game can end with a foul.
+    fn replay(
+        mut self,
+        moves: &[Move],
+        wanted: &[bool],
+        mut each: impl FnMut(&mut Self, usize),
+    ) -> Result<(), String> {
+        let needed = wanted.iter().rposition(|&is_wanted| is_wanted).map_or(0, |last| last + 1);
+        for (ply, &mv) in moves[..needed].iter().enumerate() {
+            if !self.is_legal(mv) {
+                return if ply + 1 == moves.len() {
+                    Ok(())
+                } else {
+                    Err(format!("an illegal move at ply {}", ply + 1))
+                };
+            }
+            if wanted[ply] {
+                each(&mut self, ply);
+            }
+            self.play(mv);
+        }
+        Ok(())
     }
 }
 

@@ -11,7 +11,7 @@ use arrayvec::ArrayVec;
 
 use super::simd::BLOCK;
 use super::{HEAD_ONE, Input, InputDelta, Inputs, Network, ONE, row_and_sign};
-use crate::games::position::{MoveList, splitmix64};
+use crate::games::position::splitmix64;
 use crate::games::types::{Colour, Move};
 
 /// The number of samples in a full run. Longer runs are faster, but leave fewer games in a batch.
@@ -243,44 +243,29 @@ impl TrainingSamples {
     }
 }
 
-/// Calls `each` at every wanted ply where both the position and the move played are quiet. An
-/// illegal move is an error.
+/// Calls `each` at every wanted ply where both the position and the move played are quiet.
 fn for_settled<P: Inputs>(
-    mut position: P,
+    position: P,
     moves: &[Move],
     wanted: &[bool],
     mut each: impl FnMut(&mut P, usize),
 ) -> Result<(), String> {
-    let needed = wanted.iter().rposition(|&is_wanted| is_wanted).map_or(0, |last| last + 1);
-    for (ply, &mv) in moves[..needed].iter().enumerate() {
-        if !position.is_legal(mv) {
-            // A record's last move can be a foul.
-            return if ply + 1 == moves.len() {
-                Ok(())
-            } else {
-                Err(format!("an illegal move at ply {}", ply + 1))
-            };
+    position.replay(moves, wanted, |position, ply| {
+        if !position.is_noisy(moves[ply]) && position.is_settled() {
+            each(position, ply);
         }
-        if wanted[ply] && !position.is_noisy(mv) && position.is_settled() {
-            each(&mut position, ply);
-        }
-        position.play(mv);
-    }
-    Ok(())
+    })
 }
 
 /// Picks `RUN` quiet moves: the `favourites`, best first, and then others at random. Only moves
 /// that lead to a quiet position qualify. Returns `None` if there are too few, or if the best
 /// favourite does not qualify.
 fn choice<P: Inputs>(position: &mut P, favourites: &[Move], seed: u64) -> Option<[Move; RUN]> {
-    let mut quiet = MoveList::new();
-    position.add_quiet(&mut quiet);
-    quiet.sort_by_cached_key(|each| {
-        let place = favourites.iter().position(|&mv| mv == each.mv());
-        (
-            place.unwrap_or(usize::MAX),
-            splitmix64(position.key() ^ seed << 16 ^ u64::from(each.mv())),
-        )
+    let mut quiet = Vec::new();
+    position.describe_quiet(|mv, _| quiet.push(mv));
+    quiet.sort_by_cached_key(|&mv| {
+        let place = favourites.iter().position(|&favourite| favourite == mv);
+        (place.unwrap_or(usize::MAX), splitmix64(position.key() ^ seed << 16 ^ u64::from(mv)))
     });
     let mut is_calm = |mv| {
         if position.is_forcing(mv) || !position.see_at_least(mv, 0) {
@@ -291,8 +276,7 @@ fn choice<P: Inputs>(position: &mut P, favourites: &[Move], seed: u64) -> Option
         position.undo();
         is_settled
     };
-    let calm: ArrayVec<Move, RUN> =
-        quiet.iter().map(|each| each.mv()).filter(|&mv| is_calm(mv)).take(RUN).collect();
+    let calm: ArrayVec<Move, RUN> = quiet.into_iter().filter(|&mv| is_calm(mv)).take(RUN).collect();
     calm.into_inner().ok().filter(|calm| calm.first() == favourites.first())
 }
 

@@ -8,8 +8,9 @@ use pyo3::types::PyDict;
 
 use super::batch::encode;
 use super::value_error;
-use crate::games::move_prior::{MovePrior, PRIOR_ONE, PriorExamples};
+use crate::games::move_prior::{MovePrior, PRIOR_ONE};
 use crate::games::position::Position;
+use crate::games::prior_examples::PriorExamples;
 use crate::games::types::{Move, Setup};
 use crate::games::with_position;
 use crate::nnue::samples::{Gradients, RUN, TrainingSamples};
@@ -132,11 +133,12 @@ pub fn prior_examples<'py>(
     games: GameArrays,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (mut examples, found) = (PriorExamples::default(), PyDict::new(py));
-    for_each_game(
-        py,
-        games,
-        |setup, moves, wanted, _| with_position!(game, P => P::start(setup).map(|at| examples.add_game(at, moves, wanted))),
-    )?;
+    let add = |setup: &Setup, moves: &[Move], wanted: &[bool], _| {
+        with_position!(game, P => {
+            examples.add_game(P::start(setup)?, moves, wanted)
+        })
+    };
+    for_each_game(py, games, add)?;
     found.set_item("features", with_position!(game, P => Ok(P::FEATURES)).map_err(value_error)?)?;
     found.set_item("one", PRIOR_ONE)?;
     found.set_item("places", examples.places.into_pyarray(py))?;

@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use super::{for_each_game, for_positions, from, setup_of};
 use crate::games::chess::position::ChessPosition;
 use crate::games::game::Game;
+use crate::games::move_list::MoveList;
 use crate::games::new_game;
-use crate::games::position::{MoveList, MoveStage, Position, RulesVerdict};
+use crate::games::position::{MoveStage, Position, RulesVerdict};
 use crate::games::shogi::position::ShogiPosition;
 use crate::games::types::Move;
 

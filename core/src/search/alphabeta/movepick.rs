@@ -3,8 +3,9 @@
 
 use super::history::Continuations;
 use super::worker::Worker;
+use crate::games::move_list::{MoveList, RankedMove};
 use crate::games::move_prior::PRIOR_ONE;
-use crate::games::position::{MoveList, MoveStage, RankedMove};
+use crate::games::position::MoveStage;
 use crate::games::types::Move;
 use crate::nnue::Inputs;
 

@@ -7,7 +7,8 @@ use super::control::{PvLine, SearchReport};
 use super::node::NodeState;
 use super::scores::{INFINITE, MAX_PLY, NONE, is_decisive, mate_distance};
 use super::worker::Worker;
-use crate::games::position::{MoveList, MoveStage, Score};
+use crate::games::move_list::MoveList;
+use crate::games::position::{MoveStage, Score};
 use crate::games::types::Move;
 use crate::nnue::Inputs;
 

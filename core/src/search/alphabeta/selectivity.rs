@@ -8,7 +8,8 @@ use super::parameters::PLY;
 use super::scores::{DECIDED, is_decisive};
 use super::transposition::{Bound, TtEntry};
 use super::worker::Worker;
-use crate::games::position::{MoveStage, RankedMove, Score};
+use crate::games::move_list::RankedMove;
+use crate::games::position::{MoveStage, Score};
 use crate::games::types::Move;
 use crate::nnue::Inputs;
 

@@ -41,10 +41,8 @@ pub struct ExactProver {
 
 impl ExactProver {
     pub fn new(game: &dyn Game, bytes: usize) -> Self {
-        let mut prover = Prover::new(bytes / 2);
-        prover.counts_moves = true;
         Self {
-            prover,
+            prover: Prover::counting_moves(bytes / 2),
             game: game.copy(),
             attacker: game.turn(),
             path: Vec::new(),

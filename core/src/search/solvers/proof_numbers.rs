@@ -71,7 +71,7 @@ pub struct Prover {
     effort: i32,
     /// Whether the moves of each new position are counted. A unit of effort then takes longer, but
     /// a hard problem needs far fewer.
-    pub(super) counts_moves: bool,
+    counts_moves: bool,
 }
 
 impl Prover {
@@ -87,6 +87,11 @@ impl Prover {
             effort: 0,
             counts_moves: false,
         }
+    }
+
+    /// Returns a prover for hard problems, which counts the moves of each new position.
+    pub(super) fn counting_moves(bytes: usize) -> Self {
+        Self { counts_moves: true, ..Self::new(bytes) }
     }
 
     /// Tries to prove that the mover wins, within `effort` moves.

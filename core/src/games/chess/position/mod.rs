@@ -14,7 +14,8 @@ use shakmaty::{Bitboard, Role};
 
 use super::exchange::ExchangeScale;
 use super::{Chess, PROMOTIONS, colour, destination, origin};
-use crate::games::position::{MoveList, MoveStage, Position, RankedMove, RulesVerdict, Score};
+use crate::games::move_list::{MoveList, RankedMove};
+use crate::games::position::{MoveStage, Position, RulesVerdict, Score};
 use crate::games::types::{Colour, Move, Setup};
 
 const VALUES: [Score; 6] = [100, 310, 320, 490, 930, 0];

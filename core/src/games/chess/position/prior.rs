@@ -1,7 +1,7 @@
 //! The features of chess's move prior. Squares are seen from the mover's side of the board.
 //!
-//! Features for what a move attacks and defends predict moves better, but they made the
-//! search an eighth slower and no stronger.
+//! Features for what a move attacks and defends predict moves better, but they slow the search by
+//! an eighth, and a short match showed no gain from them.
 
 use shakmaty::{Bitboard, Role, Square, attacks};
 

@@ -12,7 +12,8 @@ use points::{ROWS, SidePatterns};
 
 use super::grid::Grid;
 use super::{Gomoku, Point, Rules, renju};
-use crate::games::position::{MoveList, MoveStage, Position, RulesVerdict, Score, splitmix64};
+use crate::games::move_list::MoveList;
+use crate::games::position::{MoveStage, Position, RulesVerdict, Score, splitmix64};
 use crate::games::types::{Colour, Move, Setup};
 
 #[derive(Clone)]

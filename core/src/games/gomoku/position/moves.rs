@@ -7,7 +7,8 @@ use super::points::PointSet;
 use crate::games::gomoku::Point;
 use crate::games::gomoku::grid::Grid;
 use crate::games::gomoku::shapes::{self, Shape};
-use crate::games::position::{MoveList, MoveStage, Position, RankedMove};
+use crate::games::move_list::{MoveList, RankedMove};
+use crate::games::position::{MoveStage, Position};
 use crate::games::types::Move;
 
 impl GomokuPosition {

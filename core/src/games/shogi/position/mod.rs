@@ -8,7 +8,8 @@ use super::board::attack_maps::MappedBoard;
 use super::board::squares::{ALL, Kind, PAWN, PROMOTED, attacks, has, only, ray};
 use super::board::{KINDS, ends, kind_index};
 use super::{PROMOTES, Shogi, repetition};
-use crate::games::position::{MoveList, MoveStage, Position, RankedMove, RulesVerdict, Score};
+use crate::games::move_list::{MoveList, RankedMove};
+use crate::games::position::{MoveStage, Position, RulesVerdict, Score};
 use crate::games::types::{Colour, Move, Setup};
 
 /// From this ply of quiescence on, only recaptures are tried. Captures never run out in shogi.
