@@ -10,6 +10,7 @@ import pytest
 from helpers import GAMES, write_games
 
 import kibitz
+from kibitz.cli import terminal
 from kibitz.cli.main import main
 
 EVAL_KEYS = {
@@ -223,3 +224,11 @@ def test_a_reference_network_is_trained_drawn_and_reviews_a_game(run, tiny_model
     credit = moves[1]["credit"] - moves[2]["credit"]
     shown = run(*review, "--plies", "2-3")
     assert f"Plies 2 to 3 earn black {100 * credit:+.1f} percentage points" in shown
+
+
+def test_progress_that_goes_to_a_file_does_not_repeat_a_line(monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "_SECONDS_BETWEEN_LINES", 0)
+    with terminal.progress_bar() as update:
+        for done in (0.1, 0.101, 0.2):
+            update(done, "of an hour")
+    assert capsys.readouterr().err.splitlines() == [" 10%  of an hour", " 20%  of an hour"]

@@ -38,9 +38,12 @@ def test_an_imitator_can_learn_from_its_labels(tmp_path):
     assert model.info["data"]["positions_with_advice"] > 300
 
 
-def test_improve_makes_an_evaluator_from_nothing(tmp_path):
+def test_improve_makes_an_evaluator_from_nothing(tmp_path, monkeypatch, caplog):
     path = tmp_path / "m.kibitz"
+    monkeypatch.setattr("kibitz.progress._FIRST_COUNT_SECONDS", 0)
+    caplog.set_level("INFO", "kibitz")
     made = kibitz.improve(None, path, minutes=0.05, game="gomoku", size=9, arch="nnue", nodes=100)
+    assert [each.split(":")[0] for each in caplog.messages] == ["Round 1"]
     model = kibitz.load(path)
     assert (model.architecture["name"], made.rounds[0].accepted) == ("nnue", True)
     assert kibitz.match(model, "random", games=4, nodes=100, opening_plies=0).score == 1

@@ -87,20 +87,21 @@ def showing_messages() -> Iterator[None]:
 def progress_bar() -> Iterator[Callable[[float, str], None]]:
     """Show a progress bar, and yield a function that takes the share done and a line of detail."""
     live = Live(console=_stderr, auto_refresh=False, transient=True, redirect_stdout=False)
-    shown_at = time.monotonic()
+    shown_at, last_line = time.monotonic(), ""
 
     def update(done: float, detail: str) -> None:
-        nonlocal shown_at
+        nonlocal shown_at, last_line
         interval = 0.2 if _stderr.is_interactive else _SECONDS_BETWEEN_LINES
         if done < 1 and time.monotonic() - shown_at < interval:
             return
-        shown_at = time.monotonic()
+        shown_at, line = time.monotonic(), f"{done:4.0%}  {detail}"
         if done == 1 or not _stderr.is_interactive:
             live.stop()
-            print(f"{done:4.0%}  {detail}", file=sys.stderr, flush=True)
+            if line != last_line:
+                print(last_line := line, file=sys.stderr, flush=True)
             return
         row = Table.grid(padding=(0, 1))
-        row.add_row(ProgressBar(1, done, width=14), Text(f"{done:4.0%}  {detail}", no_wrap=True))
+        row.add_row(ProgressBar(1, done, width=14), Text(line, no_wrap=True))
         live.start()
         live.update(row, refresh=True)
 

@@ -192,7 +192,8 @@ class Cycle:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Hide the messages of training within the block, since they are the same in every round."""
-    loggers = [logging.getLogger(f"kibitz.{name}") for name in ("data", "files", "training")]
+    names = "data", "files", "progress", "training"
+    loggers = [logging.getLogger(f"kibitz.{name}") for name in names]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
         logger.setLevel(logging.ERROR)
