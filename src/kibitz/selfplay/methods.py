@@ -78,12 +78,12 @@ class TreeSearch:
 class AlphaBetaSearch:
     """Improves an evaluator by alpha-beta search."""
 
-    #: An evaluator that teaches itself is short of positions long before it is short of depth.
+    #: This few nodes let one core play over 100,000 games in an hour.
     USUAL_NODES = 300
     MAX_NODES = 1_000_000
     MATCH_BOARDS = 1
-    #: An evaluator that is trained on round after round gathers the noise of them all, and soon
-    #: stops improving. It trains so quickly that it can afford to start again.
+    #: An evaluator that is trained on round after round soon stops improving, and loses to a new
+    #: one that learns from the same games. It trains so quickly that it can afford to start again.
     RESTARTS = True
     _RANDOM_PLIES = 4
     #: The passes through the replayed games, for a new network and for a trained one.

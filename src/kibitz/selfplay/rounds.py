@@ -118,7 +118,8 @@ class Rounds:
     def replayed(self, number: int) -> list[Path]:
         """Return the datasets that round `number` trains on, newest first.
 
-        A network that began from nothing has outgrown the older half of its games.
+        A network that began from nothing has outgrown the older half of its games. Keeping more of
+        them makes a chess evaluator weaker, and a shogi evaluator no stronger.
         """
         useful = max((number + 1) // 2, 2) if self.is_from_nothing else number
         count = min(useful, _MAX_REPLAYED_ROUNDS, number)
