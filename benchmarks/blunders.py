@@ -1,8 +1,8 @@
-"""How many of a review's blunders in shogi and gomoku lose 0.1 by another engine, given a second.
+"""Counts the blunders of shogi or gomoku reviews that other engines confirm in a second's search.
 
-uv run benchmarks/blunders.py CORPUS GAME ENGINE [--blunders N] [--records PATH]
+uv run benchmarks/blunders.py CORPUS GAME ENGINE... [--blunders N] [--records PATH]
 
-ENGINE is a player, such as cmd:gpsusi,BookDepth=0,Thread=1 or cmd:PATH for Rapfi.
+Each ENGINE is a player, such as cmd:gpsusi,BookDepth=0,Thread=1 or cmd:PATH for Rapfi.
 """
 
 import argparse
@@ -24,7 +24,7 @@ RULES = {"gomoku": "renju"}
 
 
 def blunders(records: Path, game: str) -> Iterator[list[Board]]:
-    """The boards before and after each."""
+    """Yield the boards before and after each move that a review calls a blunder."""
     model = kibitz.load(game).on_one_thread
     for record in kibitz.read(records, filters=kibitz.Filters(rules=RULES.get(game))):
         boards, moves = boards_of(record), kibitz.review(record, model).moves
@@ -47,12 +47,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("game", choices=RECORDS)
-    parser.add_argument("engine")
+    parser.add_argument("engines", nargs="+")
     parser.add_argument("--blunders", type=int, default=200)
     parser.add_argument("--records")
     options = parser.parse_args()
     path = options.corpus / (options.records or RECORDS[options.game])
     found = list(islice(blunders(path, options.game), options.blunders))
-    with panel_of(options.engine, kibitz.load(options.game), found[0][0], movetime=1) as panel:
-        real = [each >= REAL for each in panel.map(loss, found)]
-    print(f"Blunders that lose {REAL}: {share(real)}")
+    for engine in options.engines:
+        with panel_of(engine, kibitz.load(options.game), found[0][0], movetime=1) as panel:
+            real = [each >= REAL for each in panel.map(loss, found)]
+        print(f"Blunders that lose {REAL} according to {engine}: {share(real)}", flush=True)
