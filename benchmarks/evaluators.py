@@ -226,19 +226,22 @@ class Benchmark:
             self._play("chess", str(path), "chess")
 
     def clocks(self) -> None:
-        """Play through the protocols with no margin and three games to a core, to show forfeits."""
-        for game in GAMES:
-            self._play(
-                game,
-                f"cmd:kibitz engine {game}-nnue",
-                f"{game}-nnue",
-                games=5 * self.games,
-                movetime=None,
-                clock=0.5,
-                increment=0.005,
-                margin=0,
-                parallel=3 * usable_cores(),
-            )
+        """Count the forfeits through the protocols with no margin, beside Stockfish's."""
+        engines = [(game, f"cmd:kibitz engine {game}-nnue") for game in GAMES]
+        for games_a_core, games in ((1, self.games), (3, 5 * self.games)):
+            print(f"Games to a core: {games_a_core}", flush=True)
+            for game, engine in (*engines, ("chess", "cmd:stockfish")):
+                self._play(
+                    game,
+                    engine,
+                    f"{game}-nnue",
+                    games=games,
+                    movetime=None,
+                    clock=0.5,
+                    increment=0.005,
+                    margin=0,
+                    parallel=games_a_core * usable_cores(),
+                )
 
 
 if __name__ == "__main__":
