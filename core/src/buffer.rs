@@ -17,9 +17,15 @@ const MAX_SPARE_BYTES: usize = 1 << 28;
 /// does without it, so a process that was forked while the lock was held cannot hang.
 static SPARE: Mutex<Vec<(Box<dyn Any + Send>, usize)>> = Mutex::new(Vec::new());
 
-/// A vector that leaves its memory to a later `Buffer` when it is dropped.
+/// A vector that leaves the room that it has reserved to a later `Buffer` when it is dropped.
 #[derive(Default)]
-pub struct Buffer<T: Copy + Send + 'static>(Vec<T>);
+pub struct Buffer<T: Copy + Send + 'static> {
+    items: Vec<T>,
+    /// The capacity that `make_room` last gave it. A vector that has grown to another size by
+    /// itself is not kept. Nothing would ask for it again, so a search, whose batches are too small
+    /// to reserve room, would fill the list with them.
+    reserved: usize,
+}
 
 impl<T: Copy + Send> Buffer<T> {
     /// Reserves room for `len` items in total, reusing a spare vector if one of about that size
@@ -29,7 +35,7 @@ impl<T: Copy + Send> Buffer<T> {
             // The margin lets the vector serve a later batch that is somewhat larger.
             let mut larger = take_spare(len).unwrap_or_else(|| Vec::with_capacity(len + len / 4));
             larger.extend_from_slice(self);
-            self.0 = larger;
+            (self.reserved, self.items) = (larger.capacity(), larger);
         }
     }
 
@@ -50,11 +56,12 @@ fn take_spare<T: 'static>(len: usize) -> Option<Vec<T>> {
 impl<T: Copy + Send> Drop for Buffer<T> {
     fn drop(&mut self) {
         let bytes = self.capacity() * size_of::<T>();
-        if (MIN_SPARE_BYTES..=MAX_SPARE_BYTES).contains(&bytes)
+        if self.capacity() == self.reserved
+            && (MIN_SPARE_BYTES..=MAX_SPARE_BYTES).contains(&bytes)
             && let Ok(mut spare) = SPARE.try_lock()
         {
             self.clear();
-            spare.push((Box::new(std::mem::take(&mut self.0)), bytes));
+            spare.push((Box::new(std::mem::take(&mut self.items)), bytes));
             while spare.iter().map(|(_, bytes)| bytes).sum::<usize>() > MAX_SPARE_BYTES {
                 spare.remove(0);
             }
@@ -66,13 +73,13 @@ impl<T: Copy + Send> Deref for Buffer<T> {
     type Target = Vec<T>;
 
     fn deref(&self) -> &Vec<T> {
-        &self.0
+        &self.items
     }
 }
 
 impl<T: Copy + Send> DerefMut for Buffer<T> {
     fn deref_mut(&mut self) -> &mut Vec<T> {
-        &mut self.0
+        &mut self.items
     }
 }
 
@@ -90,5 +97,16 @@ mod tests {
         second.push(4u64);
         second.make_room(MIN_SPARE_BYTES / 2);
         assert_eq!((second.as_slice(), second.capacity()), (&[4][..], capacity));
+    }
+
+    #[test]
+    fn a_buffer_that_has_grown_by_itself_is_not_kept() {
+        for room in [0, MIN_SPARE_BYTES / 4] {
+            let mut buffer = Buffer::<i128>::default();
+            buffer.make_room(room);
+            buffer.resize(MIN_SPARE_BYTES, 0);
+            drop(buffer);
+            assert!(take_spare::<i128>(MIN_SPARE_BYTES).is_none());
+        }
     }
 }
